@@ -1,0 +1,88 @@
+"""Restates each PyTorch network as tfjs layers."""
+
+from pathlib import Path
+
+from torch import nn
+
+from .layers import Layers
+from .networks import FieldNet, Grader, Trunk, UNet, Up
+
+Network = UNet | Grader | FieldNet
+
+
+def conv_block(g: Layers, x: str, block: nn.Sequential) -> str:
+    return g.conv(x, block[0], block[1], "relu")
+
+
+def residual_block(g: Layers, x: str, block: nn.Module) -> str:
+    part = dict(block.named_modules())
+    y = g.conv(g.conv(x, part["conv1"], part["bn1"], "relu"), part["conv2"], part["bn2"])
+    if "downsample.0" in part:
+        x = g.conv(x, part["downsample.0"], part["downsample.1"])
+    return g.activate(g.add("Add", [x, y]), "relu")
+
+
+def squeeze_excite(g: Layers, x: str, part: dict[str, nn.Module]) -> str:
+    gate = g.add("Reshape", [g.add("GlobalAveragePooling2D", [x])], target_shape=[1, 1, -1])
+    gate = g.conv(gate, part["se.conv_reduce"], None, "swish")
+    return g.add("Multiply", [x, g.conv(gate, part["se.conv_expand"], None, "sigmoid")])
+
+
+def mobile_block(g: Layers, x: str, block: nn.Module) -> str:
+    part = dict(block.named_modules())
+    if "conv_pwl" in part:
+        y = g.conv(x, part["conv_pw"], part["bn1"], "swish")
+        y = squeeze_excite(g, g.conv(y, part["conv_dw"], part["bn2"], "swish"), part)
+        y = g.conv(y, part["conv_pwl"], part["bn3"])
+    else:
+        y = squeeze_excite(g, g.conv(x, part["conv_dw"], part["bn1"], "swish"), part)
+        y = g.conv(y, part["conv_pw"], part["bn2"])
+    return g.add("Add", [x, y]) if block.has_skip else y
+
+
+def up(g: Layers, below: str, skip: str, level: nn.Module) -> str:
+    assert isinstance(level, Up)
+    enlarged = g.add("UpSampling2D", [conv_block(g, below, level.narrow)], size=[2, 2])
+    return conv_block(g, g.add("Add", [enlarged, conv_block(g, skip, level.skip)]), level.mix)
+
+
+def pool(g: Layers, x: str) -> str:
+    both = [g.add(kind, [x]) for kind in ("GlobalAveragePooling2D", "GlobalMaxPooling2D")]
+    return g.add("Concatenate", both, axis=-1)
+
+
+def trunk(g: Layers, net: Trunk) -> list[str]:
+    x = g.conv(g.input, net.stem[0], net.stem[1], "swish")
+    outputs = []
+    for stage in net.encoder:
+        for block in stage.children():
+            x = mobile_block(g, x, block)
+        outputs.append(x)
+    return outputs
+
+
+def unet(g: Layers, net: UNet) -> str:
+    skips = [g.input, conv_block(g, g.input, net.stem)]
+    # Padding with zeros is safe here, since nothing is negative after a ReLU.
+    x = g.add("MaxPooling2D", [g.pad(skips[-1], 1)], pool_size=[3, 3], strides=[2, 2])
+    for stage in net.encoder:
+        for block in stage.children():
+            x = residual_block(g, x, block)
+        skips.append(x)
+    skips.pop()
+    for level in net.decoder:
+        x = up(g, x, skips.pop(), level)
+    return g.conv(x, net.head, None)
+
+
+def export(net: Network, folder: Path) -> None:
+    g = Layers()
+    if isinstance(net, UNet):
+        outputs = [unet(g, net)]
+    elif isinstance(net, Grader):
+        outputs = [g.dense(pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features)), net.head)]
+    else:
+        stages = trunk(g, net.trunk)
+        x = up(g, up(g, stages[5], stages[4], net.decoder[0]), stages[2], net.decoder[1])
+        outputs = [g.conv(x, net.maps, None), g.dense(pool(g, stages[5]), net.scores, 1 / 8)]
+    g.save(outputs, folder)

@@ -1,0 +1,62 @@
+"""Pictures that are not of a retina, many of them made round and reddish to look like one."""
+
+import random
+import string
+
+import numpy as np
+import skimage
+import torch
+from PIL import Image, ImageDraw, ImageFont
+from torch import Tensor
+
+from . import augment
+
+SAMPLES = (
+    *("astronaut", "brick", "camera", "cat", "cell", "coffee", "coins", "colorwheel", "grass", "gravel"),
+    *("hubble_deep_field", "immunohistochemistry", "logo", "moon", "page", "rocket", "text"),
+)
+
+
+def samples() -> list[Image.Image]:
+    pictures = [getattr(skimage.data, name)() for name in SAMPLES]
+    return [Image.fromarray(p).convert("RGB") for p in [*pictures, skimage.data.stereo_motorcycle()[0]]]
+
+
+def any_colour(low: int = 0, high: int = 255) -> tuple[int, int, int]:
+    return random.randint(low, high), random.randint(low, high), random.randint(low, high)
+
+
+def drawing(size: int) -> Image.Image:
+    """A page of text, or a chart of lines and shapes."""
+    page = Image.new("RGB", (size, size), any_colour(random.choice((0, 210))))
+    pen = ImageDraw.Draw(page)
+    if random.random() < 0.5:
+        height = random.randint(6, 24)
+        font, ink, left = ImageFont.load_default(height), any_colour(0, 90), random.randrange(60)
+        for top in range(random.randrange(40), size, int(height * random.uniform(1.2, 3))):
+            words = "".join(random.choices(string.ascii_letters + " " * 10, k=random.randint(5, 60)))
+            pen.text((left, top), words, ink, font)
+        return page
+    for _ in range(random.randint(2, 30)):
+        x, y, w, h = (random.randrange(size) for _ in range(4))
+        pen.line((x, y, w, h), any_colour(), random.randint(1, 6))
+        shape = random.choice((pen.ellipse, pen.rectangle))
+        shape((x, y, x + w // 3, y + h // 3), any_colour())
+    return page
+
+
+def impostor(pictures: list[Image.Image], size: int) -> Tensor:
+    """Colour from 0 to 1."""
+    if random.random() < 0.15:
+        picture = drawing(size)
+    else:
+        picture = random.choice(pictures)
+        side = round(min(picture.size) * random.uniform(0.15, 1))
+        left, top = (random.randint(0, n - side) for n in picture.size)
+        picture = picture.resize((size, size), box=(left, top, left + side, top + side))
+    colour = augment.quarter_turn(torch.from_numpy(np.array(picture)).permute(2, 0, 1) / 255)
+    if random.random() < 0.5:
+        red = torch.tensor([1, random.uniform(0.3, 0.7), random.uniform(0.05, 0.4)])[:, None, None]
+        depth = random.uniform(0.3, 1)
+        return (colour.mean(0) * depth + (1 - depth) * 0.8) * red
+    return colour[torch.randperm(3)] if random.random() < 0.5 else colour

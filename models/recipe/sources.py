@@ -1,0 +1,135 @@
+"""The public data sets: their training photos, with validation cut from them by patient.
+
+Nothing here lists a test photo, so the recipe can neither train nor choose on one.
+"""
+
+import csv
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+TRAINING = "a. Training Set"
+CREDITS = {
+    "IDRiD": ("Porwal et al. 2018", "CC BY 4.0"),
+    "DeepDRiD": ("Liu et al. 2022", "CC BY-SA 4.0 (read second-hand)"),
+    "ODIR-2019": ("Peking University and Shanggong", "None stated"),
+    "CHASE_DB1": ("Fraz et al. 2012", "CC BY 4.0 (read second-hand)"),
+    "HRF": ("Budai et al. 2013", "CC BY 4.0 (read second-hand)"),
+    "FIVES": ("Jin et al. 2022", "CC BY 4.0 (read second-hand)"),
+    "scikit-image samples": ("scikit-image's contributors", "Per picture; see skimage.data"),
+}
+
+
+@dataclass(frozen=True)
+class Graded:
+    path: Path
+    source: str
+    grade: int
+    validation: bool
+    healthy: bool
+    # False where the labels hint at a poor view without saying that it cannot be graded.
+    clear: bool = True
+
+
+@dataclass(frozen=True)
+class Outlined:
+    path: Path
+    masks: list[Path | None]
+    validation: bool
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def held_out(patient: str, one_in: int) -> bool:
+    return zlib.crc32(patient.encode()) % one_in == 0
+
+
+def twins(data: Path) -> list[tuple[str, str]]:
+    """Pairs of IDRiD names that are one photograph."""
+    return [(row["a"], row["b"]) for row in table(data / "idrid/duplicates.csv")]
+
+
+def idrid_graded(data: Path) -> list[Graded]:
+    root = data / "idrid/B. Disease Grading"
+    pairs = twins(data)
+    in_test = {a for a, b in pairs if b.startswith("B/test")}
+    first = {b: a for a, b in pairs if a.startswith("B/")}
+    photos = []
+    for row in table(root / "2. Groundtruths/a. IDRiD_Disease Grading_Training Labels.csv"):
+        name = f"B/train/{row['Image name']}"
+        if row["Image name"] and name not in in_test:
+            path = root / "1. Original Images" / TRAINING / f"{row['Image name']}.jpg"
+            grade = int(row["Retinopathy grade"])
+            photos.append(Graded(path, "IDRiD", grade, held_out(first.get(name, name), 7), not grade))
+    return photos
+
+
+def deepdrid(data: Path) -> list[Graded]:
+    return [
+        Graded(
+            data / "deepdrid" / row["file"],
+            "DeepDRiD",
+            int(row["dr_grade"]),
+            held_out(row["patient_id"], 10),
+            healthy=row["dr_grade"] == "0",
+            clear=int(row["clarity"]) >= 6,
+        )
+        for row in table(data / "deepdrid/labels.csv")
+        if row["split"] == "train"
+    ]
+
+
+def odir(data: Path) -> list[Graded]:
+    return [
+        Graded(
+            data / "odir" / row["file"],
+            "ODIR-2019",
+            int(row["dr_grade"]),
+            held_out(row["patient_id"], 20),
+            healthy=row["normal"] == "1",
+            clear=row["cataract"] == "0" and "opacity" not in row["keywords"],
+        )
+        for row in table(data / "odir/labels.csv")
+        if row["split"] == "train" and row["dr_grade"]
+    ]
+
+
+def idrid_lesions(data: Path, classes: list[str]) -> list[Outlined]:
+    root = data / "idrid/A. Segmentation"
+    masks = {p.stem: p for p in (root / "2. All Segmentation Groundtruths" / TRAINING).rglob("*.tif")}
+    return [
+        Outlined(path, [masks.get(f"{path.stem}_{c}") for c in classes], index % 9 == 3)
+        for index, path in enumerate(sorted((root / "1. Original Images" / TRAINING).glob("*.jpg")))
+    ]
+
+
+def idrid_landmarks(data: Path) -> dict[Path, list[tuple[float, float]]]:
+    """Disc and fovea centres, less the photos on which the disc's outline is tested."""
+    tables = sorted((data / "idrid/C. Localization").rglob("*Training*.csv"))
+    disc, fovea = (
+        {
+            row["Image No"]: (float(row["X- Coordinate"]), float(row["Y - Coordinate"]))
+            for row in table(path)
+            if row["Image No"]
+        }
+        for path in tables
+    )
+    tested = {b for a, b in twins(data) if a.startswith("A/test")}
+    return {
+        photo.path: [disc[photo.path.stem], fovea[photo.path.stem]]
+        for photo in idrid_graded(data)
+        if f"B/train/{photo.path.stem}" not in tested
+    }
+
+
+def vessels(data: Path) -> list[Outlined]:
+    root = data / "vessels"
+    validation = ("chase/Image_10", "hrf/10_")
+    return [
+        Outlined(root / row["file"], [root / row["mask"]], row["file"].startswith(validation))
+        for row in table(root / "labels.csv")
+        if row["split"] == "train"
+    ]
