@@ -12,7 +12,7 @@ from . import normalise
 from .export import Network, export
 from .networks import EFFICIENTNET, RESNET, UNet
 from .retina import cut, open_retina
-from .sources import CREDITS
+from .sources import CREDITS, with_twins
 from .training import Run, batch
 
 SAMPLE = Path(__file__).parents[2] / "resources/sample/retina.jpg"
@@ -37,20 +37,30 @@ def probe(values: Tensor) -> dict[str, object]:
     return {"step": step, "values": [round(v, 3) for v in flat[::step][:200].tolist()]}
 
 
+def pattern(size: int) -> Tensor:
+    """A crop that the engine's test can make to the byte, as it cannot a resized photo."""
+    y, x = torch.meshgrid(torch.arange(size), torch.arange(size), indexing="ij")
+    colour = [160 - 60 * c + (x * (c + 2) + y * 3) // 16 % 23 + x * y % 5 for c in range(3)]
+    return torch.stack([*colour, (x + y > size // 4).long()])
+
+
 @torch.no_grad()
 def reference(net: Network, plan: Plan) -> dict[str, object]:
+    def probes(crop: Tensor) -> list[dict[str, object]]:
+        x = batch([NORMALISERS[plan["input"]["normalise"]](*normalise.planes(crop))])
+        outputs = net(x)
+        return [probe(y) for y in (x, *(outputs if isinstance(outputs, tuple) else [outputs]))]
+
     photo, retina = open_retina(SAMPLE)
-    planes = normalise.planes(cut(photo, retina, plan["input"]["size"]))
-    x = batch([NORMALISERS[plan["input"]["normalise"]](*planes)])
-    outputs = net(x)
     return {
         "square": {"left": retina.left, "top": retina.top, "side": retina.side},
-        "input": probe(x),
-        "outputs": [probe(y) for y in (outputs if isinstance(outputs, tuple) else [outputs])],
+        "sample": probes(cut(photo, retina, plan["input"]["size"])),
+        "pattern": probes(pattern(plan["input"]["size"])),
     }
 
 
-def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str]) -> None:
+def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str], photos: list[Path]) -> None:
+    """`photos` are all that were trained or chosen on. The engine scores them apart from others."""
     folder = run.out / run.name
     folder.mkdir(parents=True, exist_ok=True)
     export(net, folder)
@@ -68,3 +78,5 @@ def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str]) -> 
     }
     (folder / "card.json").write_text(json.dumps(card, indent=2) + "\n")
     (folder / "reference.json").write_text(json.dumps(reference(net, plan)) + "\n")
+    seen = {hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in with_twins(run.data, photos)}
+    (folder / "seen.txt").write_text("".join(f"{start}\n" for start in sorted(seen)))

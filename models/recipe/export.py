@@ -23,8 +23,10 @@ def residual_block(g: Layers, x: str, block: nn.Module) -> str:
 
 
 def squeeze_excite(g: Layers, x: str, part: dict[str, nn.Module]) -> str:
-    gate = g.add("Reshape", [g.add("GlobalAveragePooling2D", [x])], target_shape=[1, 1, -1])
-    gate = g.conv(gate, part["se.conv_reduce"], None, "swish")
+    squeeze = part["se.conv_reduce"]
+    assert isinstance(squeeze, nn.Conv2d)
+    gate = g.add("Reshape", [g.add("GlobalAveragePooling2D", [x])], target_shape=[1, 1, squeeze.in_channels])
+    gate = g.conv(gate, squeeze, None, "swish")
     return g.add("Multiply", [x, g.conv(gate, part["se.conv_expand"], None, "sigmoid")])
 
 

@@ -30,12 +30,16 @@ class Field:
     clear: bool
 
 
-def prepare(data: Path) -> list[Field]:
+def chosen_photos(data: Path) -> list[sources.Graded]:
     landmarks = sources.idrid_landmarks(data)
     photos = [p for p in sources.idrid_graded(data) if p.path in landmarks]
-    photos += sources.deepdrid(data)[::3] + sources.odir(data)[::5]
+    return [p for p in photos + sources.deepdrid(data)[::3] + sources.odir(data)[::5] if not p.validation]
+
+
+def prepare(data: Path) -> list[Field]:
+    landmarks = sources.idrid_landmarks(data)
     fields = []
-    for photo in (p for p in photos if not p.validation):
+    for photo in chosen_photos(data):
         picture, retina = open_retina(photo.path)
         points = None
         if photo.path in landmarks:
@@ -132,6 +136,7 @@ def main() -> None:
             "thresholds": {"disc": 0.25, "fovea": 0.25, "retina": 0.5, "gradable": 0.5},
         },
         ["IDRiD", "DeepDRiD", "ODIR-2019", "scikit-image samples"],
+        [p.path for p in chosen_photos(run.data)],
     )
 
 

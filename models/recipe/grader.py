@@ -85,6 +85,7 @@ def main() -> None:
             "thresholds": {"referable": threshold},
         },
         list(SHARE),
+        [photo.path for photo, _ in crops],
     )
 
 

@@ -10,6 +10,7 @@ from . import segmentation, sources
 from .card import publish
 from .networks import UNet
 from .segmentation import Example
+from .sources import Outlined
 from .training import cached, parse_run, train
 
 SIZE = 1024
@@ -22,11 +23,10 @@ CENTRED_ON = [0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, None, None]
 COPIES = [(1608, "JPEG", 80), (900, "JPEG", 80), (640, "WEBP", 80)]
 
 
-def healthy_eyes(data: Path) -> list[Example]:
+def healthy_eyes(data: Path) -> list[Outlined]:
     chosen = [p for p in sources.idrid_graded(data) if p.healthy and not p.validation][:70]
     chosen += [p for p in sources.deepdrid(data) if p.healthy and not p.validation][::10]
-    no_masks: list[Path | None] = [None] * len(CLASSES)
-    return [segmentation.example(sources.Outlined(p.path, no_masks, False), SIZE, []) for p in chosen]
+    return [Outlined(p.path, [None] * len(CLASSES), validation=False) for p in chosen]
 
 
 def diseased_patch(examples: list[Example]) -> Tensor:
@@ -56,11 +56,12 @@ class DiscBlind(torch.nn.Module):
 
 def main() -> None:
     run = parse_run("lesions", minutes=70)
+    outlined, unmarked = sources.idrid_lesions(run.data, CLASSES), healthy_eyes(run.data)
     diseased, healthy = cached(
         run,
         lambda: (
-            [segmentation.example(p, SIZE, COPIES) for p in sources.idrid_lesions(run.data, CLASSES)],
-            healthy_eyes(run.data),
+            [segmentation.example(p, SIZE, COPIES) for p in outlined],
+            [segmentation.example(p, SIZE, []) for p in unmarked],
         ),
     )
     training = [e for e in diseased if not e.validation]
@@ -84,6 +85,7 @@ def main() -> None:
             "thresholds": dict(zip(CLASSES, thresholds, strict=True)),
         },
         ["IDRiD", "DeepDRiD"],
+        [p.path for p in outlined + unmarked],
     )
 
 

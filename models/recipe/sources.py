@@ -1,6 +1,6 @@
 """The public data sets: their training photos, with validation cut from them by patient.
 
-Nothing here lists a test photo, so the recipe can neither train nor choose on one.
+No test photo or label is loaded here, so the recipe can neither train nor choose on one.
 """
 
 import csv
@@ -50,6 +50,19 @@ def held_out(patient: str, one_in: int) -> bool:
 def twins(data: Path) -> list[tuple[str, str]]:
     """Pairs of IDRiD names that are one photograph."""
     return [(row["a"], row["b"]) for row in table(data / "idrid/duplicates.csv")]
+
+
+def with_twins(data: Path, photos: list[Path]) -> list[Path]:
+    """Adds IDRiD's other files of the same photographs, on which a score would flatter the model too."""
+    parts = {"A": "A. Segmentation", "B": "B. Disease Grading"}
+    splits = {"train": TRAINING, "test": "b. Testing Set"}
+
+    def path_of(name: str) -> Path:
+        part, split, stem = name.split("/")
+        return data / "idrid" / parts[part] / "1. Original Images" / splits[split] / f"{stem}.jpg"
+
+    pairs = [{path_of(a), path_of(b)} for a, b in twins(data)]
+    return photos + [path for pair in pairs if not pair.isdisjoint(photos) for path in pair]
 
 
 def idrid_graded(data: Path) -> list[Graded]:

@@ -60,7 +60,8 @@ def batch(samples: list[Tensor]) -> Tensor:
 def train(run: Run, net: nn.Module, loss_of_batch: Callable[[], Tensor], rate: float) -> int:
     """Trains until the budget is spent, and returns the number of steps taken."""
     net.to(device=DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    pretrained, fresh = [], []
+    pretrained: list[Tensor] = []
+    fresh: list[Tensor] = []
     for name, parameter in net.named_parameters():
         (pretrained if name.startswith(("stem", "encoder", "trunk")) else fresh).append(parameter)
     optimiser = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], weight_decay=0.03)

@@ -39,6 +39,7 @@ def main() -> None:
             "thresholds": {"VS": threshold},
         },
         ["CHASE_DB1", "HRF", "FIVES"],
+        [p.path for p in sources.vessels(run.data)],
     )
 
 

@@ -1,0 +1,52 @@
+// The engine as the desktop shell starts it. Its arguments are the port and project that it had before a crash.
+import type { FromEngine, ToEngine } from '../../../shared/desktop.ts';
+import { BUNDLED_MODELS, homeFolder } from '../locations.ts';
+import { readModelSet } from '../networks/cards.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { startServer } from './server.ts';
+import { Workstation } from './workstation.ts';
+
+function send(message: FromEngine): void {
+  if (process.connected) process.send?.(message);
+}
+
+function unlessProblem(action: () => void): void {
+  try {
+    action();
+  } catch (error) {
+    // The page meets the same problem when it uses that folder, and shows it there.
+    if (!(error instanceof Problem)) throw error;
+  }
+}
+
+try {
+  const workstation = new Workstation(homeFolder(), readModelSet(BUNDLED_MODELS));
+  const [port, reopen] = process.argv.slice(2);
+  const server = await startServer(workstation, { port: Number(port) });
+  workstation.events.on('event', ({ type }) => {
+    if (type === 'refresh') send({ type: 'project', folder: workstation.current?.project.folder ?? null });
+  });
+
+  if (reopen) unlessProblem(() => workstation.open(reopen));
+
+  process.on('message', (message: ToEngine) => {
+    for (const path of message.type === 'grant' ? message.paths : []) {
+      unlessProblem(() => {
+        workstation.grants.add(path);
+      });
+    }
+    send({
+      type: 'answer',
+      id: message.id,
+      address: message.type === 'invite' ? server.invite() : undefined,
+    });
+  });
+  const leave = (): void => {
+    server.close();
+    process.exit();
+  };
+  process.on('disconnect', leave);
+  if (!process.connected) leave();
+} catch (error) {
+  process.send?.({ type: 'failed', message: messageOf(error) } satisfies FromEngine, () => process.exit(1));
+}

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { GRADES } from '../../../shared/grading.ts';
+import { forgetRefusedFiles, getPhoto, refusedFiles } from '../project/photos.ts';
+import { predictedLayers } from '../project/predictions.ts';
+import { addRead } from '../project/reads.ts';
+import { worklist } from '../project/worklist.ts';
+import { asGrader, id, inProject, router } from './trpc.ts';
+
+export const projectRouter = router({
+  worklist: inProject.query(({ ctx: { db, open } }) => ({
+    entries: worklist(db, open.models.version),
+    refused: refusedFiles(db),
+  })),
+
+  import: inProject.input(z.array(z.string()).min(1)).mutation(({ ctx: { open, workstation }, input }) => {
+    open.import(input.map((path) => workstation.grants.check(path)));
+  }),
+
+  importUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
+    open.import([join(open.uploads, input)], true);
+  }),
+
+  forgetRefused: inProject.mutation(({ ctx }) => {
+    forgetRefusedFiles(ctx.db);
+    ctx.workstation.emit({ type: 'refresh' });
+  }),
+
+  analyse: inProject.mutation(({ ctx }) => {
+    ctx.open.analyse();
+  }),
+
+  cancel: inProject.input(z.enum(['import', 'analyse'])).mutation(({ ctx, input }) => {
+    ctx.open.cancel(input);
+  }),
+
+  viewing: inProject.input(id).mutation(({ ctx, input }) => {
+    ctx.open.viewing = input;
+  }),
+
+  predictedLayers: inProject.input(id).query(({ ctx, input }) => predictedLayers(ctx.db, input)),
+
+  grade: asGrader
+    .input(
+      z.object({
+        photoId: id,
+        verdict: z.literal([...GRADES, 'ungradable', null]),
+        modelVisible: z.boolean(),
+      }),
+    )
+    .mutation(({ ctx: { db, grader, open }, input: { photoId, ...read } }) => {
+      addRead(db, getPhoto(db, photoId).id, { ...read, grader, stage: 'first' });
+      open.announce(photoId);
+    }),
+});

@@ -1,0 +1,64 @@
+import { on } from 'node:events';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { isProject } from '../project/project.ts';
+import type { EngineEvent } from './events.ts';
+import { projectRouter } from './projectRouter.ts';
+import { procedure, router, shortText } from './trpc.ts';
+
+const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
+
+export const appRouter = router({
+  state: procedure.query(({ ctx: { workstation } }) => {
+    const { current, settings, home, models } = workstation;
+    return {
+      home,
+      model: models.version,
+      grader: settings.grader,
+      recent: settings.recent.filter(isProject).map(named),
+      project: current && { ...named(current.project.folder), key: current.key, jobs: current.jobs },
+    };
+  }),
+
+  /** The subscription. It is a streamed query, because an EventSource cannot send the secret in a header. */
+  events: procedure.query(async function* ({ ctx, signal }): AsyncGenerator<EngineEvent> {
+    const events = on(ctx.workstation.events, 'event', { signal }) as AsyncIterable<[EngineEvent]>;
+    yield { type: 'refresh' };
+    for await (const [event] of events) yield event;
+  }),
+
+  backend: procedure.query(({ ctx }) => ctx.workstation.backend()),
+
+  invite: procedure.mutation(({ ctx }) => ctx.invite()),
+
+  setGrader: procedure.input(shortText).mutation(({ ctx, input }) => {
+    ctx.workstation.remember({ grader: input });
+  }),
+
+  browse: procedure
+    .input(z.string().nullable())
+    .query(({ ctx, input }) => ctx.workstation.grants.browse(input)),
+
+  createProject: procedure
+    .input(z.object({ parent: z.string(), name: shortText }))
+    .mutation(({ ctx: { workstation }, input }) => {
+      workstation.create(workstation.grants.check(input.parent), input.name);
+    }),
+
+  openProject: procedure.input(z.string()).mutation(({ ctx: { workstation }, input }) => {
+    // A recent project was granted when it was first opened.
+    workstation.open(workstation.settings.recent.includes(input) ? input : workstation.grants.check(input));
+  }),
+
+  openSample: procedure.mutation(({ ctx }) => {
+    ctx.workstation.openSample();
+  }),
+
+  closeProject: procedure.mutation(({ ctx }) => {
+    ctx.workstation.close();
+  }),
+
+  project: projectRouter,
+});
+
+export type AppRouter = typeof appRouter;

@@ -1,0 +1,26 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+
+const schema = z.object({
+  grader: z.string().nullable().default(null),
+  recent: z.array(z.string()).default([]),
+});
+
+/** What this user's Redfree remembers outside any project. */
+export type Settings = z.infer<typeof schema>;
+
+export function readSettings(home: string): Settings {
+  try {
+    return schema.parse(JSON.parse(readFileSync(join(home, 'settings.json'), 'utf8')));
+  } catch {
+    // Missing or damaged, it costs only a name and the list of recent projects.
+    return schema.parse({});
+  }
+}
+
+export function writeSettings(home: string, settings: Settings): void {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(join(home, 'settings.json'), JSON.stringify(settings, null, 2));
+}

@@ -1,0 +1,90 @@
+import { EventEmitter } from 'node:events';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { isWithin } from '../formats/folders.ts';
+import { detectBackend } from '../jobs/detectBackend.ts';
+import { SAMPLE_PHOTO } from '../locations.ts';
+import type { Backend } from '../networks/backend.ts';
+import type { ModelSet } from '../networks/cards.ts';
+import { Problem } from '../problem.ts';
+import { isProject, openProject } from '../project/project.ts';
+import type { EngineEvent } from './events.ts';
+import { Grants } from './grants.ts';
+import { OpenProject } from './openProject.ts';
+import { readSettings, writeSettings, type Settings } from './settings.ts';
+
+const RECENT = 8;
+
+/** Everything that one running engine holds: the open project, the grants and the user's settings. */
+export class Workstation {
+  readonly events = new EventEmitter<{ event: [EngineEvent] }>().setMaxListeners(0);
+  readonly grants = new Grants();
+  readonly home: string;
+  readonly models: ModelSet;
+  current: OpenProject | null = null;
+  settings: Settings;
+  #backend: Promise<Backend> | undefined;
+
+  constructor(home: string, models: ModelSet) {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    this.home = realpathSync.native(home);
+    this.models = models;
+    this.settings = readSettings(home);
+    this.grants.add(home);
+  }
+
+  backend(): Promise<Backend> {
+    return (this.#backend ??= detectBackend());
+  }
+
+  readonly emit = (event: EngineEvent): void => {
+    this.events.emit('event', event);
+  };
+
+  remember(change: Partial<Settings>): void {
+    this.settings = { ...this.settings, ...change };
+    writeSettings(this.home, this.settings);
+    this.emit({ type: 'refresh' });
+  }
+
+  /** The project that a page believes to be open, provided that it still is. */
+  projectFor(key: unknown): OpenProject {
+    if (this.current && this.current.key === key) return this.current;
+    throw new Problem('This project has been closed, perhaps from another window.');
+  }
+
+  open(folder: string, { create = false } = {}): OpenProject {
+    if (this.current?.project.folder === resolve(folder)) return this.current;
+    const project = openProject(folder, { create });
+    this.current?.close();
+    const own = realpathSync.native(project.folder);
+    const allowed = (path: string): boolean =>
+      this.grants.covers(path) || isWithin(path, own) || path === SAMPLE_PHOTO;
+    this.current = new OpenProject(project, { models: this.models, allowed, emit: this.emit });
+    const others = this.settings.recent.filter((path) => path !== project.folder);
+    this.remember({ recent: [project.folder, ...others].slice(0, RECENT) });
+    return this.current;
+  }
+
+  create(parent: string, name: string): void {
+    const folder = join(parent, name);
+    if (basename(folder) !== name || /[<>:"/\\|?*]|^\.|\.$/.test(name)) {
+      throw new Problem(
+        'A project\'s name cannot start or end with a full stop, or hold any of < > : " / \\ | ? *',
+      );
+    }
+    if (isProject(folder))
+      throw new Problem('A project of that name already exists. Open it, or choose another name.');
+    this.open(folder, { create: true });
+  }
+
+  openSample(): void {
+    this.open(join(this.home, 'Sample'), { create: true }).import([SAMPLE_PHOTO]);
+  }
+
+  close(): void {
+    this.current?.close();
+    this.current = null;
+    this.emit({ type: 'refresh' });
+  }
+}

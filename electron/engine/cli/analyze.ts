@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { referralReason } from '../../../shared/grading.ts';
+import { byKey } from '../../../shared/layers.ts';
+import { analyseFolder } from '../jobs/analyseFolder.ts';
+import { BUNDLED_MODELS } from '../locations.ts';
+import { readModelSet } from '../networks/cards.ts';
+import { progressLine, report, warnIfSlow, type Flags } from './output.ts';
+
+interface AnalyzeFlags extends Flags {
+  out: string;
+  masks?: boolean;
+  probabilities?: boolean;
+  models?: string;
+}
+
+export async function analyze(paths: string[], flags: AnalyzeFlags): Promise<void> {
+  const models = readModelSet(flags.models ?? BUNDLED_MODELS);
+  const { results, reused } = await analyseFolder(paths, {
+    out: flags.out,
+    masks: flags.masks ?? false,
+    probabilities: flags.probabilities ?? false,
+    models,
+    onBackend: warnIfSlow,
+    onProgress: progressLine('Analysed'),
+  });
+  const counts = byKey(
+    ['graded', 'ungradable', 'not_retina', 'unreadable'],
+    (status) => results.filter(({ findings }) => findings.status === status).length,
+  );
+  const referable = results.filter(({ findings }) => referralReason(findings)).length;
+  const table = join(flags.out, 'results.csv');
+  report(
+    flags,
+    { results: table, files: results.length, ...counts, referable, reused, model: models.version },
+    `${counts.graded} graded, ${counts.ungradable} ungradable, ${counts.not_retina} not a retina, ` +
+      `${counts.unreadable} unreadable; ${referable} to refer. Results are in ${table}`,
+  );
+}

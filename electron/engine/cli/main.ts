@@ -1,0 +1,46 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { messageOf } from '../problem.ts';
+import { analyze } from './analyze.ts';
+import { doctor, setup } from './doctor.ts';
+import { importCommand, runCommand } from './projects.ts';
+import { serve } from './serve.ts';
+
+// Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
+process.on('disconnect', () => process.exit(1)).channel?.unref();
+
+const program = new Command('redfree')
+  .description(`${manifest.description}. Not a certified medical device.`)
+  .version(manifest.version)
+  .exitOverride();
+
+function command(usage: string, description: string): Command {
+  return program.command(usage).description(description).option('--json', 'print one JSON value');
+}
+
+command('analyze <paths...>', 'grade files and folders, with no project')
+  .requiredOption('--out <dir>', 'folder for results.csv')
+  .option('--masks', 'write a mask for each layer')
+  .option('--probabilities', 'write a probability map for each layer')
+  .option('--models <dir>', 'use these models instead of the bundled ones')
+  .action(analyze);
+command('import <project> <paths...>', 'add to a project, creating it if needed').action(importCommand);
+command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
+command('serve [project]', "print the workstation's address for a browser")
+  .option('--allow <dir>', 'let the page use this folder (repeatable)', (dir: string, all?: string[]) => [
+    ...(all ?? []),
+    dir,
+  ])
+  .action(serve);
+command('setup', 'get native TensorFlow').option('--force', 'even if it already works').action(setup);
+command('doctor', 'name the back end in use, and how to get a faster one').action(doctor);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    console.error(`redfree: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}

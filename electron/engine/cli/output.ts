@@ -1,0 +1,34 @@
+import { describeProgress, progressMeter } from '../../../shared/progress.ts';
+import type { Backend } from '../networks/backend.ts';
+
+export interface Flags {
+  json?: boolean;
+}
+
+/** A command's one result, on standard output. */
+export function report(flags: Flags, value: unknown, text: string): void {
+  console.log(flags.json ? JSON.stringify(value) : text);
+}
+
+/** Progress goes to standard error, which often ends up in a log: so it has counts, and never a name. */
+export function progressLine(verb: string): (done: number, total: number) => void {
+  const meter = progressMeter();
+  let printedAt = 0;
+  return (done, total) => {
+    const line = `${verb} ${describeProgress(meter(done, total))}`;
+    if (process.stderr.isTTY) process.stderr.write(`\r${line}\x1b[K${done === total ? '\n' : ''}`);
+    else if (done === total || Date.now() - printedAt > 10_000) {
+      console.error(line);
+      printedAt = Date.now();
+    }
+  };
+}
+
+export function warnIfSlow({ backend, reason }: Backend): void {
+  if (backend === 'wasm')
+    console.error(`Analysing on the slower WASM back end. ${reason} See \`redfree doctor\`.`);
+}
+
+export function listCauses(files: readonly { name: string; reason: string }[]): string {
+  return files.map(({ name, reason }) => `\n  ${JSON.stringify(name)}: ${reason}`).join('');
+}

@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { showsRetina, type Findings } from '../../../shared/findings.ts';
+import { referralReason } from '../../../shared/grading.ts';
+import { toCsv, type Cell } from './csv.ts';
+
+// prettier-ignore
+const COLUMNS = [
+  'file', 'status', 'reason', 'patient', 'eye', 'dr_grade', 'edema_risk',
+  'referable_probability', 'referable', 'referral_reason', 'ma_count', 'he_count', 'ex_count', 'se_count',
+  'disc_x', 'disc_y', 'fovea_x', 'fovea_y', 'glaucoma', 'amd', 'myopia', 'model',
+  'grade_0_probability', 'grade_1_probability', 'grade_2_probability', 'grade_3_probability', 'grade_4_probability',
+] as const;
+
+type Row = Partial<Record<(typeof COLUMNS)[number], Cell>>;
+
+export interface FileResult {
+  file: string;
+  findings: Findings;
+}
+
+function toRow({ file, findings }: FileResult, model: string): Row {
+  const row: Row = { file, status: findings.status, model };
+  if (findings.status === 'graded') {
+    row.dr_grade = findings.grade;
+    for (const grade of [0, 1, 2, 3, 4] as const) {
+      row[`grade_${grade}_probability`] = findings.probabilities[grade].toFixed(4);
+    }
+  } else row.reason = findings.reason;
+  if (!showsRetina(findings)) return row;
+  const { counts, disc, fovea } = findings;
+  const referral = referralReason(findings);
+  return {
+    ...row,
+    referable_probability: findings.referableProbability.toFixed(4),
+    referable: referral ? 'yes' : 'no',
+    referral_reason: referral || null,
+    ma_count: counts.MA,
+    he_count: counts.HE,
+    ex_count: counts.EX,
+    se_count: counts.SE,
+    disc_x: disc && Math.floor(disc.x),
+    disc_y: disc && Math.floor(disc.y),
+    fovea_x: fovea && Math.floor(fovea.x),
+    fovea_y: fovea && Math.floor(fovea.y),
+  };
+}
+
+export function resultsCsv(results: FileResult[], model: string): string {
+  return toCsv(
+    COLUMNS,
+    results.map((result) => toRow(result, model)),
+  );
+}
+
+export function withoutExtension(name: string): string {
+  return name.slice(0, name.length - posix.extname(name).length);
+}
+
+/** What each file's masks are named after. No two are alike, even on a disk that ignores letter case. */
+export function maskStems(names: readonly string[]): string[] {
+  const folded = (name: string): string => name.normalize().toLowerCase();
+  const sharing = Map.groupBy(names, (name) => folded(withoutExtension(name)));
+  const taken = new Set<string>();
+  return names.map((name) => {
+    const wanted = sharing.get(folded(withoutExtension(name)))?.length === 1 ? withoutExtension(name) : name;
+    let stem = wanted;
+    for (let copy = 2; taken.has(folded(stem)); copy++) stem = `${wanted} (${copy})`;
+    taken.add(folded(stem));
+    return stem;
+  });
+}

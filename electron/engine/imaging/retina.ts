@@ -1,0 +1,123 @@
+// Finds and crops the retina. The twin of models/recipe/retina.py, held equal by the parity test.
+import {
+  boundingBox,
+  convexHull,
+  toCrop,
+  type Point,
+  type Size,
+  type Square,
+} from '../../../shared/geometry.ts';
+import { components } from '../../../shared/masks/components.ts';
+import { area, forEachSpan, fromPixels, toPixels, unionAll } from '../../../shared/masks/mask.ts';
+import { polygon } from '../../../shared/masks/shapes.ts';
+import { toSharp, type Picture } from '../formats/photo.ts';
+
+const SKETCH = 512;
+/** Taken off the edge, in the sketch's pixels. It removes the blended rim, and burned-in text with it. */
+const RIM = 2;
+
+export interface Retina {
+  /** Convex, so that a dark haemorrhage at the edge stays inside. */
+  outline: Point[];
+  square: Square;
+}
+
+export interface Crop extends Picture {
+  /** 255 where a pixel shows retina, else 0. */
+  inside: Uint8Array;
+}
+
+async function resized(picture: Picture, size: Size, kernel: 'linear' | 'lanczos3'): Promise<Picture> {
+  const pixels = await toSharp(picture)
+    .resize({ ...size, fit: 'fill', kernel })
+    .raw()
+    .toBuffer();
+  return { pixels, ...size };
+}
+
+/** sharp's own enlarging shifts a picture by half a pixel, which is much of a small vessel's width. */
+async function enlarged(square: Picture, side: number): Promise<Picture> {
+  const scale = side / square.width;
+  const shift = 0.5 - 0.5 / scale;
+  const pixels = await toSharp(square)
+    .affine([scale, 0, 0, scale], { idx: shift, idy: shift })
+    .raw()
+    .toBuffer();
+  return { pixels, width: side, height: side };
+}
+
+function cornerColour({ pixels, width, height }: Picture): number[] {
+  const n = Math.max(1, Math.round(Math.min(width, height) * 0.03));
+  const ends = (length: number): number[] => Array.from({ length: n }, (_, i) => [i, length - 1 - i]).flat();
+  const corners = ends(height).flatMap((y) => ends(width).map((x) => (y * width + x) * 3));
+  return [0, 1, 2].map((c) => Uint8Array.from(corners, (i) => pixels[i + c]).sort()[corners.length >> 1]);
+}
+
+/** The pixels that differ from the camera's surround, whether that is black, grey or white. */
+function litPixels(sketch: Picture): Uint8Array {
+  const { pixels } = sketch;
+  const lit = new Uint8Array(sketch.width * sketch.height);
+  const [r, g, b] = cornerColour(sketch);
+  // Coloured corners mean that the picture fills its frame.
+  if (Math.max(r, g, b) > 40 && Math.max(r, g, b) - Math.min(r, g, b) > 12) return lit.fill(1);
+  const distances = lit.map((_, i) =>
+    Math.max(Math.abs(pixels[i * 3] - r), Math.abs(pixels[i * 3 + 1] - g), Math.abs(pixels[i * 3 + 2] - b)),
+  );
+  const threshold = Math.max(4, 0.07 * distances.toSorted()[Math.floor(distances.length * 0.9)]);
+  return distances.map((value) => Number(value > threshold));
+}
+
+function erode(lit: Uint8Array, { width, height }: Size): Uint8Array {
+  const along = (source: Uint8Array, step: number, length: number): Uint8Array =>
+    source.map((_, i) => {
+      const at = Math.floor(i / step) % length;
+      for (let d = Math.max(-RIM, -at); d <= RIM && at + d < length; d++) if (!source[i + d * step]) return 0;
+      return 1;
+    });
+  return along(along(lit, 1, width), width, height);
+}
+
+/** Null where nothing stands out from the surround. Whether it is a retina is for the networks to say. */
+export async function findRetina(photo: Picture): Promise<Retina | null> {
+  const scale = SKETCH / Math.max(photo.width, photo.height);
+  const [width, height] = [photo.width, photo.height].map((n) => Math.max(1, Math.round(n * scale)));
+  const sketch = await resized(photo, { width, height }, 'linear');
+  const patches = components(fromPixels(erode(litPixels(sketch), sketch)), width);
+  const largest = patches.reduce((most, patch) => Math.max(most, area(patch)), 0);
+  if (largest < 0.03 * width * height) return null;
+
+  const corners: Point[] = [];
+  forEachSpan(unionAll(patches.filter((patch) => area(patch) >= 0.1 * largest)), width, (y, left, right) => {
+    for (const x of [left, right]) corners.push({ x, y }, { x, y: y + 1 });
+  });
+  const outline = convexHull(corners).map(({ x, y }) => ({
+    x: (x * photo.width) / width,
+    y: (y * photo.height) / height,
+  }));
+  const box = boundingBox(outline);
+  // No camera's field is a strip, and the square around a long one would not fit in memory.
+  if (Math.max(box.width, box.height) > 4 * Math.min(box.width, box.height)) return null;
+  const side = Math.max(1, Math.round(Math.max(box.width, box.height)));
+  const left = Math.round(box.x + (box.width - side) / 2);
+  const top = Math.round(box.y + (box.height - side) / 2);
+  return { outline, square: { left, top, side } };
+}
+
+/** The square at full size, black where it leaves the photo. */
+export function cutSquare(photo: Picture, { left, top, side }: Square): Picture {
+  const pixels = new Uint8Array(side * side * 3);
+  const [from, to] = [Math.max(0, left), Math.min(photo.width, left + side)];
+  for (let y = Math.max(0, top); y < Math.min(photo.height, top + side); y++) {
+    const row = photo.pixels.subarray((y * photo.width + from) * 3, (y * photo.width + to) * 3);
+    pixels.set(row, ((y - top) * side + from - left) * 3);
+  }
+  return { pixels, width: side, height: side };
+}
+
+/** Scales the retina's square, or a larger crop of it, to a network's size. */
+export async function scaleCrop(square: Picture, retina: Retina, side: number): Promise<Crop> {
+  const size = { width: side, height: side };
+  const outline = retina.outline.map((point) => toCrop(point, retina.square, side));
+  const scaled = side > square.width ? enlarged(square, side) : resized(square, size, 'lanczos3');
+  return { ...(await scaled), inside: toPixels(polygon(outline, size), size) };
+}

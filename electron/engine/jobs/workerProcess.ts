@@ -1,0 +1,62 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { join } from 'node:path';
+import { APP_FOLDER } from '../locations.ts';
+import { Problem } from '../problem.ts';
+import type { Reply, Request, Tasks } from './tasks.ts';
+
+const SCRIPT = join(APP_FOLDER, 'dist', 'engine', 'worker.js');
+/** Far beyond any one photo on the slowest back end. A file that hangs a decoder must not hang a batch. */
+const PATIENCE_MS = 10 * 60_000;
+
+/** A child process that does one task at a time. If it dies, that task fails and the next starts a new one. */
+export class WorkerProcess {
+  #child: ChildProcess | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
+  run<T extends keyof Tasks>(task: T, ...args: Parameters<Tasks[T]>): Promise<Awaited<ReturnType<Tasks[T]>>> {
+    const result = this.#queue.then(() => this.#send({ task, args }));
+    this.#queue = result.catch(() => undefined);
+    return result as Promise<Awaited<ReturnType<Tasks[T]>>>;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#child?.kill('SIGKILL');
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  #start(): ChildProcess {
+    // Its output is dropped, because decoders print file names and those can name patients.
+    const child = fork(SCRIPT, { serialization: 'advanced', stdio: 'ignore', execArgv: [] });
+    const forget = (): void => {
+      if (this.#child === child) this.#child = undefined;
+    };
+    return child.on('exit', forget).on('error', forget);
+  }
+
+  #send(request: Request): Promise<unknown> {
+    if (this.#closed) throw new Error('The worker has been closed.');
+    const child = (this.#child ??= this.#start());
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
+      const settle = (reply: Reply): void => {
+        clearTimeout(timer);
+        child.off('message', settle).off('exit', died).off('error', died);
+        if ('value' in reply) resolve(reply.value);
+        else reject(reply.isProblem ? new Problem(reply.failure) : new Error(reply.failure));
+      };
+      const died = (): void => {
+        settle({ failure: 'The worker process stopped while it had this file.', isProblem: true });
+      };
+      child.on('message', settle).on('exit', died).on('error', died).send(request);
+    });
+  }
+}

@@ -1,0 +1,51 @@
+// Turns a crop into a network's input. The twin of models/recipe/normalise.py.
+import * as tf from '@tensorflow/tfjs';
+import type { Card } from './cards.ts';
+
+const GRID = 64;
+const GAIN = 8;
+
+/** A square of RGB bytes, and 255 or 0 for whether each pixel shows retina. */
+export interface Planes {
+  pixels: Uint8Array;
+  inside: Uint8Array;
+}
+
+function smooth(x: tf.Tensor4D): tf.Tensor4D {
+  const box = (t: tf.Tensor4D): tf.Tensor4D =>
+    tf.avgPool(
+      tf.pad(
+        t,
+        [0, 2, 2, 0].map((n): [number, number] => [n, n]),
+      ),
+      5,
+      1,
+      'valid',
+    );
+  const cell = x.shape[1] / GRID;
+  return box(box(tf.avgPool(x, cell, cell, 'valid')));
+}
+
+/** Each pixel less its neighbourhood, relative to the exposure: what differs by camera goes. */
+function localContrast(colour: tf.Tensor4D, inside: tf.Tensor4D): tf.Tensor {
+  const lit = colour.mul<tf.Tensor4D>(inside);
+  const coarse = smooth(lit).div<tf.Tensor4D>(smooth(inside).add(1e-4));
+  const background = tf.image.resizeBilinear(coarse, [colour.shape[1], colour.shape[2]], false, true);
+  // Row by row: a single float32 sum over millions of pixels loses precision.
+  const mean = (t: tf.Tensor): tf.Tensor => t.mean([2, 3]).mean();
+  const exposure = mean(lit).div(mean(inside).add(1e-4));
+  return colour
+    .sub(background)
+    .mul(inside)
+    .mul(tf.div(GAIN, exposure.add(0.05)))
+    .clipByValue(-6, 6);
+}
+
+export function normalise(planes: Planes, { size, normalise: method }: Card['input']): tf.Tensor {
+  return tf.tidy(() => {
+    const unit = (bytes: Uint8Array, channels: number): tf.Tensor4D =>
+      tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255);
+    const [colour, inside] = [unit(planes.pixels, 3), unit(planes.inside, 1)];
+    return method === 'plain' ? colour.mul(inside).mul(4).sub(1) : localContrast(colour, inside);
+  });
+}

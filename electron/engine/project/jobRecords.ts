@@ -1,0 +1,34 @@
+import type { Database } from 'better-sqlite3';
+
+export type JobRequest =
+  | { kind: 'analyse' }
+  /** `staged` paths are uploads, which are deleted once they are in. */
+  | { kind: 'import'; paths: string[]; staged?: boolean };
+
+export type JobEnd = 'done' | 'cancelled' | 'failed';
+
+export interface JobRecord {
+  id: number;
+  request: JobRequest;
+}
+
+export function addJob(db: Database, request: JobRequest): JobRecord {
+  const { lastInsertRowid } = db
+    .prepare(`INSERT INTO job (request, state) VALUES (?, 'open')`)
+    .run(JSON.stringify(request));
+  return { id: Number(lastInsertRowid), request };
+}
+
+export function endJob(db: Database, id: number, state: JobEnd): void {
+  db.prepare('UPDATE job SET state = ? WHERE id = ?').run(state, id);
+}
+
+/** Jobs that were waiting or running when the project was last closed, or the engine died. */
+export function openJobs(db: Database): JobRecord[] {
+  return db
+    .prepare<[], { id: number; request: string }>(
+      `SELECT id, request FROM job WHERE state = 'open' ORDER BY id`,
+    )
+    .all()
+    .map(({ id, request }) => ({ id, request: JSON.parse(request) as JobRequest }));
+}

@@ -1,0 +1,100 @@
+import type { Database } from 'better-sqlite3';
+import { Problem } from '../problem.ts';
+
+/** People's work is added to and never rewritten. */
+const appendOnly = (table: string): string => `
+  CREATE TRIGGER ${table}_is_append_only BEFORE UPDATE ON ${table}
+  BEGIN SELECT RAISE(ABORT, '${table} is append-only'); END;`;
+
+/** The nth entry takes a project to format n. Once released, an entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE patient (
+    id INTEGER PRIMARY KEY,
+    identifier TEXT NOT NULL UNIQUE
+  ) STRICT;
+
+  CREATE TABLE visit (
+    id INTEGER PRIMARY KEY,
+    patient_id INTEGER REFERENCES patient ON DELETE CASCADE
+  ) STRICT;
+
+  CREATE TABLE photo (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    visit_id INTEGER NOT NULL REFERENCES visit ON DELETE CASCADE,
+    eye TEXT CHECK (eye IN ('left', 'right')),
+    name TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    format TEXT NOT NULL,
+    displayable INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    imported_at TEXT NOT NULL,
+    failure TEXT
+  ) STRICT;
+  CREATE INDEX photo_by_hash ON photo (hash);
+  CREATE INDEX photo_by_visit ON photo (visit_id);
+
+  CREATE TABLE refused_file (
+    path TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    reason TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE prediction (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    model TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    findings TEXT NOT NULL,
+    UNIQUE (photo_id, model)
+  ) STRICT;
+
+  CREATE TABLE prediction_layer (
+    prediction_id INTEGER NOT NULL REFERENCES prediction ON DELETE CASCADE,
+    layer TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    square TEXT NOT NULL,
+    threshold REAL NOT NULL,
+    lesions TEXT NOT NULL,
+    probabilities BLOB NOT NULL,
+    PRIMARY KEY (prediction_id, layer)
+  ) STRICT;
+
+  CREATE TABLE read (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    grader TEXT NOT NULL,
+    stage TEXT NOT NULL CHECK (stage IN ('first', 'second', 'arbitration', 'imported')),
+    outcome TEXT NOT NULL CHECK (outcome IN ('graded', 'ungradable', 'withdrawn')),
+    dr_grade INTEGER CHECK (dr_grade BETWEEN 0 AND 4),
+    model_visible INTEGER NOT NULL,
+    made_at TEXT NOT NULL,
+    CHECK ((outcome = 'graded') = (dr_grade IS NOT NULL))
+  ) STRICT;
+  CREATE INDEX read_by_photo ON read (photo_id);
+  ${appendOnly('read')}
+
+  CREATE TABLE job (
+    id INTEGER PRIMARY KEY,
+    request TEXT NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('open', 'done', 'cancelled', 'failed'))
+  ) STRICT;
+  `,
+];
+
+export function migrate(db: Database, migrations: readonly string[] = MIGRATIONS): void {
+  const format = db.pragma('user_version', { simple: true }) as number;
+  if (format > migrations.length) {
+    throw new Problem(
+      `This project was saved by a newer Redfree (format ${format}; this one reads up to ${migrations.length}). ` +
+        'Update Redfree to open it.',
+    );
+  }
+  for (let next = format; next < migrations.length; next++) {
+    db.transaction(() => {
+      db.exec(migrations[next]);
+      db.pragma(`user_version = ${next + 1}`);
+    })();
+  }
+}

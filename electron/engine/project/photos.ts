@@ -1,0 +1,75 @@
+import type { Database } from 'better-sqlite3';
+import { posix } from 'node:path';
+import type { FoundFile } from '../formats/folders.ts';
+import { Problem } from '../problem.ts';
+import type { StoredPhoto } from './photoFiles.ts';
+
+export interface PhotoRecord extends StoredPhoto {
+  id: number;
+  name: string;
+}
+
+export interface RefusedFile {
+  name: string;
+  reason: string;
+}
+
+type Row = Omit<PhotoRecord, 'displayable'> & { displayable: number };
+
+const COLUMNS = 'id, name, hash, format, displayable, width, height';
+const fromRow = (row: Row): PhotoRecord => ({ ...row, displayable: row.displayable === 1 });
+
+export function getPhoto(db: Database, id: number): PhotoRecord {
+  const row = db.prepare<[number], Row>(`SELECT ${COLUMNS} FROM photo WHERE id = ?`).get(id);
+  if (!row) throw new Problem('This photo is not in the project.');
+  return fromRow(row);
+}
+
+export function allPhotos(db: Database): PhotoRecord[] {
+  return db.prepare<[], Row>(`SELECT ${COLUMNS} FROM photo ORDER BY id`).all().map(fromRow);
+}
+
+/**
+ * The same content under the same file name is the same photo, whichever folder it came through.
+ * Under another name it gets its own row, since that name may stand for another patient or label.
+ */
+export function addPhoto(db: Database, file: FoundFile, photo: StoredPhoto): { id: number; added: boolean } {
+  return db.transaction(() => {
+    db.prepare('DELETE FROM refused_file WHERE path = ?').run(file.path);
+    const known = db
+      .prepare<[string], Row>(`SELECT ${COLUMNS} FROM photo WHERE hash = ?`)
+      .all(photo.hash)
+      .find(({ name }) => posix.basename(name) === posix.basename(file.name));
+    if (known) return { id: known.id, added: false };
+    const visit = db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid;
+    const { lastInsertRowid } = db
+      .prepare(
+        `INSERT INTO photo (visit_id, name, hash, format, displayable, width, height, imported_at)
+         VALUES (:visit, :name, :hash, :format, :displayable, :width, :height, :now)`,
+      )
+      .run({
+        ...photo,
+        visit,
+        name: file.name,
+        displayable: Number(photo.displayable),
+        now: new Date().toISOString(),
+      });
+    return { id: Number(lastInsertRowid), added: true };
+  })();
+}
+
+export function refuseFile(db: Database, { path, name }: FoundFile, reason: string): void {
+  db.prepare('INSERT OR REPLACE INTO refused_file (path, name, reason) VALUES (?, ?, ?)').run(
+    path,
+    name,
+    reason,
+  );
+}
+
+export function refusedFiles(db: Database): RefusedFile[] {
+  return db.prepare<[], RefusedFile>('SELECT DISTINCT name, reason FROM refused_file ORDER BY name').all();
+}
+
+export function forgetRefusedFiles(db: Database): void {
+  db.exec('DELETE FROM refused_file');
+}
