@@ -1,0 +1,94 @@
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme, type OpenDialogOptions } from 'electron';
+import { join } from 'node:path';
+import type { Choice } from '../../shared/desktop.ts';
+import { Engine } from './engine.ts';
+import { lockDownApp, lockedSession } from './lockdown.ts';
+import { installMenu } from './menu.ts';
+
+const DIALOGS: Record<Choice, OpenDialogOptions['properties']> = {
+  folder: ['openDirectory', 'createDirectory', 'dontAddToRecent'],
+  folders: ['openDirectory', 'multiSelections', 'dontAddToRecent'],
+  files: ['openFile', 'multiSelections', 'dontAddToRecent'],
+};
+
+function openWorkstation(): void {
+  let origin: string | undefined;
+  nativeTheme.themeSource = 'dark';
+  const window = new BrowserWindow({
+    title: 'Redfree',
+    width: 1440,
+    height: 900,
+    minWidth: 1000,
+    minHeight: 600,
+    backgroundColor: '#121212',
+    webPreferences: {
+      preload: join(__dirname, '..', 'preload', 'index.cjs'),
+      session: lockedSession(() => origin),
+      contextIsolation: true,
+      sandbox: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  const { webContents } = window;
+  // Starts the renderer process while the engine is starting.
+  window.loadURL('about:blank').catch(() => undefined);
+
+  function show(address: string, restarted = false): void {
+    origin = new URL(address).origin;
+    window.loadURL(restarted ? `${address}&restarted` : address).catch(() => undefined);
+  }
+
+  const engine = new Engine({
+    onReady: show,
+    onGivenUp(cause) {
+      const detail = `${cause}\n\nEverything that was shown as saved is safe in the project.`;
+      const buttons = ['Try again', 'Quit'];
+      void dialog
+        .showMessageBox(window, {
+          type: 'error',
+          message: "Redfree's engine keeps stopping.",
+          detail,
+          buttons,
+        })
+        .then(({ response }) => {
+          if (response === 0) engine.start();
+          else app.quit();
+        });
+    },
+  });
+  engine.start();
+
+  webContents.on('render-process-gone', () => void engine.invite().then(show));
+  webContents.on('will-prevent-unload', (event) => {
+    const message = 'Some edits have not been saved yet. Closing now loses them.';
+    const buttons = ['Keep waiting', 'Close anyway'];
+    if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
+      event.preventDefault();
+  });
+  ipcMain.handle('choose', async ({ senderFrame }, choice: Choice) => {
+    if (!senderFrame || new URL(senderFrame.url).origin !== origin || !Object.keys(DIALOGS).includes(choice))
+      return [];
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: DIALOGS[choice] });
+    await engine.grant(filePaths);
+    return filePaths;
+  });
+  installMenu((command) => webContents.send('menu', command));
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore();
+    window.focus();
+  });
+  app.on('will-quit', () => {
+    engine.stop();
+  });
+}
+
+app.setName('Redfree');
+if (process.env.REDFREE_HOME) app.setPath('userData', join(process.env.REDFREE_HOME, '.shell'));
+if (app.requestSingleInstanceLock()) {
+  lockDownApp();
+  app.on('window-all-closed', () => {
+    app.quit();
+  });
+  void app.whenReady().then(openWorkstation);
+} else app.quit();

@@ -1,0 +1,86 @@
+<script setup lang="ts">
+import { onMounted, ref } from 'vue';
+import { api, desktop } from './engine/client.ts';
+import { droppedFiles } from './engine/dropped.ts';
+import FolderPicker from './parts/FolderPicker.vue';
+import { useKeys } from './parts/keys.ts';
+import NoticeList from './parts/NoticeList.vue';
+import ShortcutSheet from './parts/ShortcutSheet.vue';
+import TextQuestion from './parts/TextQuestion.vue';
+import ProjectScreen from './project/ProjectScreen.vue';
+import StartScreen from './start/StartScreen.vue';
+import { useDialogs } from './stores/dialogs.ts';
+import { useIntake } from './stores/intake.ts';
+import { useSession } from './stores/session.ts';
+
+const session = useSession();
+const dialogs = useDialogs();
+const intake = useIntake();
+const showKeys = ref(false);
+
+onMounted(session.connect);
+useKeys('General', [{ keys: ['?'], label: 'This sheet', run: () => (showKeys.value = true) }]);
+desktop?.onMenu((command) => {
+  if (command === 'shortcuts') showKeys.value = true;
+  else if (!session.project) return;
+  else if (command === 'close-project') void api.closeProject.mutate();
+  else void intake.choose(command === 'import-folder' ? 'folders' : 'files');
+});
+
+async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
+  if (!dataTransfer?.types.includes('Files')) return;
+  if (!session.project) throw new Error('Create or open a project first, then drop the photos on it.');
+  await intake.upload(await droppedFiles(dataTransfer));
+}
+</script>
+
+<template>
+  <div class="app" @dragover.prevent @drop.prevent="onDrop">
+    <p v-if="session.link === 'lost'" class="lost" role="alert">
+      The engine does not answer, so nothing can be saved.
+      {{
+        desktop
+          ? 'It is being started again.'
+          : 'If it has stopped, start Redfree again and open its new address.'
+      }}
+    </p>
+    <main v-if="session.link === 'refused'" class="centred">
+      <h1>This address has been used</h1>
+      <p class="quiet">
+        Each address works once. Open the latest one that Redfree printed, or start it again.
+      </p>
+    </main>
+    <ProjectScreen
+      v-else-if="session.project"
+      :key="session.project.key"
+      :name="session.project.name"
+      @shortcuts="showKeys = true"
+    />
+    <StartScreen v-else-if="session.state" :state="session.state" />
+
+    <TextQuestion
+      v-if="dialogs.open?.kind === 'text'"
+      :title="dialogs.open.title"
+      :hint="dialogs.open.hint"
+      :initial="dialogs.open.initial"
+      @answer="dialogs.open.answer"
+    />
+    <FolderPicker v-else-if="dialogs.open" :title="dialogs.open.title" @answer="dialogs.open.answer" />
+    <ShortcutSheet v-if="showKeys" @close="showKeys = false" />
+    <NoticeList />
+  </div>
+</template>
+
+<style scoped>
+.app {
+  height: 100%;
+  display: flex;
+  flex-direction: column;
+}
+.lost {
+  padding: 8px 14px;
+  color: #2a0703;
+  background: var(--urgent);
+  font-weight: 600;
+}
+</style>

@@ -1,0 +1,52 @@
+import { createTRPCClient, httpBatchStreamLink, httpLink, splitLink } from '@trpc/client';
+import type { inferRouterOutputs } from '@trpc/server';
+import type { AppRouter } from '../../electron/engine/api/router.ts';
+import type { DesktopBridge } from '../../shared/desktop.ts';
+
+export type Answers = inferRouterOutputs<AppRouter>;
+export type Entry = Answers['project']['worklist']['entries'][number];
+
+/** Absent in a browser. */
+export const desktop = (window as { desktop?: DesktopBridge }).desktop;
+
+let projectKey = '';
+
+export function addressProject(key: string): void {
+  projectKey = key;
+}
+
+function headers(): Record<string, string> {
+  return { Authorization: `Bearer ${sessionStorage.getItem('secret') ?? ''}`, 'X-Project': projectKey };
+}
+
+/** Trades the address's one-time token for the secret, which then lasts as long as this tab. */
+export async function signIn(): Promise<{ admitted: boolean; restarted: boolean }> {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(null, '', '/');
+  const token = fragment.get('token');
+  if (token) {
+    const response = await fetch('/api/session', {
+      method: 'POST',
+      headers: { Authorization: `Bearer ${token}` },
+    });
+    if (response.ok) sessionStorage.setItem('secret', await response.text());
+  }
+  return { admitted: sessionStorage.getItem('secret') !== null, restarted: fragment.has('restarted') };
+}
+
+export const api = createTRPCClient<AppRouter>({
+  links: [
+    splitLink({
+      condition: ({ path }) => path === 'events',
+      true: httpBatchStreamLink({ url: '/api', headers }),
+      false: httpLink({ url: '/api', headers, methodOverride: 'POST' }),
+    }),
+  ],
+});
+
+/** For the routes that carry bytes. */
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  const response = await fetch(`/api/${path}`, { ...init, headers: headers() });
+  if (!response.ok) throw new Error((await response.text()) || `The engine answered ${response.status}.`);
+  return response;
+}

@@ -1,0 +1,55 @@
+<script setup lang="ts">
+import { onMounted, shallowRef } from 'vue';
+import { api, type Answers } from '../engine/client.ts';
+import ModalDialog from './ModalDialog.vue';
+
+defineProps<{ title: string }>();
+const emit = defineEmits<{ answer: [value: string | null] }>();
+const here = shallowRef<Answers['browse'] & { path: string | null }>({
+  path: null,
+  parent: null,
+  folders: [],
+});
+
+async function enter(path: string | null): Promise<void> {
+  here.value = { ...(await api.browse.query(path)), path };
+}
+
+onMounted(() => enter(null));
+</script>
+
+<template>
+  <ModalDialog :title @close="emit('answer', null)">
+    <p class="quiet">
+      {{ here.path ?? 'To reach other folders, start Redfree with: redfree serve --allow FOLDER' }}
+    </p>
+    <ul>
+      <li v-if="here.path"><button class="plain" @click="enter(here.parent)">↑ Up</button></li>
+      <li v-for="{ path, isProject } in here.folders" :key="path">
+        <button class="plain" @click="isProject ? emit('answer', path) : enter(path)">
+          {{ path.slice(here.path ? here.path.length + 1 : 0) }}
+          <span v-if="isProject" class="quiet">(project)</span>
+        </button>
+      </li>
+    </ul>
+    <div class="row end">
+      <button @click="emit('answer', null)">Cancel</button>
+      <button class="primary" :disabled="!here.path" @click="emit('answer', here.path)">
+        Choose this folder
+      </button>
+    </div>
+  </ModalDialog>
+</template>
+
+<style scoped>
+ul {
+  height: 280px;
+  overflow-y: auto;
+  background: var(--ground);
+  border-radius: 5px;
+}
+li button {
+  width: 100%;
+  text-align: left;
+}
+</style>

@@ -1,0 +1,54 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { shortcutGroups } from './keys.ts';
+import ModalDialog from './ModalDialog.vue';
+
+defineEmits<{ close: [] }>();
+const groups = computed(() =>
+  [...new Set(shortcutGroups.value.map(({ title }) => title))].map(
+    (title) => [title, shortcutGroups.value.filter((group) => group.title === title)] as const,
+  ),
+);
+const ARROWS: Partial<Record<string, string>> = {
+  ArrowUp: '↑',
+  ArrowDown: '↓',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+};
+
+function keyCaps(keys: string[]): string[] {
+  const caps = keys.map((key) => key.replace(/Arrow\w+/, (arrow) => ARROWS[arrow] ?? arrow));
+  return caps.length > 4 ? [`${caps[0]} … ${caps[caps.length - 1].slice(-1)}`] : caps;
+}
+</script>
+
+<template>
+  <ModalDialog title="Keyboard shortcuts" @close="$emit('close')">
+    <div class="columns">
+      <section v-for="[title, parts] in groups" :key="title">
+        <h2>{{ title }}</h2>
+        <p v-for="{ keys, label } in parts.flatMap((part) => part.shortcuts)" :key="label" class="row">
+          <span class="grow">{{ label }}</span>
+          <kbd v-for="cap in keyCaps(keys)" :key="cap">{{ cap }}</kbd>
+        </p>
+      </section>
+    </div>
+    <div class="row end"><button @click="$emit('close')">Close</button></div>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.columns {
+  columns: 300px;
+  column-gap: 32px;
+  width: min(1000px, 86vw);
+}
+section {
+  break-inside: avoid;
+  padding-bottom: 14px;
+}
+p {
+  padding: 1px 0;
+  gap: 4px;
+}
+</style>

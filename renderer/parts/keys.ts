@@ -1,0 +1,72 @@
+import { onScopeDispose, shallowRef } from 'vue';
+
+export interface Shortcut {
+  /** As `chord` names them: `R`, `Shift+1`, `Ctrl+Z`, `ArrowDown`. */
+  keys: string[];
+  label: string;
+  run: (index: number) => unknown;
+  /** Called when a held key is let go. */
+  release?: () => void;
+  /** Only harmless actions repeat while a key is held. */
+  repeats?: boolean;
+  when?: () => boolean;
+}
+
+/** In the order registered. Of two that share a key, the later wins. */
+export const shortcutGroups = shallowRef<{ title: string; shortcuts: Shortcut[] }[]>([]);
+const held = new Map<string, () => void>();
+
+function chord(event: KeyboardEvent): string {
+  // Digits, and letters of other alphabets, go by position, so that every keyboard layout has them.
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
+  const foreign = /^\p{L}$/u.test(event.key) && !/^[a-z]$/i.test(event.key);
+  const key = digit ?? (foreign ? event.code.replace('Key', '') : event.key === ' ' ? 'Space' : event.key);
+  const shift = event.shiftKey && /^\w/.test(key);
+  const name = key.length === 1 ? key.toUpperCase() : key;
+  return [(event.ctrlKey || event.metaKey) && 'Ctrl', event.altKey && 'Alt', shift && 'Shift', name]
+    .filter(Boolean)
+    .join('+');
+}
+
+function belongsToControl({ target, key }: KeyboardEvent): boolean {
+  if (!(target instanceof HTMLElement)) return false;
+  if (document.querySelector('dialog[open]')) return true;
+  if (target.matches('textarea, select, input:not([type=range], [type=checkbox], [type=radio])')) return true;
+  if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);
+  return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
+}
+
+window.addEventListener('keydown', (event) => {
+  if (belongsToControl(event)) return;
+  const pressed = chord(event);
+  const shortcut = shortcutGroups.value
+    .flatMap((group) => group.shortcuts)
+    .findLast(({ keys, when }) => keys.includes(pressed) && (when?.() ?? true));
+  if (!shortcut) return;
+  event.preventDefault();
+  if (event.repeat && !shortcut.repeats) return;
+  if (shortcut.release) held.set(event.code, shortcut.release);
+  shortcut.run(shortcut.keys.indexOf(pressed));
+});
+window.addEventListener('keyup', ({ code }) => {
+  held.get(code)?.();
+  held.delete(code);
+});
+window.addEventListener('blur', () => {
+  for (const release of held.values()) release();
+  held.clear();
+});
+// A control that kept the focus after a click would take Enter and Space from the shortcuts.
+window.addEventListener('click', ({ detail }) => {
+  const focused = document.activeElement;
+  if (detail > 0 && focused instanceof HTMLElement && focused.matches('button, [type=checkbox]')) {
+    if (!focused.closest('dialog')) focused.blur();
+  }
+});
+
+/** Shortcuts for as long as the calling component is shown. The shortcut sheet lists them. */
+export function useKeys(title: string, shortcuts: Shortcut[]): void {
+  const group = { title, shortcuts };
+  shortcutGroups.value = [...shortcutGroups.value, group];
+  onScopeDispose(() => (shortcutGroups.value = shortcutGroups.value.filter((other) => other !== group)));
+}

@@ -1,0 +1,44 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { api } from '../engine/client.ts';
+import { useKeys } from '../parts/keys.ts';
+import { useIntake } from '../stores/intake.ts';
+import { useSession, type JobStatus } from '../stores/session.ts';
+import { useWorklist } from '../stores/worklist.ts';
+import JobProgress from './JobProgress.vue';
+
+const LABELS: Record<JobStatus['kind'], string> = { import: 'Importing', analyse: 'Analysing' };
+const session = useSession();
+const worklist = useWorklist();
+const intake = useIntake();
+const waiting = computed(
+  () => worklist.entries.filter((e) => e.prediction?.model !== session.state?.model).length,
+);
+const analyse = (): Promise<void> => api.project.analyse.mutate();
+
+useKeys('Project', [{ keys: ['Shift+A'], label: 'Analyse the photos that are waiting', run: analyse }]);
+</script>
+
+<template>
+  <JobProgress v-if="intake.uploading" label="Copying" :progress="intake.uploading" @cancel="intake.cancel" />
+  <JobProgress
+    v-for="job in session.jobs"
+    :key="job.kind"
+    :label="LABELS[job.kind]"
+    :progress="job"
+    @cancel="api.project.cancel.mutate(job.kind)"
+  />
+  <button
+    v-if="waiting && !session.jobs.some((job) => job.kind === 'analyse')"
+    class="primary"
+    @click="analyse"
+  >
+    Analyse {{ waiting }} waiting
+  </button>
+</template>
+
+<style scoped>
+button {
+  margin: 8px 10px;
+}
+</style>

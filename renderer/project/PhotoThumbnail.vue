@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { onMounted, useTemplateRef } from 'vue';
+import { request } from '../engine/client.ts';
+
+const props = defineProps<{ id: number }>();
+const canvas = useTemplateRef('canvas');
+
+// An <img> cannot send the secret, so the bytes are fetched and drawn.
+onMounted(async () => {
+  const response = await request(`photos/${props.id}/thumbnail`).catch(() => null);
+  // A photo that is missing says why when it is opened.
+  if (!response) return;
+  const bitmap = await createImageBitmap(await response.blob());
+  canvas.value?.getContext('2d')?.drawImage(bitmap, 0, 0);
+  bitmap.close();
+});
+</script>
+
+<template>
+  <canvas ref="canvas" width="192" height="144" />
+</template>
+
+<style scoped>
+canvas {
+  flex: none;
+  width: 72px;
+  height: 54px;
+  background: #000;
+  border-radius: 3px;
+}
+</style>

@@ -1,0 +1,31 @@
+import { GRADE_NAMES } from '../../shared/grading.ts';
+import type { Verdict } from '../../shared/reads.ts';
+import type { Entry } from '../engine/client.ts';
+
+export function verdictName(verdict: Verdict): string {
+  return verdict === 'ungradable' ? 'Ungradable' : `${verdict} · ${GRADE_NAMES[verdict]}`;
+}
+
+/** The model's answer in a few words, and the class that colours them. */
+export function headline({ prediction, failure }: Entry): { text: string; tone: string } {
+  if (!prediction)
+    return failure
+      ? { text: 'Analysis failed', tone: 'caution' }
+      : { text: 'Not analysed yet', tone: 'quiet' };
+  const { findings } = prediction;
+  if (findings.status === 'graded') {
+    return {
+      text: verdictName(findings.grade),
+      tone: ['', '', 'caution', 'urgent', 'urgent'][findings.grade],
+    };
+  }
+  return findings.status === 'ungradable'
+    ? { text: 'Ungradable', tone: 'caution' }
+    : { text: 'Not a retina', tone: 'quiet' };
+}
+
+/** Never 0% or 100%, which would claim a certainty that no model has. */
+export function percent(share: number): string {
+  if (share < 0.005) return '<1%';
+  return share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`;
+}

@@ -1,0 +1,48 @@
+import { defineStore } from 'pinia';
+import { shallowRef } from 'vue';
+import { api, desktop } from '../engine/client.ts';
+import { useSession } from './session.ts';
+
+export type Question =
+  { kind: 'text'; title: string; hint: string; initial: string } | { kind: 'folder'; title: string };
+
+/** Questions that any part of the page can put to the user. An answer of null means that they cancelled. */
+export const useDialogs = defineStore('dialogs', () => {
+  const open = shallowRef<Question & { answer: (value: string | null) => void }>();
+
+  function ask(question: Question): Promise<string | null> {
+    open.value?.answer(null);
+    return new Promise((resolve) => {
+      open.value = {
+        ...question,
+        answer(value) {
+          open.value = undefined;
+          resolve(value);
+        },
+      };
+    });
+  }
+
+  async function chooseFolder(title: string): Promise<string | null> {
+    return desktop ? ((await desktop.choose('folder')).at(0) ?? null) : ask({ kind: 'folder', title });
+  }
+
+  async function askName(): Promise<boolean> {
+    const initial = useSession().state?.grader ?? '';
+    const name = await ask({
+      kind: 'text',
+      title: 'Your name',
+      hint: 'It is recorded with your work.',
+      initial,
+    });
+    if (name !== null) await api.setGrader.mutate(name);
+    return name !== null;
+  }
+
+  /** Whether the work that follows has an author. */
+  async function ensureName(): Promise<boolean> {
+    return Boolean(useSession().state?.grader) || askName();
+  }
+
+  return { open, ask, chooseFolder, askName, ensureName };
+});

@@ -1,0 +1,70 @@
+import { defineStore } from 'pinia';
+import { computed, ref, shallowRef } from 'vue';
+import { addressProject, api, signIn, type Answers } from '../engine/client.ts';
+import { forgetPictures } from '../engine/pictures.ts';
+import { useNotices } from './notices.ts';
+import { useWorklist } from './worklist.ts';
+
+export type JobStatus = NonNullable<Answers['state']['project']>['jobs'][number];
+
+const RETRY_MS = 1000;
+
+/** The connection to the engine, and what the engine has open. */
+export const useSession = defineStore('session', () => {
+  const link = ref<'connecting' | 'live' | 'lost' | 'refused'>('connecting');
+  const state = shallowRef<Answers['state']>();
+  const backend = shallowRef<Answers['backend']>();
+  const jobs = shallowRef<JobStatus[]>([]);
+  const project = computed(() => state.value?.project ?? null);
+  const notices = useNotices();
+  const worklist = useWorklist();
+
+  async function refresh(): Promise<void> {
+    const next = await api.state.query();
+    if (next.project?.key !== project.value?.key) {
+      worklist.clear();
+      forgetPictures();
+    }
+    addressProject(next.project?.key ?? '');
+    state.value = next;
+    jobs.value = next.project?.jobs ?? [];
+    if (next.project) await worklist.load();
+  }
+
+  /** Events are handled strictly in order, so a slow refresh cannot overwrite a later result. */
+  async function follow(): Promise<void> {
+    for await (const event of await api.events.query()) {
+      if (event.type === 'refresh') await refresh();
+      else if (event.type === 'photo') worklist.update(event.entry);
+      else if (event.type === 'jobs') jobs.value = event.jobs;
+      else notices.show(event);
+      link.value = 'live';
+    }
+  }
+
+  async function enter(): Promise<boolean> {
+    const { admitted, restarted } = await signIn();
+    if (restarted) notices.show({ tone: 'problem', text: 'The engine stopped and has been started again.' });
+    return admitted;
+  }
+
+  async function connect(): Promise<void> {
+    // A restarted engine's address differs only in its token, so it arrives without a new page.
+    window.addEventListener('hashchange', () => {
+      if (link.value === 'refused') location.reload();
+      else void enter();
+    });
+    if (!(await enter())) {
+      link.value = 'refused';
+      return;
+    }
+    api.backend.query().then((answer) => (backend.value = answer), notices.fail);
+    for (;;) {
+      await follow().catch(() => undefined);
+      link.value = 'lost';
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+
+  return { link, state, backend, jobs, project, connect };
+});
