@@ -1,0 +1,77 @@
+import { _electron, expect, type ElectronApplication } from '@playwright/test';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { findElectron, ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
+import { sample } from '../../support/pictures.ts';
+import { answer, photoShown, rowsOf, test } from '../page.ts';
+
+const executablePath = findElectron() ?? '';
+const args = [...SANDBOX_FLAGS, ROOT];
+
+/** A test cannot click a native dialog, so it answers in the user's place. */
+async function chooseInDialogs(app: ElectronApplication, path: string) {
+  await app.evaluate(({ dialog }, chosen) => {
+    dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [chosen] });
+  }, path);
+}
+
+test('the desktop app grades a folder, stays shut in, and outlives its engine', async ({ folder }) => {
+  folder.write('card/eye.jpg', await sample().jpeg().toBuffer());
+  const env = { ...process.env, REDFREE_HOME: folder.path('home') };
+  const app = await _electron.launch({ executablePath, args, env });
+  const page = await app.firstWindow();
+  const holder = folder.path('home/Clinic/holder.txt');
+  const enginePid = () => Number(/process (\d+)/.exec(readFileSync(holder, 'utf8'))?.[1]);
+
+  await test.step('import through the native dialog, view and grade', async () => {
+    await page.getByRole('button', { name: 'New project' }).click();
+    await answer(page, 'Project name', 'Clinic');
+    await chooseInDialogs(app, folder.path('card'));
+    await page.getByRole('button', { name: 'Import folder' }).click();
+    await expect(rowsOf(page)).toHaveText([/eye.jpg.*[01] ·/]);
+    await photoShown(page);
+    await page.keyboard.press('2');
+    await answer(page, 'Your name', 'Grader A');
+    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+  });
+
+  await test.step('the page has no Node, no permissions and no way out', async () => {
+    let reached = 0;
+    await using elsewhere = createServer((_, response) => response.end(String(++reached))).listen(
+      0,
+      '127.0.0.1',
+    );
+    await once(elsewhere, 'listening');
+    const url = `http://127.0.0.1:${(elsewhere.address() as AddressInfo).port}/`;
+    expect(await page.evaluate(() => ['require', 'process'].filter((name) => name in window))).toEqual([]);
+    expect(await page.evaluate(() => Notification.requestPermission())).toBe('denied');
+    expect(await page.evaluate((to) => window.open(to) === null, url)).toBe(true);
+    await expect(page.evaluate((to) => fetch(to), url)).rejects.toThrow();
+    // Past the page's own policy, the session still refuses.
+    const viaSession = app.evaluate(
+      ({ BrowserWindow }, to) => BrowserWindow.getAllWindows()[0].webContents.session.fetch(to),
+      url,
+    );
+    await expect(viaSession).rejects.toThrow(/BLOCKED_BY_CLIENT/);
+    expect(reached).toBe(0);
+  });
+
+  await test.step('a second launch gives way to the first', async () => {
+    expect(await once(spawn(executablePath, args, { env, stdio: 'ignore' }), 'exit')).toEqual([0, null]);
+    expect(app.windows()).toHaveLength(1);
+  });
+
+  await test.step('a dead engine is started again on the same project', async () => {
+    process.kill(enginePid(), 'SIGKILL');
+    await expect(page.getByText('has been started again')).toBeVisible();
+    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+  });
+
+  await test.step('the engine goes with the app', async () => {
+    await app.close();
+    await expect.poll(() => existsSync(holder)).toBe(false);
+  });
+});

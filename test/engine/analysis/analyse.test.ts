@@ -1,0 +1,84 @@
+import * as tf from '@tensorflow/tfjs';
+import sharp, { type Sharp } from 'sharp';
+import { assert, expect, test } from 'vitest';
+import { analyse } from '../../../electron/engine/analysis/analyse.ts';
+import { whyUngradable } from '../../../electron/engine/analysis/quality.ts';
+import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
+import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
+import { readModelSet } from '../../../electron/engine/networks/cards.ts';
+import { loadNetworks } from '../../../electron/engine/networks/network.ts';
+import { distance } from '../../../shared/geometry.ts';
+import { referralReason } from '../../../shared/grading.ts';
+import { flat, sample, svg } from '../../support/pictures.ts';
+
+const networks = await loadNetworks(readModelSet(BUNDLED_MODELS));
+
+async function run(image: Sharp) {
+  const before = tf.memory().numTensors;
+  const analysis = await analyse(await decodePhoto(await image.png().toBuffer()), networks);
+  expect(tf.memory().numTensors, 'leaked tensors').toBe(before);
+  return analysis;
+}
+
+test('a healthy eye is graded, with its disc and fovea where they can be seen', async () => {
+  const { findings } = await run(sample(1411));
+  assert(findings.status === 'graded' && findings.disc && findings.fovea);
+  expect(findings.grade).toBeLessThan(2);
+  expect(findings.probabilities.reduce((a, b) => a + b)).toBeCloseTo(1);
+  expect(distance(findings.disc, { x: 225, y: 640 })).toBeLessThan(45);
+  expect(distance(findings.fovea, { x: 705, y: 700 })).toBeLessThan(60);
+});
+
+test.each([
+  ['blurred', () => sample().blur(8)],
+  ['nearly black', () => sample().linear(0.08, 0)],
+  ['half covered', () => sample().composite([{ input: svg(700, 700, '<rect width="700" height="370"/>') }])],
+  ['grey', () => sample().extractChannel('green')],
+  ['green', () => sample().linear([0, 1, 0], [0, 0, 0])],
+  ['tiny', () => sample(250)],
+])('a %s copy of it is referred, never called healthy', async (_, make) => {
+  expect(referralReason((await run(make())).findings)).toBeTruthy();
+});
+
+const lines = Array.from(
+  { length: 20 },
+  (_, i) => `<text x="40" y="${50 + i * 35}" font-size="20">Appointment ${i}, room four</text>`,
+);
+
+test.each([
+  ['a black frame', () => flat('#000', 640, 480)],
+  ['a white frame', () => flat('#fff', 640, 480)],
+  ['one pixel', () => flat('#c50', 1, 1)],
+  ['a strip', () => flat('#c50', 20_000, 2)],
+  ['a page', () => sharp(svg(600, 800, `<rect width="600" height="800" fill="#f4e4c8"/>${lines.join('')}`))],
+  [
+    'a round orange sign',
+    () =>
+      sharp(
+        svg(
+          700,
+          700,
+          `<rect width="700" height="700"/><circle cx="350" cy="350" r="340" fill="#c8551e"/><text x="130" y="400" font-size="150" fill="#fd9">STOP</text>`,
+        ),
+      ),
+  ],
+])('%s gets no grade', async (_, make) => {
+  expect(await run(make())).toMatchObject({ findings: { status: 'not_retina' }, segmentation: null });
+});
+
+test('only disease that is both likely and visible overrides a poor view', () => {
+  const poor = {
+    retinaWidth: 2000,
+    monochrome: false,
+    clear: false,
+    vesselShare: 0.1,
+    referableProbability: 0.97,
+    largeLesions: 20,
+  };
+  expect(whyUngradable(poor)).toBeNull();
+  expect(whyUngradable({ ...poor, largeLesions: 0 })).toMatch(/blurred/);
+  expect(whyUngradable({ ...poor, referableProbability: 0.1 })).toMatch(/blurred/);
+  expect(whyUngradable({ ...poor, referableProbability: 0.1, clear: true, vesselShare: 0.01 })).toMatch(
+    /vessels/,
+  );
+});

@@ -1,0 +1,83 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { assert, expect, test } from 'vitest';
+import { analyseProject } from '../../../electron/engine/jobs/analyseProject.ts';
+import { importPhotos } from '../../../electron/engine/jobs/importPhotos.ts';
+import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
+import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
+import { readModelSet } from '../../../electron/engine/networks/cards.ts';
+import { originalPath } from '../../../electron/engine/project/photoFiles.ts';
+import { getPhoto } from '../../../electron/engine/project/photos.ts';
+import { openProject } from '../../../electron/engine/project/project.ts';
+import { startEngine } from '../../support/engine.ts';
+import { scratch } from '../../support/files.ts';
+import { blank } from '../../support/pictures.ts';
+
+const models = readModelSet(BUNDLED_MODELS);
+
+async function card(count: number) {
+  const folder = scratch();
+  for (let i = 1; i <= count; i++) folder.write(`card/${i}.png`, await blank(i));
+  return folder;
+}
+
+test("a worker's crash fails one photo, which the next run tries again; an open photo goes first", async () => {
+  using folder = await card(4);
+  using project = openProject(folder.path('p'), { create: true });
+  using worker = new WorkerProcess();
+  await importPhotos({ project, worker }, [folder.path('card')]);
+  const order: number[] = [];
+  const onProgress = (done: number) => {
+    if (done === 1 && worker.pid) process.kill(worker.pid, 'SIGKILL');
+  };
+  const first = await analyseProject(
+    { project, worker, onProgress, onPhoto: (id) => order.push(id) },
+    { models, urgent: () => 3 },
+  );
+  expect(order).toEqual([3, 1, 2, 4]);
+  expect(first).toMatchObject({ analysed: 3, failed: [{ name: '1.png' }] });
+  expect(await analyseProject({ project, worker }, { models })).toEqual({ analysed: 1, failed: [] });
+});
+
+test('an altered copy is never analysed, and importing again mends it without adding a photo', async () => {
+  using folder = await card(2);
+  using project = openProject(folder.path('p'), { create: true });
+  using worker = new WorkerProcess();
+  await importPhotos({ project, worker }, [folder.path('card')]);
+  writeFileSync(originalPath(project.folder, getPhoto(project.db, 1)), await blank(9));
+  expect((await analyseProject({ project, worker }, { models })).failed[0].reason).toMatch(/has changed/);
+  expect(await importPhotos({ project, worker }, [folder.path()])).toEqual({
+    added: 0,
+    known: 2,
+    refused: [],
+  });
+  expect(await analyseProject({ project, worker }, { models })).toEqual({ analysed: 1, failed: [] });
+});
+
+test('a cancelled analysis stays stopped; an interrupted one resumes, even after the project is moved', async () => {
+  using folder = await card(3);
+  using engine = await startEngine(folder.path());
+  const { api, workstation } = engine;
+  const analysed = async () =>
+    (await api.project.worklist.query()).entries.filter((entry) => entry.prediction).length;
+  await api.createProject.mutate({ parent: folder.path(), name: 'p' });
+  const open = workstation.current;
+  assert(open);
+  workstation.events.on('event', (event) => {
+    if (event.type === 'photo') queueMicrotask(() => open.jobs.length > 0 && open.cancel('analyse'));
+  });
+  await api.project.import.mutate([folder.path('card')]);
+  await engine.idle();
+  expect((await api.project.worklist.query()).entries).toHaveLength(3);
+  expect(await analysed()).toBe(0);
+
+  open.analyse();
+  workstation.close();
+  renameSync(folder.path('p'), folder.path('moved'));
+  for (const gone of ['card', 'moved/cache']) rmSync(folder.path(gone), { recursive: true });
+  await api.openProject.mutate(folder.path('moved'));
+  await engine.idle();
+  expect(await analysed()).toBe(3);
+  expect((await fetch(`${engine.origin}/api/photos/1/thumbnail`, { headers: engine.headers() })).status).toBe(
+    200,
+  );
+});

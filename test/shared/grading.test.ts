@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Findings } from '../../shared/findings.ts';
+import {
+  referableProbability,
+  referralReason,
+  risk,
+  suggestGrade,
+  type Grade,
+} from '../../shared/grading.ts';
+import { describeProgress, progressMeter } from '../../shared/progress.ts';
+import { finalRead, type Read } from '../../shared/reads.ts';
+
+const seen = { counts: { MA: 0, HE: 0, EX: 0, SE: 0 }, disc: null, fovea: null };
+const graded = (grade: Grade, chance: number): Findings => ({
+  status: 'graded',
+  grade,
+  probabilities: [],
+  referableProbability: chance,
+  ...seen,
+});
+const ungradable: Findings = { status: 'ungradable', reason: 'Dark', referableProbability: 0, ...seen };
+const page: Findings = { status: 'not_retina', reason: 'A page' };
+
+test('a grade is referable exactly when its probability reaches the threshold', () => {
+  const weights = fc.array(fc.integer({ min: 1, max: 1000 }), { minLength: 5, maxLength: 5 });
+  fc.assert(
+    fc.property(weights, fc.integer({ min: 1, max: 99 }), (raw, percent) => {
+      const chances = raw.map((w) => w / raw.reduce((a, b) => a + b));
+      expect(suggestGrade(chances, percent / 100) >= 2).toBe(referableProbability(chances) >= percent / 100);
+    }),
+  );
+});
+
+test.each([0, 1, 2, 3, 4])('a confident %i is kept', (grade) => {
+  expect(
+    suggestGrade(
+      [0, 1, 2, 3, 4].map((g) => (g === grade ? 0.8 : 0.05)),
+      0.4,
+    ),
+  ).toBe(grade);
+});
+
+test('an ungradable photo is referred, however healthy it looks', () => {
+  expect([ungradable, graded(2, 0.5), graded(1, 0.2), page].map(referralReason)).toEqual([
+    'Ungradable',
+    'Moderate retinopathy',
+    false,
+    null,
+  ]);
+});
+
+test('the worklist puts every referral above every photo that is not', () => {
+  const order = [
+    graded(4, 0.5),
+    graded(3, 1),
+    graded(2, 0.9),
+    graded(2, 0.4),
+    ungradable,
+    null,
+    graded(1, 0.3),
+    graded(0, 0.3),
+    page,
+  ];
+  expect(order.toReversed().sort((a, b) => risk(b) - risk(a))).toEqual(order);
+});
+
+test('the final read is the arbitrated, else the imported, else the latest that was not taken back', () => {
+  const read = (grader: string, verdict: Read['verdict'], stage: Read['stage'] = 'first'): Read => ({
+    grader,
+    verdict,
+    stage,
+    modelVisible: false,
+    madeAt: '',
+  });
+  const final = (...reads: Read[]) => finalRead(reads)?.verdict;
+  expect(final(read('a', 2), read('a', 0))).toBe(0);
+  expect(final(read('a', 2), read('a', null))).toBeUndefined();
+  expect(final(read('a', 2), read('b', 1), read('b', null))).toBe(2);
+  expect(final(read('set', 3, 'imported'), read('a', 1))).toBe(3);
+  expect(final(read('c', 4, 'arbitration'), read('set', 3, 'imported'))).toBe(4);
+});
+
+test('time left follows the pace', () => {
+  let now = 0;
+  const meter = progressMeter(() => now);
+  expect(describeProgress(meter(0, 100))).toBe('0 of 100');
+  now = 6000;
+  expect(describeProgress(meter(2, 100))).toBe('2 of 100, 5 min left');
+});

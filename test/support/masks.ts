@@ -1,0 +1,17 @@
+import fc from 'fast-check';
+import { fromPixels, toPixels, type Mask } from '../../shared/masks/mask.ts';
+
+export const GRID = { width: 11, height: 7 };
+const COUNT = GRID.width * GRID.height;
+
+export const anyPixels = fc.oneof(
+  fc.array(fc.boolean(), { minLength: COUNT, maxLength: COUNT }),
+  fc
+    .array(fc.nat(COUNT - 1), { maxLength: 8 })
+    .map((on) => Array.from({ length: COUNT }, (_, i) => on.includes(i))),
+  fc.boolean().map((all) => Array<boolean>(COUNT).fill(all)),
+);
+
+export const maskOf = (pixels: boolean[]) => fromPixels(pixels.map(Number));
+export const pixelsOf = (mask: Mask, size = GRID) => [...toPixels(mask, size)].map(Boolean);
+export const anyMask = anyPixels.map(maskOf);
