@@ -9,7 +9,7 @@ const TIERS = [
   ['api'],
   ['jobs', 'setup'],
   ['project'],
-  ['analysis'],
+  ['analysis', 'learning'],
   ['imaging', 'networks', 'formats'],
 ];
 const NOT_DESKTOP = {

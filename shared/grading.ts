@@ -3,6 +3,9 @@ import type { Findings } from './findings.ts';
 export const GRADES = [0, 1, 2, 3, 4] as const;
 export type Grade = (typeof GRADES)[number];
 
+/** IDRiD's scale: no hard exudate, some beyond a disc diameter from the fovea, some within it. */
+export type EdemaRisk = 0 | 1 | 2;
+
 /** The international (ICDR) scale. */
 export const GRADE_NAMES = ['No retinopathy seen', 'Mild', 'Moderate', 'Severe', 'Proliferative'] as const;
 

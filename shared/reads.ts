@@ -1,4 +1,4 @@
-import type { Grade } from './grading.ts';
+import type { EdemaRisk, Grade } from './grading.ts';
 
 export type Verdict = Grade | 'ungradable';
 
@@ -7,6 +7,7 @@ export interface Read {
   grader: string;
   stage: 'first' | 'second' | 'arbitration' | 'imported';
   verdict: Verdict | null;
+  edemaRisk: EdemaRisk | null;
   modelVisible: boolean;
   madeAt: string;
 }

@@ -8,3 +8,9 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
+
+/** For `catch`: a Problem becomes a value, and anything else, such as a full disk, is thrown on. */
+export function keepProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  throw error;
+}

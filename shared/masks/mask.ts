@@ -42,11 +42,16 @@ export const subtract = (a: Mask, b: Mask): Mask => combine(a, b, (p, q) => p &&
 /** The pixels in one mask only. Applied to either mask, it gives the other. */
 export const difference = (a: Mask, b: Mask): Mask => combine(a, b, (p, q) => p !== q);
 
-export function unionAll(masks: readonly Mask[]): Mask {
+/** Pairs them off, so that thousands of masks take a few passes and not thousands. */
+function fold(masks: readonly Mask[], join: (a: Mask, b: Mask) => Mask): Mask {
   if (masks.length <= 1) return masks.at(0) ?? EMPTY;
   const half = masks.length >> 1;
-  return union(unionAll(masks.slice(0, half)), unionAll(masks.slice(half)));
+  return join(fold(masks.slice(0, half), join), fold(masks.slice(half), join));
 }
+
+export const unionAll = (masks: readonly Mask[]): Mask => fold(masks, union);
+/** The mask that a series of differences leads to from an empty one. */
+export const applyAll = (differences: readonly Mask[]): Mask => fold(differences, difference);
 
 export function area(mask: Mask): number {
   let sum = 0;
@@ -69,6 +74,25 @@ export function contains(mask: Mask, { x, y }: Point, width: number): boolean {
   return x >= 0 && x < width && edgesUpTo(mask, Math.floor(y) * width + Math.floor(x)) % 2 === 1;
 }
 
+/** Quick for a small patch and a large mask. */
+export function overlaps(patch: Mask, mask: Mask): boolean {
+  for (let i = 0; i < patch.length; i += 2) {
+    const before = edgesUpTo(mask, patch[i]);
+    if (before % 2 === 1 || (before < mask.length && mask[before] < patch[i + 1])) return true;
+  }
+  return false;
+}
+
+export function sameMask(a: Mask, b: Mask): boolean {
+  return a === b || (a.length === b.length && a.every((edge, i) => edge === b[i]));
+}
+
+/** From 0 for no shared pixel to 1 for the same pixels, which two empty masks have. */
+export function dice(a: Mask, b: Mask): number {
+  const total = area(a) + area(b);
+  return total === 0 ? 1 : (2 * area(intersect(a, b))) / total;
+}
+
 /** Visits the mask row by row, from row `top` up to but not including `bottom`. `right` is exclusive too. */
 export function forEachSpan(
   mask: Mask,
@@ -89,9 +113,10 @@ export function forEachSpan(
   }
 }
 
-export function fromPixels(pixels: ArrayLike<number>): Mask {
+/** The pixels whose value is at least `level`. */
+export function fromPixels(pixels: ArrayLike<number>, level = 1): Mask {
   const edges: number[] = [];
-  for (let i = 0; i < pixels.length; i++) if ((pixels[i] !== 0) !== (edges.length % 2 === 1)) edges.push(i);
+  for (let i = 0; i < pixels.length; i++) if (pixels[i] >= level !== (edges.length % 2 === 1)) edges.push(i);
   if (edges.length % 2 === 1) edges.push(pixels.length);
   return Uint32Array.from(edges);
 }

@@ -70,6 +70,7 @@ test('the final read is the arbitrated, else the imported, else the latest that 
     grader,
     verdict,
     stage,
+    edemaRisk: null,
     modelVisible: false,
     madeAt: '',
   });

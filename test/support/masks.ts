@@ -1,4 +1,7 @@
 import fc from 'fast-check';
+import { BLANK, type Sheet } from '../../shared/annotation/sheet.ts';
+import { byKey, LAYERS } from '../../shared/layers.ts';
+import { polygon } from '../../shared/masks/shapes.ts';
 import { fromPixels, toPixels, type Mask } from '../../shared/masks/mask.ts';
 
 export const GRID = { width: 11, height: 7 };
@@ -15,3 +18,17 @@ export const anyPixels = fc.oneof(
 export const maskOf = (pixels: boolean[]) => fromPixels(pixels.map(Number));
 export const pixelsOf = (mask: Mask, size = GRID) => [...toPixels(mask, size)].map(Boolean);
 export const anyMask = anyPixels.map(maskOf);
+
+export const blankSheet = (): Sheet => ({ layers: byKey(LAYERS, () => BLANK), fovea: null });
+
+export function rectangle(x: number, y: number, width: number, height: number, size = GRID) {
+  return polygon(
+    [
+      { x, y },
+      { x: x + width, y },
+      { x: x + width, y: y + height },
+      { x, y: y + height },
+    ],
+    size,
+  );
+}

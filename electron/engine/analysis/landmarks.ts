@@ -28,7 +28,7 @@ export function peakOf(maps: Float32Array, channel: number, threshold: number, s
 export function keepOneDisc(map: ProbabilityMap, threshold: number, hint: Point | null): ProbabilityMap {
   const { values, size, square } = map;
   // Cut low, so that the patch keeps the soft edge that a lower threshold would show.
-  const halo = fromPixels(values.map((value) => Number(value >= (threshold * 255) / 4)));
+  const halo = fromPixels(values, (threshold * 255) / 4);
   const disc = components(halo, size)
     .filter((patch) => area(patch) >= (Math.PI / 4) * (SMALLEST_DISC * size) ** 2)
     .filter((patch) => {

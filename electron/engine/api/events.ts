@@ -6,5 +6,7 @@ export type EngineEvent =
   /** Something changed that has no event of its own: ask for the state again. */
   | { type: 'refresh' }
   | { type: 'photo'; entry: WorklistEntry }
+  /** Masks have changed: on one photo or, if null, on any. `window` is the page that did it. */
+  | { type: 'layers'; photoId: number | null; window?: string }
   | { type: 'jobs'; jobs: JobStatus[] }
-  | { type: 'notice'; tone: 'info' | 'problem'; text: string };
+  | { type: 'notice'; tone: 'info' | 'result' | 'problem'; text: string };

@@ -3,7 +3,9 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
 import { analyseProject } from '../jobs/analyseProject.ts';
-import { importPhotos } from '../jobs/importPhotos.ts';
+import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
+import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
+import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
@@ -29,6 +31,8 @@ export class OpenProject {
   readonly models: ModelSet;
   /** The photo that a grader has open. */
   viewing: number | undefined;
+  /** The latest result, which lasts until the project is closed. */
+  evaluation: Evaluation | null = null;
   readonly #around: Surroundings;
   readonly #files: Lane;
   readonly #analysis: Lane;
@@ -50,6 +54,7 @@ export class OpenProject {
       onEnd: (request, end, failure) => {
         if (request.kind === 'analyse' && end !== 'done') this.#analysisPaused = true;
         if (request.kind === 'import' && request.staged) this.#unstage(request.paths);
+        if (request.kind === 'import') around.emit({ type: 'layers', photoId: null });
         if (failure) around.emit({ type: 'notice', tone: 'problem', text: failure });
         around.emit({ type: 'refresh' });
       },
@@ -77,6 +82,10 @@ export class OpenProject {
   import(paths: string[], staged = false): void {
     this.#analysisPaused = false;
     this.#files.add({ kind: 'import', paths, staged });
+  }
+
+  start(request: JobRequest & { kind: 'export' | 'evaluate' }): void {
+    this.#files.add(request);
   }
 
   analyse(): void {
@@ -118,16 +127,16 @@ export class OpenProject {
       this.announce(id);
       if (request.kind === 'import' && !this.#analysisPaused) this.analyse();
     };
-    if (request.kind === 'analyse') {
-      await analyseProject({ ...context, onPhoto }, { models, urgent: () => this.viewing });
-      return;
-    }
-    const { added, known, refused } = await importPhotos({ ...context, onPhoto }, request.paths, allowed);
-    const counts = [
-      `${added} imported`,
-      known && `${known} already here`,
-      refused.length && `${refused.length} not usable`,
-    ];
-    emit({ type: 'notice', tone: 'info', text: `Import finished: ${counts.filter(Boolean).join(', ')}.` });
+    const job = { ...context, onPhoto };
+    if (request.kind === 'analyse') await analyseProject(job, { models, urgent: () => this.viewing });
+    else if (request.kind === 'evaluate') this.evaluation = await evaluateProject(job, models);
+    else if (request.kind === 'export')
+      emit({ type: 'notice', tone: 'result', text: describeExport(await exportProject(job, request)) });
+    else
+      emit({
+        type: 'notice',
+        tone: 'info',
+        text: describeImport(await importFiles(job, request.paths, allowed)),
+      });
   }
 }

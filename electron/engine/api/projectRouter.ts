@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { GRADES } from '../../../shared/grading.ts';
 import { forgetRefusedFiles, getPhoto, refusedFiles } from '../project/photos.ts';
@@ -6,6 +6,7 @@ import { predictedLayers } from '../project/predictions.ts';
 import { addRead } from '../project/reads.ts';
 import { worklist } from '../project/worklist.ts';
 import { asGrader, id, inProject, router } from './trpc.ts';
+import { EXPORT_FORMATS } from '../project/jobRecords.ts';
 
 export const projectRouter = router({
   worklist: inProject.query(({ ctx: { db, open } }) => ({
@@ -30,9 +31,33 @@ export const projectRouter = router({
     ctx.open.analyse();
   }),
 
-  cancel: inProject.input(z.enum(['import', 'analyse'])).mutation(({ ctx, input }) => {
+  cancel: inProject.input(z.enum(['import', 'analyse', 'export', 'evaluate'])).mutation(({ ctx, input }) => {
     ctx.open.cancel(input);
   }),
+
+  export: inProject
+    .input(
+      z.object({
+        format: z.enum(EXPORT_FORMATS),
+        parent: z.string(),
+        partial: z.boolean(),
+        photoIds: z.array(id).optional(),
+      }),
+    )
+    .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
+      const time = new Date().toLocaleString('sv').replaceAll(':', '.');
+      const out = join(
+        workstation.grants.check(parent),
+        `${basename(open.project.folder)} ${request.format} ${time}`,
+      );
+      open.start({ kind: 'export', out, ...request });
+    }),
+
+  evaluate: inProject.mutation(({ ctx }) => {
+    ctx.open.start({ kind: 'evaluate' });
+  }),
+
+  evaluation: inProject.query(({ ctx }) => ctx.open.evaluation),
 
   viewing: inProject.input(id).mutation(({ ctx, input }) => {
     ctx.open.viewing = input;
@@ -49,7 +74,7 @@ export const projectRouter = router({
       }),
     )
     .mutation(({ ctx: { db, grader, open }, input: { photoId, ...read } }) => {
-      addRead(db, getPhoto(db, photoId).id, { ...read, grader, stage: 'first' });
+      addRead(db, getPhoto(db, photoId).id, { ...read, grader, stage: 'first', edemaRisk: null });
       open.announce(photoId);
     }),
 });

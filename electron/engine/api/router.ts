@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { isProject } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 import { projectRouter } from './projectRouter.ts';
-import { procedure, router, shortText } from './trpc.ts';
+import { personName, procedure, router, shortText } from './trpc.ts';
+import { annotationRouter } from './annotationRouter.ts';
 
 const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
 
@@ -15,6 +16,7 @@ export const appRouter = router({
       home,
       model: models.version,
       grader: settings.grader,
+      blankStart: settings.blankStart,
       recent: settings.recent.filter(isProject).map(named),
       project: current && { ...named(current.project.folder), key: current.key, jobs: current.jobs },
     };
@@ -31,7 +33,11 @@ export const appRouter = router({
 
   invite: procedure.mutation(({ ctx }) => ctx.invite()),
 
-  setGrader: procedure.input(shortText).mutation(({ ctx, input }) => {
+  setBlankStart: procedure.input(z.boolean()).mutation(({ ctx, input }) => {
+    ctx.workstation.remember({ blankStart: input });
+  }),
+
+  setGrader: procedure.input(personName).mutation(({ ctx, input }) => {
     ctx.workstation.remember({ grader: input });
   }),
 
@@ -59,6 +65,7 @@ export const appRouter = router({
   }),
 
   project: projectRouter,
+  annotation: annotationRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -5,6 +5,7 @@ import { z } from 'zod';
 
 const schema = z.object({
   grader: z.string().nullable().default(null),
+  blankStart: z.boolean().default(false),
   recent: z.array(z.string()).default([]),
 });
 

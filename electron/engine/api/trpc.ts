@@ -37,3 +37,7 @@ export const shortText = z
   .normalize()
   .min(1, 'Enter a name.')
   .max(80, 'Use at most 80 characters.');
+export const personName = shortText.refine(
+  (name) => !/^(imported|consensus)\b/i.test(name),
+  'Redfree uses that name itself. Choose another.',
+);

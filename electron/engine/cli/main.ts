@@ -1,10 +1,12 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../problem.ts';
 import { analyze } from './analyze.ts';
 import { doctor, setup } from './doctor.ts';
-import { importCommand, runCommand } from './projects.ts';
+import { exportCommand, importCommand, runCommand } from './projects.ts';
 import { serve } from './serve.ts';
+import { evaluate } from './evaluate.ts';
+import { EXPORT_FORMATS } from '../project/jobRecords.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -26,6 +28,13 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .action(analyze);
 command('import <project> <paths...>', 'add to a project, creating it if needed').action(importCommand);
 command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
+command('export <project>', 'write approved work as a data set, or any work as a package for a colleague')
+  .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
+  .requiredOption('--out <dir>', 'folder to write to')
+  .option('--partial', 'also the approved layers of photos that are not fully approved')
+  .option('--photos <names...>', 'only these photos; * matches any text')
+  .action(exportCommand);
+command('evaluate <project>', "score the current models against the project's ground truth").action(evaluate);
 command('serve [project]', "print the workstation's address for a browser")
   .option('--allow <dir>', 'let the page use this folder (repeatable)', (dir: string, all?: string[]) => [
     ...(all ?? []),

@@ -1,12 +1,16 @@
 import { existsSync } from 'node:fs';
+import { posix } from 'node:path';
 import { analyseProject } from '../jobs/analyseProject.ts';
-import { importPhotos } from '../jobs/importPhotos.ts';
+import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
+import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { readModelSet } from '../networks/cards.ts';
 import { Problem } from '../problem.ts';
 import { openProject } from '../project/project.ts';
 import { listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
+import type { ExportRequest } from '../project/jobRecords.ts';
+import { allPhotos } from '../project/photos.ts';
 
 export async function importCommand(folder: string, paths: string[], flags: Flags): Promise<void> {
   // Checked first, so that a typing mistake leaves no empty project behind.
@@ -14,13 +18,28 @@ export async function importCommand(folder: string, paths: string[], flags: Flag
   if (missing) throw new Problem(`${missing} does not exist.`);
   using project = openProject(folder, { create: true });
   using worker = new WorkerProcess();
-  const summary = await importPhotos({ project, worker, onProgress: progressLine('Imported') }, paths);
-  const { added, known, refused } = summary;
-  report(
-    flags,
-    summary,
-    `${added} added, ${known} already in the project, ${refused.length} not usable.${listCauses(refused)}`,
+  const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths);
+  report(flags, summary, describeImport(summary) + listCauses(summary.refused));
+}
+
+export async function exportCommand(
+  folder: string,
+  flags: Flags & ExportRequest & { photos?: string[] },
+): Promise<void> {
+  using project = openProject(folder);
+  using worker = new WorkerProcess();
+  const photos = allPhotos(project.db);
+  const photoIds = flags.photos?.flatMap((pattern) => {
+    const fits = (name: string): boolean => name === pattern || posix.matchesGlob(name, pattern);
+    const chosen = photos.filter(({ name }) => fits(name) || fits(posix.basename(name)));
+    if (chosen.length === 0) throw new Problem(`No photo in the project matches ${pattern}`);
+    return chosen.map(({ id }) => id);
+  });
+  const summary = await exportProject(
+    { project, worker, onProgress: progressLine('Exported') },
+    { ...flags, photoIds },
   );
+  report(flags, summary, describeExport(summary));
 }
 
 export async function runCommand(folder: string, flags: Flags): Promise<void> {

@@ -7,7 +7,7 @@ import type { Size } from '../../../shared/geometry.ts';
 import { MAX_FILE_BYTES, MAX_PIXELS, TOO_LARGE } from '../../../shared/limits.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 
-const FORMATS = ['jpg', 'png', 'tif', 'webp', 'bmp'];
+const PHOTO_FORMATS = ['jpg', 'png', 'tif', 'webp', 'bmp'];
 
 /** Upright, in sRGB, three bytes a pixel. */
 export interface Picture extends Size {
@@ -64,22 +64,38 @@ async function openWithSharp(bytes: Buffer): Promise<{ image: Sharp; upright: bo
   if ((first.pages ?? 1) > 1 && (await open(1).metadata()).width > first.width / 2) {
     throw new Problem('The file holds several pictures. Save each as a file of its own.');
   }
-  return { image: open(0).autoOrient().flatten(), upright: (first.orientation ?? 1) === 1 };
+  return { image: open(0).autoOrient(), upright: (first.orientation ?? 1) === 1 };
 }
 
-/** Recognises a photo by its content, and throws a Problem that names the cause if it cannot be used. */
-export async function decodePhoto(bytes: Buffer): Promise<Photo> {
+/** Recognises a picture by its content and hands it to `read`. Throws a Problem that names the cause. */
+export async function withImage<T>(
+  bytes: Buffer,
+  alsoAccept: string[],
+  read: (opened: { image: Sharp; upright: boolean; format: string }) => Promise<T>,
+): Promise<T> {
   try {
     const format = (await fileTypeFromBuffer(bytes))?.ext;
-    if (format === undefined || !FORMATS.includes(format)) {
+    if (format === undefined || ![...PHOTO_FORMATS, ...alsoAccept].includes(format)) {
       const found = format
         ? `a ${format.toUpperCase()} file`
         : 'not a picture, or one that is damaged or cut short';
       throw new Problem(`This is ${found}. Redfree reads JPEG, PNG, TIFF, WebP and BMP.`);
     }
-    const { image, upright } =
-      format === 'bmp' ? { image: openBmp(bytes), upright: false } : await openWithSharp(bytes);
-    const { data, info } = await image.toColourspace('srgb').raw().toBuffer({ resolveWithObject: true });
+    const opened = format === 'bmp' ? { image: openBmp(bytes), upright: false } : await openWithSharp(bytes);
+    return await read({ ...opened, format });
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw new Problem(`The picture is damaged or cut short (${messageOf(error).split('\n')[0].trim()}).`);
+  }
+}
+
+export function decodePhoto(bytes: Buffer): Promise<Photo> {
+  return withImage(bytes, [], async ({ image, upright, format }) => {
+    const { data, info } = await image
+      .flatten()
+      .toColourspace('srgb')
+      .raw()
+      .toBuffer({ resolveWithObject: true });
     return {
       pixels: data,
       width: info.width,
@@ -87,8 +103,5 @@ export async function decodePhoto(bytes: Buffer): Promise<Photo> {
       format,
       displayable: upright && format !== 'tif',
     };
-  } catch (error) {
-    if (error instanceof Problem) throw error;
-    throw new Problem(`The picture is damaged or cut short (${messageOf(error).split('\n')[0].trim()}).`);
-  }
+  });
 }

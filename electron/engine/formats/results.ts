@@ -3,6 +3,9 @@ import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
 
+/** The folder, beside results.csv, in which `analyze` notes what it has done. */
+export const RECEIPTS = '.redfree-done';
+
 // prettier-ignore
 const COLUMNS = [
   'file', 'status', 'reason', 'patient', 'eye', 'dr_grade', 'edema_risk',

@@ -8,7 +8,7 @@ import { LAYERS } from '../../../shared/layers.ts';
 import { listFiles, type FoundFile } from '../formats/folders.ts';
 import { maskPath, type MaskFolders } from '../formats/maskImages.ts';
 import { contentHash } from '../formats/photo.ts';
-import { maskStems, resultsCsv, type FileResult } from '../formats/results.ts';
+import { maskStems, RECEIPTS, resultsCsv, type FileResult } from '../formats/results.ts';
 import type { Backend } from '../networks/backend.ts';
 import type { ModelSet } from '../networks/cards.ts';
 import { messageOf } from '../problem.ts';
@@ -37,7 +37,7 @@ export async function analyseFolder(
   const all = { masks: join(out, 'masks'), probabilities: join(out, 'probabilities') };
   const wanted: MaskFolders = {};
   for (const kind of ['masks', 'probabilities'] as const) if (options[kind]) wanted[kind] = all[kind];
-  const [receipts, table] = [join(out, '.done'), join(out, 'results.csv')];
+  const [receipts, table] = [join(out, RECEIPTS), join(out, 'results.csv')];
   const files = await listFiles(paths, { except: [all.masks, all.probabilities, table] });
   using worker = new WorkerProcess();
   options.onBackend(await worker.run('loadModels', models));

@@ -7,6 +7,11 @@ import type { ModelSet } from '../networks/cards.ts';
 import type { Networks } from '../networks/network.ts';
 import { Problem } from '../problem.ts';
 import { renderView, storePhoto } from '../project/photoFiles.ts';
+import { readLabels } from '../formats/labels.ts';
+import { readMaskFile } from '../formats/maskFile.ts';
+import { countMask } from '../learning/maskScores.ts';
+import { exportMask, exportOverlay, exportPhoto } from '../project/exportedPictures.ts';
+import { packageEntries, unpackEntry } from '../project/workPackage.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
 const loaded = new Map<string, Networks>();
@@ -27,6 +32,14 @@ export const tasks = {
   storePhoto,
   renderView,
   writeMaskFiles,
+  readMaskFile,
+  readLabels,
+  packageEntries,
+  unpackEntry,
+  exportPhoto,
+  exportMask,
+  exportOverlay,
+  countMask,
 
   async loadModels(models: ModelSet): Promise<Backend> {
     await networksFor(models);

@@ -7,7 +7,7 @@ sharp.cache(false);
 
 async function answer({ task, args }: Request): Promise<Reply> {
   try {
-    return { value: await (tasks[task] as (...args: unknown[]) => Promise<unknown>)(...args) };
+    return { value: await (tasks[task] as (...args: unknown[]) => unknown)(...args) };
   } catch (error) {
     return { failure: messageOf(error), isProblem: error instanceof Problem };
   }

@@ -71,3 +71,12 @@ export function readModelSet(folder: string): ModelSet {
     .digest('hex');
   return { folder, cards, version: `m-${digest.slice(0, 10)}` };
 }
+
+/** Whether any of the named networks was trained or tuned on the file with this content hash. */
+export function hasSeen({ folder }: ModelSet): (hash: string, tasks: Task[]) => boolean {
+  const starts = byKey(
+    TASKS,
+    (task) => new Set(readFileSync(join(folder, task, 'seen.txt'), 'utf8').split(/\s+/)),
+  );
+  return (hash, tasks) => tasks.some((task) => starts[task].has(hash.slice(0, 12)));
+}

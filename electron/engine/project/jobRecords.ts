@@ -1,7 +1,20 @@
 import type { Database } from 'better-sqlite3';
 
+export const EXPORT_FORMATS = ['idrid', 'coco', 'overlays', 'package'] as const;
+
+export interface ExportRequest {
+  format: (typeof EXPORT_FORMATS)[number];
+  out: string;
+  /** Also the approved layers of photos that are not fully approved. */
+  partial?: boolean;
+  /** All of them, if left out. */
+  photoIds?: number[];
+}
+
 export type JobRequest =
   | { kind: 'analyse' }
+  | { kind: 'evaluate' }
+  | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */
   | { kind: 'import'; paths: string[]; staged?: boolean };
 

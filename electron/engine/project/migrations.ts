@@ -29,6 +29,8 @@ export const MIGRATIONS: readonly string[] = [
     displayable INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
+    collection TEXT,
+    split TEXT CHECK (split IN ('train', 'validation', 'test')),
     imported_at TEXT NOT NULL,
     failure TEXT
   ) STRICT;
@@ -36,9 +38,10 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX photo_by_visit ON photo (visit_id);
 
   CREATE TABLE refused_file (
-    path TEXT PRIMARY KEY,
+    path TEXT NOT NULL,
     name TEXT NOT NULL,
-    reason TEXT NOT NULL
+    reason TEXT NOT NULL,
+    PRIMARY KEY (path, name)
   ) STRICT;
 
   CREATE TABLE prediction (
@@ -68,12 +71,58 @@ export const MIGRATIONS: readonly string[] = [
     stage TEXT NOT NULL CHECK (stage IN ('first', 'second', 'arbitration', 'imported')),
     outcome TEXT NOT NULL CHECK (outcome IN ('graded', 'ungradable', 'withdrawn')),
     dr_grade INTEGER CHECK (dr_grade BETWEEN 0 AND 4),
+    edema_risk INTEGER CHECK (edema_risk BETWEEN 0 AND 2),
     model_visible INTEGER NOT NULL,
     made_at TEXT NOT NULL,
     CHECK ((outcome = 'graded') = (dr_grade IS NOT NULL))
   ) STRICT;
   CREATE INDEX read_by_photo ON read (photo_id);
   ${appendOnly('read')}
+
+  CREATE TABLE mask_layer (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    layer TEXT NOT NULL,
+    role TEXT NOT NULL CHECK (role IN ('annotator', 'imported', 'consensus')),
+    annotator TEXT NOT NULL,
+    origin TEXT NOT NULL CHECK (origin IN ('blank', 'proposal', 'imported')),
+    UNIQUE (photo_id, layer, role, annotator)
+  ) STRICT;
+  ${appendOnly('mask_layer')}
+
+  CREATE TABLE mask_revision (
+    layer_id INTEGER NOT NULL REFERENCES mask_layer ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    uid TEXT NOT NULL,
+    author TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    action TEXT NOT NULL,
+    threshold REAL,
+    approved INTEGER NOT NULL,
+    mask BLOB NOT NULL,
+    touched BLOB NOT NULL,
+    PRIMARY KEY (layer_id, number)
+  ) STRICT;
+  ${appendOnly('mask_revision')}
+
+  CREATE TABLE landmark (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    kind TEXT NOT NULL CHECK (kind IN ('disc', 'fovea')),
+    author TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    x REAL,
+    y REAL
+  ) STRICT;
+  CREATE INDEX landmark_by_photo ON landmark (photo_id);
+  ${appendOnly('landmark')}
+
+  CREATE TABLE coverage (
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    annotator TEXT NOT NULL,
+    cells BLOB NOT NULL,
+    PRIMARY KEY (photo_id, annotator)
+  ) STRICT;
 
   CREATE TABLE job (
     id INTEGER PRIMARY KEY,

@@ -8,6 +8,7 @@ import type { Size } from '../../../shared/geometry.ts';
 import { writeImage } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile, toSharp, type Picture } from '../formats/photo.ts';
 import { Problem } from '../problem.ts';
+import { FILTERS, type Filter } from '../imaging/filters.ts';
 
 export interface StoredPhoto extends Size {
   hash: string;
@@ -15,13 +16,28 @@ export interface StoredPhoto extends Size {
   displayable: boolean;
 }
 
+// Enhanced views are for looking at only, and JPEG is several times quicker to write and to show.
+const enhanced = (filter: Filter): Rendering => ({
+  format: 'jpg',
+  render: async (photo) =>
+    toSharp(await FILTERS[filter](photo)).jpeg({
+      quality: 95,
+      chromaSubsampling: '4:4:4',
+      optimiseCoding: false,
+    }),
+});
+
+interface Rendering {
+  format: string;
+  render: (photo: Picture) => Sharp | Promise<Sharp>;
+}
+
 const VIEWS = {
-  thumbnail: {
-    format: 'jpg',
-    render: (photo: Picture): Sharp => toSharp(photo).resize(192, 144, { fit: 'cover' }).jpeg(),
-  },
-  colour: { format: 'png', render: (photo: Picture): Sharp => toSharp(photo).png({ compressionLevel: 1 }) },
-};
+  thumbnail: { format: 'jpg', render: (photo) => toSharp(photo).resize(192, 144, { fit: 'cover' }).jpeg() },
+  colour: { format: 'png', render: (photo) => toSharp(photo).png({ compressionLevel: 1 }) },
+  clahe: enhanced('clahe'),
+  graham: enhanced('graham'),
+} satisfies Record<string, Rendering>;
 
 export type View = keyof typeof VIEWS;
 
@@ -39,26 +55,32 @@ export function viewPath(folder: string, photo: StoredPhoto, view: View): string
 }
 
 /** Copies a photo in, byte for byte. Importing it again mends a copy that was lost or altered. */
-export async function storePhoto(folder: string, path: string): Promise<StoredPhoto | { refused: string }> {
-  const read = await readPhotoFile(path)
-    .then(async (bytes) => ({ bytes, photo: await decodePhoto(bytes) }))
-    .catch((error: unknown) => {
-      if (error instanceof Problem) return { refused: error.message };
-      throw error;
-    });
-  if ('refused' in read) return read;
-  const { format, displayable, width, height } = read.photo;
-  const stored = { hash: contentHash(read.bytes), format, displayable, width, height };
+export async function storePhotoBytes(folder: string, bytes: Buffer): Promise<StoredPhoto> {
+  const photo = await decodePhoto(bytes);
+  const { format, displayable, width, height } = photo;
+  const stored = { hash: contentHash(bytes), format, displayable, width, height };
   const copy = originalPath(folder, stored);
-  if (!existsSync(copy) || !read.bytes.equals(await readFile(copy))) {
+  if (!existsSync(copy) || !bytes.equals(await readFile(copy))) {
     await mkdir(dirname(copy), { recursive: true });
-    await writeFileAtomic(copy, read.bytes);
+    await writeFileAtomic(copy, bytes);
   }
-  await writeImage(viewPath(folder, stored, 'thumbnail'), VIEWS.thumbnail.render(read.photo));
+  await writeImage(viewPath(folder, stored, 'thumbnail'), VIEWS.thumbnail.render(photo));
   return stored;
 }
 
+export async function storePhoto(folder: string, path: string): Promise<StoredPhoto> {
+  return storePhotoBytes(folder, await readPhotoFile(path));
+}
+
+/** The photo as it was imported, or a Problem: nothing is ever shown or exported under the wrong identity. */
+export async function readOriginal(folder: string, stored: StoredPhoto): Promise<Buffer> {
+  const bytes = await readPhotoFile(originalPath(folder, stored));
+  if (contentHash(bytes) !== stored.hash)
+    throw new Problem("The project's copy of the photo has been altered.");
+  return bytes;
+}
+
 export async function renderView(folder: string, stored: StoredPhoto, view: View): Promise<void> {
-  const photo = await decodePhoto(await readPhotoFile(originalPath(folder, stored)));
-  await writeImage(viewPath(folder, stored, view), VIEWS[view].render(photo));
+  const photo = await decodePhoto(await readOriginal(folder, stored));
+  await writeImage(viewPath(folder, stored, view), await VIEWS[view].render(photo));
 }

@@ -3,8 +3,9 @@ import { posix } from 'node:path';
 import type { FoundFile } from '../formats/folders.ts';
 import { Problem } from '../problem.ts';
 import type { StoredPhoto } from './photoFiles.ts';
+import type { Place } from '../formats/datasets/place.ts';
 
-export interface PhotoRecord extends StoredPhoto {
+export interface PhotoRecord extends StoredPhoto, Place {
   id: number;
   name: string;
 }
@@ -16,13 +17,27 @@ export interface RefusedFile {
 
 type Row = Omit<PhotoRecord, 'displayable'> & { displayable: number };
 
-const COLUMNS = 'id, name, hash, format, displayable, width, height';
+const COLUMNS = 'id, name, hash, format, displayable, width, height, collection, split';
 const fromRow = (row: Row): PhotoRecord => ({ ...row, displayable: row.displayable === 1 });
 
 export function getPhoto(db: Database, id: number): PhotoRecord {
   const row = db.prepare<[number], Row>(`SELECT ${COLUMNS} FROM photo WHERE id = ?`).get(id);
   if (!row) throw new Problem('This photo is not in the project.');
   return fromRow(row);
+}
+
+export function photosWithContent(db: Database, hash: string): PhotoRecord[] {
+  return db
+    .prepare<[string], Row>(`SELECT ${COLUMNS} FROM photo WHERE hash = ? ORDER BY id`)
+    .all(hash)
+    .map(fromRow);
+}
+
+/** Fills in what is not known yet. A split never changes, or a test photo could become a training one. */
+export function placePhoto(db: Database, id: number, { collection, split }: Place): void {
+  db.prepare(
+    'UPDATE photo SET collection = coalesce(collection, ?), split = coalesce(split, ?) WHERE id = ?',
+  ).run(collection, split, id);
 }
 
 export function allPhotos(db: Database): PhotoRecord[] {
@@ -33,13 +48,15 @@ export function allPhotos(db: Database): PhotoRecord[] {
  * The same content under the same file name is the same photo, whichever folder it came through.
  * Under another name it gets its own row, since that name may stand for another patient or label.
  */
-export function addPhoto(db: Database, file: FoundFile, photo: StoredPhoto): { id: number; added: boolean } {
+export function addPhoto(
+  db: Database,
+  file: Pick<FoundFile, 'name'>,
+  photo: StoredPhoto,
+): { id: number; added: boolean } {
   return db.transaction(() => {
-    db.prepare('DELETE FROM refused_file WHERE path = ?').run(file.path);
-    const known = db
-      .prepare<[string], Row>(`SELECT ${COLUMNS} FROM photo WHERE hash = ?`)
-      .all(photo.hash)
-      .find(({ name }) => posix.basename(name) === posix.basename(file.name));
+    const known = photosWithContent(db, photo.hash).find(
+      ({ name }) => posix.basename(name) === posix.basename(file.name),
+    );
     if (known) return { id: known.id, added: false };
     const visit = db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid;
     const { lastInsertRowid } = db
@@ -66,8 +83,12 @@ export function refuseFile(db: Database, { path, name }: FoundFile, reason: stri
   );
 }
 
+export function forgetRefusal(db: Database, path: string): void {
+  db.prepare('DELETE FROM refused_file WHERE path = ?').run(path);
+}
+
 export function refusedFiles(db: Database): RefusedFile[] {
-  return db.prepare<[], RefusedFile>('SELECT DISTINCT name, reason FROM refused_file ORDER BY name').all();
+  return db.prepare<[], RefusedFile>('SELECT DISTINCT name, reason FROM refused_file ORDER BY rowid').all();
 }
 
 export function forgetRefusedFiles(db: Database): void {

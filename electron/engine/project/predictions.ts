@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { deflateSync, inflateSync } from 'node:zlib';
-import type { Lesion } from '../../../shared/findings.ts';
+import type { Findings, Lesion } from '../../../shared/findings.ts';
 import type { Square } from '../../../shared/geometry.ts';
 import { LAYERS, type Layer } from '../../../shared/layers.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
@@ -54,6 +54,19 @@ export function photosAwaiting(db: Database, model: string): number[] {
     )
     .pluck()
     .all(model);
+}
+
+export function predictionOf(
+  db: Database,
+  photoId: number,
+  model: string,
+): { id: number; findings: Findings } | undefined {
+  const row = db
+    .prepare<[number, string], { id: number; findings: string }>(
+      'SELECT id, findings FROM prediction WHERE photo_id = ? AND model = ?',
+    )
+    .get(photoId, model);
+  return row && { id: row.id, findings: JSON.parse(row.findings) as Findings };
 }
 
 export function predictedLayers(db: Database, predictionId: number): PredictedLayer[] {

@@ -3,6 +3,8 @@ import type { Findings } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import { standingReads, type StandingRead } from '../../../shared/reads.ts';
 import { readsOf } from './reads.ts';
+import type { LayerHead } from '../../../shared/annotation/truth.ts';
+import { layerHeads } from './layers.ts';
 
 export interface WorklistEntry extends Size {
   id: number;
@@ -12,9 +14,10 @@ export interface WorklistEntry extends Size {
   /** Why the last attempt at analysis failed. */
   failure: string | null;
   reads: StandingRead[];
+  layers: LayerHead[];
 }
 
-type Row = Omit<WorklistEntry, 'prediction' | 'reads'> & {
+type Row = Omit<WorklistEntry, 'prediction' | 'reads' | 'layers'> & {
   predictionId: number | null;
   model: string;
   findings: string;
@@ -37,5 +40,6 @@ export function worklist(db: Database, model: string, id?: number): WorklistEntr
           ? null
           : { id: predictionId, model, findings: JSON.parse(findings) as Findings },
       reads: standingReads(readsOf(db, photo.id)),
+      layers: layerHeads(db, photo.id),
     }));
 }

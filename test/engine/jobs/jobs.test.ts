@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { assert, expect, test } from 'vitest';
 import { analyseProject } from '../../../electron/engine/jobs/analyseProject.ts';
-import { importPhotos } from '../../../electron/engine/jobs/importPhotos.ts';
+import { importFiles } from '../../../electron/engine/jobs/import/importFiles.ts';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
 import { readModelSet } from '../../../electron/engine/networks/cards.ts';
@@ -24,7 +24,7 @@ test("a worker's crash fails one photo, which the next run tries again; an open 
   using folder = await card(4);
   using project = openProject(folder.path('p'), { create: true });
   using worker = new WorkerProcess();
-  await importPhotos({ project, worker }, [folder.path('card')]);
+  await importFiles({ project, worker }, [folder.path('card')]);
   const order: number[] = [];
   const onProgress = (done: number) => {
     if (done === 1 && worker.pid) process.kill(worker.pid, 'SIGKILL');
@@ -42,10 +42,10 @@ test('an altered copy is never analysed, and importing again mends it without ad
   using folder = await card(2);
   using project = openProject(folder.path('p'), { create: true });
   using worker = new WorkerProcess();
-  await importPhotos({ project, worker }, [folder.path('card')]);
+  await importFiles({ project, worker }, [folder.path('card')]);
   writeFileSync(originalPath(project.folder, getPhoto(project.db, 1)), await blank(9));
   expect((await analyseProject({ project, worker }, { models })).failed[0].reason).toMatch(/has changed/);
-  expect(await importPhotos({ project, worker }, [folder.path()])).toEqual({
+  expect(await importFiles({ project, worker }, [folder.path()])).toMatchObject({
     added: 0,
     known: 2,
     refused: [],

@@ -47,12 +47,13 @@ test('grades are appended with their author, and cannot be rewritten', () => {
   const { db } = project;
   const { id } = addPhoto(
     db,
-    { path: '/a', name: 'a' },
+    { name: 'a' },
     { hash: 'h', format: 'jpg', displayable: true, width: 1, height: 1 },
   );
   const grader = "O'Neil'); DROP TABLE read; --";
   const verdicts = [0, 'ungradable', null] as const;
-  for (const verdict of verdicts) addRead(db, id, { grader, stage: 'first', verdict, modelVisible: true });
+  for (const verdict of verdicts)
+    addRead(db, id, { grader, stage: 'first', edemaRisk: null, verdict, modelVisible: true });
   expect(readsOf(db, id)).toMatchObject(verdicts.map((verdict) => ({ grader, verdict, modelVisible: true })));
   expect(() => db.exec('UPDATE read SET grader = 1')).toThrow(/append-only/);
 });

@@ -1,0 +1,32 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { IDRID_LAYERS, LAYERS, type Layer } from '../../../../shared/layers.ts';
+import { cocoJson, type CocoImage } from '../../formats/coco.ts';
+import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
+
+export const exportCoco: Exporter = (context) => {
+  const { project, worker, folder, partial } = context;
+  const stemOf = exportStems(context.photos);
+  const images: CocoImage[] = [];
+
+  async function write(name: string, layers: readonly Layer[]): Promise<void> {
+    const json = cocoJson(images, layers);
+    if (json !== null) await writeFile(join(folder, name), json);
+  }
+
+  return {
+    async add(photo) {
+      const approved = approvedMasks(context, photo);
+      if (!approved) return [];
+      const stem = `images/${stemOf(photo)}`;
+      const file = stem + (await worker.run('exportPhoto', project.folder, photo, join(folder, stem)));
+      images.push({ file, width: photo.width, height: photo.height, masks: approved.masks });
+      return [file];
+    },
+    async finish() {
+      await write('instances.json', IDRID_LAYERS);
+      for (const layer of partial ? LAYERS : (['VS'] as const))
+        await write(`instances_${layer}.json`, [layer]);
+    },
+  };
+};

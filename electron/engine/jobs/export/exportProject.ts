@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { join, resolve, sep } from 'node:path';
+import { toCsv } from '../../formats/csv.ts';
+import { keepProblem, Problem } from '../../problem.ts';
+import type { ExportRequest } from '../../project/jobRecords.ts';
+import { allPhotos } from '../../project/photos.ts';
+import type { JobContext } from '../job.ts';
+import { exportCoco } from './coco.ts';
+import type { ExportContext, Exporter } from './exporter.ts';
+import { exportIdrid } from './idrid.ts';
+import { exportOverlays } from './overlays.ts';
+import { exportPackage } from './package.ts';
+
+const EXPORTERS: Record<ExportRequest['format'], Exporter> = {
+  idrid: exportIdrid,
+  coco: exportCoco,
+  overlays: exportOverlays,
+  package: exportPackage,
+};
+
+export interface ExportSummary {
+  out: string;
+  exported: number;
+  leftOut: { file: string; left_out: string; reason: string }[];
+  /** The file that lists `leftOut`. */
+  list: string;
+}
+
+function refuseToReplace(out: string, names: string[]): void {
+  const clash = names.find((name) => existsSync(join(out, name)));
+  if (clash)
+    throw new Problem(
+      `${join(out, clash)} already exists. Export to a new folder, so that old and new do not mix.`,
+    );
+}
+
+export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
+  const { format, photoIds } = request;
+  const [out, list] = [resolve(request.out), `${format}-left-out.csv`];
+  refuseToReplace(out, [list]);
+  const photos = allPhotos(job.project.db).filter(({ id }) => photoIds?.includes(id) ?? true);
+  // Written aside and moved in whole: in an export cut short, a missing mask would read as "no lesion".
+  const folder = join(out, `.unfinished-${format}`);
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true });
+  const summary: ExportSummary = { out, exported: 0, leftOut: [], list };
+  const leaveOut: ExportContext['leaveOut'] = ({ name }, what, reason) =>
+    summary.leftOut.push({ file: name, left_out: what, reason });
+
+  try {
+    const exporter = EXPORTERS[format]({
+      ...job,
+      folder,
+      photos,
+      partial: request.partial ?? false,
+      leaveOut,
+    });
+    const names: { file: string; exported_as: string }[] = [];
+    for (const [done, photo] of photos.entries()) {
+      job.onProgress?.(done, photos.length);
+      const files = await exporter.add(photo).catch(keepProblem);
+      job.signal?.throwIfAborted();
+      // Some of its masks may be written and others not, so the whole export is given up.
+      if (files instanceof Problem)
+        throw new Problem(`${photo.name} could not be exported. ${files.message}`);
+      names.push(...files.map((path) => ({ file: photo.name, exported_as: path.replaceAll(sep, '/') })));
+      summary.exported += Math.min(1, files.length);
+    }
+    await exporter.finish?.();
+    await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
+    await writeFile(join(folder, list), toCsv(['file', 'left_out', 'reason'], summary.leftOut));
+    const made = await readdir(folder);
+    refuseToReplace(out, made);
+    for (const name of made) await rename(join(folder, name), join(out, name));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  job.onProgress?.(photos.length, photos.length);
+  return summary;
+}
+
+export function describeExport({ out, exported, leftOut, list }: ExportSummary): string {
+  const affected = new Set(leftOut.map(({ file }) => file)).size;
+  const missing = affected > 0 ? ` Photos with something left out: ${affected}; see ${list}.` : '';
+  return `Photos exported to ${out}: ${exported}.${missing}`;
+}

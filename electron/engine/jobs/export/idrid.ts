@@ -1,0 +1,83 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { IDRID_LAYERS, isLesion, LAYERS } from '../../../../shared/layers.ts';
+import { finalRead } from '../../../../shared/reads.ts';
+import { toCsv, type Cell } from '../../formats/csv.ts';
+import * as layout from '../../formats/datasets/idrid.ts';
+import { finalLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
+import type { PhotoRecord } from '../../project/photos.ts';
+import { readsOf } from '../../project/reads.ts';
+import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
+
+// As published, down to the spaces, since scripts written for IDRiD look them up by name.
+const GRADE_COLUMNS = ['Image name', 'Retinopathy grade', 'Risk of macular edema '];
+const LANDMARK_COLUMNS = ['Image No', 'X- Coordinate', 'Y - Coordinate'];
+
+const splitOf = ({ split }: PhotoRecord): 'train' | 'test' => (split === 'test' ? 'test' : 'train');
+
+export const exportIdrid: Exporter = (context) => {
+  const { project, worker, folder } = context;
+  const stemOf = exportStems(context.photos, splitOf);
+  const tables = new Map<string, Record<string, Cell>[]>();
+
+  function addRow(table: string, columns: string[], cells: Cell[]): void {
+    const rows = tables.get(table) ?? [];
+    tables.set(table, rows);
+    rows.push(Object.fromEntries(columns.map((column, i) => [column, cells[i]])));
+  }
+
+  async function copyInto(part: string, photo: PhotoRecord): Promise<string> {
+    const stem = join(layout.photoFolder(part, photo.split), stemOf(photo));
+    return stem + (await worker.run('exportPhoto', project.folder, photo, join(folder, stem)));
+  }
+
+  async function addMasks(photo: PhotoRecord): Promise<string[]> {
+    const approved = approvedMasks(context, photo);
+    if (!approved) return [];
+    const part = approved.complete ? layout.SEGMENTATION : layout.PARTLY_ANNOTATED;
+    const copy = await copyInto(part, photo);
+    const folderOf = (layer: (typeof LAYERS)[number]): string =>
+      join(folder, layout.maskFolder(part, photo.split, layer));
+    if (approved.complete)
+      for (const layer of IDRID_LAYERS) await mkdir(folderOf(layer), { recursive: true });
+    for (const layer of LAYERS) {
+      const mask = approved.masks[layer];
+      // Part A says "no such lesion" by having no file. Anywhere else that takes a blank one.
+      if (!mask || (mask.length === 0 && approved.complete && isLesion(layer))) continue;
+      await worker.run('exportMask', mask, photo, join(folderOf(layer), `${stemOf(photo)}_${layer}.tif`));
+    }
+    return [copy];
+  }
+
+  async function addLabels(photo: PhotoRecord): Promise<string[]> {
+    const read = finalRead(readsOf(project.db, photo.id));
+    if (read?.verdict === 'ungradable')
+      context.leaveOut(photo, 'grade', 'ungradable, for which IDRiD has no code');
+    const graded = read && read.verdict !== 'ungradable';
+    const marks = landmarksOf(project.db, photo.id);
+    const points = LANDMARKS.map((kind) => ({ kind, point: finalLandmark(marks, kind) }));
+    if (!graded && points.every(({ point }) => !point)) return [];
+    const copy = await copyInto(layout.GRADING, photo);
+    if (graded)
+      addRow(layout.gradeTable(splitOf(photo)), GRADE_COLUMNS, [stemOf(photo), read.verdict, read.edemaRisk]);
+    for (const { kind, point } of points) {
+      if (!point) continue;
+      addRow(layout.landmarkTable(kind, splitOf(photo)), LANDMARK_COLUMNS, [
+        stemOf(photo),
+        Math.floor(point.x),
+        Math.floor(point.y),
+      ]);
+    }
+    return [copy];
+  }
+
+  return {
+    add: async (photo) => [...(await addMasks(photo)), ...(await addLabels(photo))],
+    async finish() {
+      for (const [table, rows] of tables) {
+        await mkdir(dirname(join(folder, table)), { recursive: true });
+        await writeFile(join(folder, table), toCsv(Object.keys(rows[0]), rows));
+      }
+    },
+  };
+};

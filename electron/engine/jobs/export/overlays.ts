@@ -1,0 +1,21 @@
+import { join } from 'node:path';
+import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
+
+export const exportOverlays: Exporter = (context) => {
+  const stemOf = exportStems(context.photos);
+  return {
+    async add(photo) {
+      const approved = approvedMasks(context, photo);
+      if (!approved) return [];
+      const file = join(approved.complete ? 'overlays' : 'overlays-partly-annotated', `${stemOf(photo)}.png`);
+      await context.worker.run(
+        'exportOverlay',
+        context.project.folder,
+        photo,
+        approved.masks,
+        join(context.folder, file),
+      );
+      return [file];
+    },
+  };
+};

@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { FoundFile } from '../../formats/folders.ts';
+import type { Labels } from '../../formats/labels.ts';
+import { keepProblem, Problem } from '../../problem.ts';
+import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
+import { getPhoto, placePhoto } from '../../project/photos.ts';
+import { addRead, readsOf } from '../../project/reads.ts';
+import { IMPORTED, type Intake } from './intake.ts';
+
+interface Claim {
+  file: FoundFile;
+  line: number;
+  id: number;
+  labels: Labels;
+}
+
+function contradict(a: Labels, b: Labels): boolean {
+  return (['grade', 'split', ...LANDMARKS] as const).some(
+    (key) => a[key] && b[key] && !isDeepStrictEqual(a[key], b[key]),
+  );
+}
+
+/** Returns whether the project learnt anything. */
+function apply({ project: { db } }: Intake, { id, labels }: Claim): boolean {
+  const photo = getPhoto(db, id);
+  const { grade, split } = labels;
+  if (split && photo.split && split !== photo.split)
+    throw new Problem(`The photo is already in the ${photo.split} split.`);
+  const marks = LANDMARKS.flatMap((kind) =>
+    labels[kind] ? [{ kind, point: labels[kind], author: IMPORTED }] : [],
+  );
+  if (marks.some(({ point: { x, y } }) => x < 0 || y < 0 || x > photo.width || y > photo.height)) {
+    throw new Problem(`The position lies outside the photo, which is ${photo.width} × ${photo.height}.`);
+  }
+
+  const had = landmarksOf(db, id).filter(({ author }) => author === IMPORTED);
+  const newMarks = marks.filter(
+    ({ kind, point }) => !isDeepStrictEqual(had.findLast((mark) => mark.kind === kind)?.point, point),
+  );
+  for (const mark of newMarks) addLandmark(db, id, mark);
+  const last = readsOf(db, id).findLast(({ stage }) => stage === 'imported');
+  const newGrade = grade && (last?.verdict !== grade.verdict || last.edemaRisk !== grade.edemaRisk);
+  if (newGrade) addRead(db, id, { ...grade, grader: IMPORTED, stage: 'imported', modelVisible: false });
+  const newSplit = split !== undefined && photo.split === null;
+  if (newSplit) placePhoto(db, id, { collection: null, split });
+  return newMarks.length > 0 || Boolean(newGrade) || newSplit;
+}
+
+/** All the tables together, so that two which disagree about a photo are both left out. */
+export async function importLabels(intake: Intake, tables: readonly FoundFile[]): Promise<void> {
+  const claims: Claim[] = [];
+  const { db } = intake.project;
+  for (const file of tables) {
+    const rows = await intake.worker.run('readLabels', file.path).catch(keepProblem);
+    intake.signal?.throwIfAborted();
+    if (rows instanceof Problem) {
+      intake.refuse(file, rows.message);
+      continue;
+    }
+    db.transaction(() => {
+      for (const row of rows) {
+        const id = 'problem' in row ? new Problem(row.problem) : intake.index.find([row.photo], file.path);
+        if (id instanceof Problem) intake.refuse(file, id.message, row.line);
+        else if ('labels' in row) claims.push({ file, line: row.line, id, labels: row.labels });
+      }
+    })();
+  }
+
+  const byPhoto = Map.groupBy(claims, ({ id }) => id);
+  db.transaction(() => {
+    for (const claim of claims) {
+      try {
+        const rival = byPhoto.get(claim.id)?.find(({ labels }) => contradict(labels, claim.labels));
+        if (rival)
+          throw new Problem(`Line ${rival.line} of ${rival.file.name} says otherwise about the same photo.`);
+        if (apply(intake, claim)) intake.summary.labels++;
+      } catch (error) {
+        intake.refuse(claim.file, keepProblem(error).message, claim.line);
+      }
+    }
+  })();
+}

@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import type { FoundFile } from '../../formats/folders.ts';
+import { keepProblem, Problem } from '../../problem.ts';
+import { addPhoto, getPhoto, photosWithContent, placePhoto } from '../../project/photos.ts';
+import { mergeWork } from '../../project/photoWork.ts';
+import type { Intake } from './intake.ts';
+
+export async function importPackage(intake: Intake, file: FoundFile): Promise<void> {
+  const {
+    project: { db, folder },
+    worker,
+    summary,
+  } = intake;
+  const entries = await worker.run('packageEntries', file.path).catch(keepProblem);
+  intake.signal?.throwIfAborted();
+  if (entries instanceof Problem) {
+    intake.refuse(file, entries.message);
+    return;
+  }
+  const matched = new Set<number>();
+  for (const entry of entries) {
+    const unpacked = await worker.run('unpackEntry', file.path, entry, folder).catch(keepProblem);
+    intake.signal?.throwIfAborted();
+    if (unpacked instanceof Problem) {
+      intake.refuse({ ...file, name: `${file.name}, photo ${entry}` }, unpacked.message);
+      continue;
+    }
+    // Photos match by content. The name only chooses among copies of one photo, which keep their own work.
+    const same = photosWithContent(db, unpacked.stored.hash).filter(({ id }) => !matched.has(id));
+    const known =
+      same.find(({ name }) => posix.basename(name) === posix.basename(unpacked.name)) ?? same.at(0);
+    const { id } = known ?? addPhoto(db, unpacked, unpacked.stored);
+    matched.add(id);
+    placePhoto(db, id, unpacked);
+    const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);
+    summary[known ? 'known' : 'added']++;
+    summary.layers += outcomes.filter((outcome) => outcome !== 'known').length;
+    summary.forked += outcomes.filter((outcome) => outcome === 'forked').length;
+    intake.onPhoto?.(id);
+  }
+}

@@ -1,0 +1,24 @@
+import { placeOf } from '../../formats/datasets/place.ts';
+import type { FoundFile } from '../../formats/folders.ts';
+import { keepProblem, Problem } from '../../problem.ts';
+import { addPhoto, placePhoto } from '../../project/photos.ts';
+import type { Intake } from './intake.ts';
+
+/** Returns the photo's id, or null if the file was refused. */
+export async function importPhoto(intake: Intake, file: FoundFile): Promise<number | null> {
+  const { project, worker, index, summary } = intake;
+  const stored = await worker.run('storePhoto', project.folder, file.path).catch(keepProblem);
+  intake.signal?.throwIfAborted();
+  const place = placeOf(file.path);
+  let id = null;
+  if (stored instanceof Problem) intake.refuse(file, stored.message);
+  else {
+    const photo = addPhoto(project.db, file, stored);
+    id = photo.id;
+    placePhoto(project.db, id, place);
+    summary[photo.added ? 'added' : 'known']++;
+    intake.onPhoto?.(id);
+  }
+  index.add({ id, path: file.path, fresh: true, ...place });
+  return id;
+}

@@ -1,0 +1,122 @@
+import type { Database } from 'better-sqlite3';
+import type { LayerState } from '../../../shared/annotation/sheet.ts';
+import { groundTruth, type LayerHead, type Owner, type Truth } from '../../../shared/annotation/truth.ts';
+import { byKey, LAYERS, type Layer } from '../../../shared/layers.ts';
+import { applyAll } from '../../../shared/masks/mask.ts';
+import { packMask, unpackMask } from './maskBlobs.ts';
+import type { PhotoRecord } from './photos.ts';
+
+export interface LayerKey extends Owner {
+  layer: Layer;
+}
+
+/** Its two masks hold the pixels that flipped. Its threshold and approval are the layer's afterwards. */
+export interface Revision extends LayerState {
+  /** The same in every project that the revision travels to. */
+  uid: string;
+  author: string;
+  madeAt: string;
+  action: string;
+}
+
+export interface StoredLayer extends LayerHead, LayerState {
+  revisions: number;
+}
+
+const OF_LAYER = 'photo_id = :photoId AND layer = :layer AND role = :role AND annotator = :annotator';
+const bind = (photoId: number, { layer, role, annotator }: LayerKey): object => ({
+  photoId,
+  layer,
+  role,
+  annotator,
+});
+
+export function layerHeads(db: Database, photoId: number): LayerHead[] {
+  return db
+    .prepare<[number], Omit<LayerHead, 'approved'> & { approved: number }>(
+      `SELECT layer, role, annotator, origin,
+         (SELECT approved FROM mask_revision WHERE layer_id = id ORDER BY number DESC LIMIT 1) AS approved
+       FROM mask_layer WHERE photo_id = ? ORDER BY id`,
+    )
+    .all(photoId)
+    .map((row) => ({ ...row, approved: row.approved === 1 }));
+}
+
+export type RevisionNote = Pick<Revision, 'uid' | 'author' | 'madeAt' | 'action'>;
+
+/** Oldest first, without the pixels. */
+export function historyOf(db: Database, photoId: number, key: LayerKey): RevisionNote[] {
+  return db
+    .prepare<[object], RevisionNote>(
+      `SELECT uid, author, made_at AS madeAt, action
+       FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number`,
+    )
+    .all(bind(photoId, key));
+}
+
+export function revisionsOf(db: Database, photo: PhotoRecord, key: LayerKey): Revision[] {
+  type Row = RevisionNote & { threshold: number | null; approved: number; mask: Buffer; touched: Buffer };
+  return db
+    .prepare<[object], Row>(
+      `SELECT uid, author, made_at AS madeAt, action, threshold, approved, mask, touched
+       FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number`,
+    )
+    .all(bind(photo.id, key))
+    .map((row) => ({
+      ...row,
+      approved: row.approved === 1,
+      mask: unpackMask(row.mask, photo),
+      touched: unpackMask(row.touched, photo),
+    }));
+}
+
+export function stateAfter(revisions: readonly Revision[]): LayerState {
+  return {
+    mask: applyAll(revisions.map(({ mask }) => mask)),
+    touched: applyAll(revisions.map(({ touched }) => touched)),
+    threshold: revisions.at(-1)?.threshold ?? null,
+    approved: revisions.at(-1)?.approved ?? false,
+  };
+}
+
+/** Everyone's layers of a photo, as they stand. */
+export function layersOf(db: Database, photo: PhotoRecord): StoredLayer[] {
+  return layerHeads(db, photo.id).map((head) => {
+    const revisions = revisionsOf(db, photo, head);
+    return { ...head, ...stateAfter(revisions), revisions: revisions.length };
+  });
+}
+
+export function truthOf(db: Database, photo: PhotoRecord): Record<Layer, Truth> {
+  const layers = layersOf(db, photo);
+  return byKey(LAYERS, (layer) => groundTruth(layers.filter((stored) => stored.layer === layer)));
+}
+
+/** Creates the layer if it is new; `origin` counts only then. */
+export function appendRevisions(
+  db: Database,
+  photoId: number,
+  { origin, ...key }: LayerKey & Pick<LayerHead, 'origin'>,
+  revisions: readonly Revision[],
+): void {
+  db.transaction(() => {
+    db.prepare(
+      `INSERT INTO mask_layer (photo_id, layer, role, annotator, origin)
+       VALUES (:photoId, :layer, :role, :annotator, :origin) ON CONFLICT DO NOTHING`,
+    ).run({ ...bind(photoId, key), origin });
+    const insert = db.prepare(
+      `INSERT INTO mask_revision
+       SELECT id, (SELECT coalesce(max(number), 0) + 1 FROM mask_revision WHERE layer_id = id),
+         :uid, :author, :madeAt, :action, :threshold, :approved, :mask, :touched
+       FROM mask_layer WHERE ${OF_LAYER}`,
+    );
+    for (const revision of revisions) {
+      const packed = {
+        approved: Number(revision.approved),
+        mask: packMask(revision.mask),
+        touched: packMask(revision.touched),
+      };
+      insert.run({ ...revision, ...packed, ...bind(photoId, key) });
+    }
+  })();
+}

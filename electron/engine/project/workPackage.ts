@@ -1,0 +1,118 @@
+// A work package is one SQLite file with a row for each photo: its bytes, and the work on it as JSON.
+import Sqlite, { type Database } from 'better-sqlite3';
+import { z } from 'zod';
+import { ORIGINS, ROLES } from '../../../shared/annotation/truth.ts';
+import { GRADES } from '../../../shared/grading.ts';
+import { LAYERS } from '../../../shared/layers.ts';
+import { decoded, encoded } from '../../../shared/masks/coding.ts';
+import { SPLITS, type Place } from '../formats/datasets/place.ts';
+import { contentHash } from '../formats/photo.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { LANDMARKS } from './landmarks.ts';
+import { storePhotoBytes, type StoredPhoto } from './photoFiles.ts';
+import type { PhotoRecord } from './photos.ts';
+import type { PhotoWork } from './photoWork.ts';
+import { changeSchema, pointSchema } from './revisionSchema.ts';
+
+export const PACKAGE_EXTENSION = '.redfree';
+const FORMAT = 1;
+
+const [person, time] = [z.string().min(1).max(200), z.iso.datetime()];
+const entrySchema = z.object({
+  name: z.string().min(1),
+  hash: z.string(),
+  collection: z.string().nullable(),
+  split: z.enum(SPLITS).nullable(),
+  reads: z.array(
+    z.object({
+      grader: person,
+      stage: z.enum(['first', 'second', 'arbitration', 'imported']),
+      verdict: z.literal([...GRADES, 'ungradable', null]),
+      edemaRisk: z.literal([0, 1, 2, null]),
+      modelVisible: z.boolean(),
+      madeAt: time,
+    }),
+  ),
+  landmarks: z.array(
+    z.object({ kind: z.enum(LANDMARKS), author: person, madeAt: time, point: pointSchema.nullable() }),
+  ),
+  layers: z.array(
+    z.object({
+      layer: z.enum(LAYERS),
+      role: z.enum(ROLES),
+      annotator: person,
+      origin: z.enum(ORIGINS),
+      revisions: z.array(changeSchema.extend({ author: person, madeAt: time })).min(1),
+    }),
+  ),
+});
+
+/** Creates the package if it is new. */
+export function addToPackage(path: string, photo: PhotoRecord, bytes: Buffer, work: PhotoWork): void {
+  const { name, hash, collection, split } = photo;
+  const layers = work.layers.map((layer) => ({ ...layer, revisions: layer.revisions.map(encoded) }));
+  const entry: z.infer<typeof entrySchema> = { name, hash, collection, split, ...work, layers };
+  const db = new Sqlite(path);
+  try {
+    db.pragma(`user_version = ${FORMAT}`);
+    db.exec('CREATE TABLE IF NOT EXISTS entry (id INTEGER PRIMARY KEY, work TEXT, photo BLOB)');
+    db.prepare('INSERT INTO entry (work, photo) VALUES (?, ?)').run(JSON.stringify(entry), bytes);
+  } finally {
+    db.close();
+  }
+}
+
+function checked<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    const cause = error instanceof z.ZodError ? 'its records are not as expected' : messageOf(error);
+    throw new Problem(`The work package is damaged or cut short (${cause}).`);
+  }
+}
+
+function fromPackage<T>(path: string, read: (db: Database) => T): T {
+  return checked(() => {
+    const db = new Sqlite(path, { readonly: true, fileMustExist: true });
+    try {
+      db.pragma('trusted_schema = OFF');
+      if (Number(db.pragma('user_version', { simple: true })) > FORMAT) {
+        throw new Problem('The work package was made by a newer Redfree. Update Redfree to import it.');
+      }
+      return read(db);
+    } finally {
+      db.close();
+    }
+  });
+}
+
+export function packageEntries(path: string): number[] {
+  return fromPackage(path, (db) => db.prepare<[], number>('SELECT id FROM entry ORDER BY id').pluck().all());
+}
+
+export interface Unpacked extends Place {
+  name: string;
+  stored: StoredPhoto;
+  work: PhotoWork;
+}
+
+/** Copies one entry's photo into a project's folder, and returns the work on it. */
+export async function unpackEntry(path: string, id: number, folder: string): Promise<Unpacked> {
+  const { entry, photo } = fromPackage(path, (db) => {
+    const row = db.prepare('SELECT work, photo FROM entry WHERE id = ?').get(id);
+    const { work, photo } = z.object({ work: z.string(), photo: z.instanceof(Buffer) }).parse(row);
+    const entry = entrySchema.parse(JSON.parse(work));
+    if (contentHash(photo) !== entry.hash) throw new Error('a photo has been altered');
+    return { entry, photo };
+  });
+  const { name, collection, split, reads, landmarks } = entry;
+  const stored = await storePhotoBytes(folder, photo);
+  const layers = checked(() =>
+    entry.layers.map((layer) => ({
+      ...layer,
+      revisions: layer.revisions.map((revision) => decoded(revision, stored)),
+    })),
+  );
+  return { name, collection, split, stored, work: { reads, landmarks, layers } };
+}

@@ -1,0 +1,74 @@
+// One annotator's work on one photo, and the edits to it. Every edit returns a new sheet.
+import type { Point, Size } from '../geometry.ts';
+import { isLesion, type Layer } from '../layers.ts';
+import { components } from '../masks/components.ts';
+import { EMPTY, intersect, overlaps, sameMask, subtract, union, unionAll, type Mask } from '../masks/mask.ts';
+
+export interface LayerState {
+  mask: Mask;
+  /** The pixels that a person has decided, either way. No threshold changes them. */
+  touched: Mask;
+  /** Where the proposal was cut; null for a layer that did not begin from one. */
+  threshold: number | null;
+  approved: boolean;
+}
+
+export interface Sheet {
+  layers: Record<Layer, LayerState>;
+  fovea: Point | null;
+}
+
+export type Edit = (sheet: Sheet) => Sheet;
+
+export const BLANK: LayerState = { mask: EMPTY, touched: EMPTY, threshold: null, approved: false };
+
+/** An approval is of certain pixels, so it lapses when they change. */
+function change(layer: Layer, make: (state: LayerState) => Partial<LayerState>): Edit {
+  return (sheet) => {
+    const before = sheet.layers[layer];
+    const changed = make(before);
+    const approved = before.approved && sameMask(changed.mask ?? before.mask, before.mask);
+    return { ...sheet, layers: { ...sheet.layers, [layer]: { ...before, approved, ...changed } } };
+  };
+}
+
+export function inTurn(...edits: Edit[]): Edit {
+  return (sheet) => edits.reduce((result, edit) => edit(result), sheet);
+}
+
+export const paint = (layer: Layer, shape: Mask): Edit =>
+  change(layer, ({ mask, touched }) => ({ mask: union(mask, shape), touched: union(touched, shape) }));
+
+export const erase = (layer: Layer, shape: Mask): Edit =>
+  change(layer, ({ mask, touched }) => ({ mask: subtract(mask, shape), touched: union(touched, shape) }));
+
+export const accept = (layer: Layer, shape: Mask): Edit =>
+  change(layer, ({ touched }) => ({ touched: union(touched, shape) }));
+
+export const reclassify = (from: Layer, to: Layer, lesion: Mask): Edit =>
+  inTurn(erase(from, lesion), paint(to, lesion));
+
+/** Within `region`, the layer becomes `shape`. */
+export const replace = (layer: Layer, region: Mask, shape: Mask): Edit =>
+  inTurn(erase(layer, region), paint(layer, shape));
+
+export const approve = (layer: Layer, approved: boolean): Edit => change(layer, () => ({ approved }));
+
+export const restore = (layer: Layer, { mask, touched, threshold }: LayerState): Edit =>
+  change(layer, () => ({ mask, touched, threshold }));
+
+export const moveFovea =
+  (fovea: Point): Edit =>
+  (sheet) => ({ ...sheet, fovea });
+
+/** Swaps in the proposal's patches at another threshold, wherever no person has decided. */
+export function recut(layer: Layer, patches: readonly Mask[], threshold: number, { width }: Size): Edit {
+  return change(layer, ({ mask, touched }) => {
+    // A lesion is kept whole, or a lower threshold would leave a ring round each one that was deleted.
+    const decided = isLesion(layer)
+      ? [...patches, ...components(mask, width)].filter((part) => overlaps(part, touched))
+      : [];
+    const kept = unionAll([touched, ...decided]);
+    return { mask: union(subtract(unionAll(patches), kept), intersect(mask, kept)), threshold };
+  });
+}

@@ -1,0 +1,57 @@
+// A step is what one gesture changed. It is the unit of undo, and of a layer's history.
+import type { Point } from '../geometry.ts';
+import { LAYERS, type Layer } from '../layers.ts';
+import { difference, EMPTY, type Mask } from '../masks/mask.ts';
+import type { LayerState, Sheet } from './sheet.ts';
+
+type Settings = Pick<LayerState, 'threshold' | 'approved'>;
+
+export interface LayerStep {
+  layer: Layer;
+  /** The pixels that flipped. */
+  mask: Mask;
+  touched: Mask;
+  before: Settings;
+  after: Settings;
+}
+
+export interface Step {
+  action: string;
+  layers: LayerStep[];
+  fovea: { before: Point | null; after: Point | null } | null;
+}
+
+const flipped = (a: Mask, b: Mask): Mask => (a === b ? EMPTY : difference(a, b));
+const settings = ({ threshold, approved }: LayerState): Settings => ({ threshold, approved });
+
+/** Null if nothing differs. */
+export function stepBetween(before: Sheet, after: Sheet, action: string): Step | null {
+  const layers = LAYERS.flatMap((layer) => {
+    const [a, b] = [before.layers[layer], after.layers[layer]];
+    const [mask, touched] = [flipped(a.mask, b.mask), flipped(a.touched, b.touched)];
+    const same =
+      mask.length + touched.length === 0 && a.threshold === b.threshold && a.approved === b.approved;
+    return same ? [] : [{ layer, mask, touched, before: settings(a), after: settings(b) }];
+  });
+  const moved = before.fovea?.x !== after.fovea?.x || before.fovea?.y !== after.fovea?.y;
+  if (layers.length === 0 && !moved) return null;
+  return { action, layers, fovea: moved ? { before: before.fovea, after: after.fovea } : null };
+}
+
+/** Takes a sheet across a step, to the side named. */
+export function cross(sheet: Sheet, step: Step, to: 'before' | 'after'): Sheet {
+  const layers = { ...sheet.layers };
+  for (const { layer, mask, touched, [to]: settings } of step.layers) {
+    const state = layers[layer];
+    layers[layer] = {
+      mask: difference(state.mask, mask),
+      touched: difference(state.touched, touched),
+      ...settings,
+    };
+  }
+  return { layers, fovea: step.fovea ? step.fovea[to] : sheet.fovea };
+}
+
+export function bytesOf({ layers }: Step): number {
+  return layers.reduce((sum, { mask, touched }) => sum + mask.byteLength + touched.byteLength, 64);
+}

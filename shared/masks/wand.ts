@@ -1,0 +1,87 @@
+import { clamp, type Box, type Point, type Size } from '../geometry.ts';
+import type { Layer } from '../layers.ts';
+import { components } from './components.ts';
+import { contains, EMPTY, forEachSpan, fromPixels, pushRun, type Mask } from './mask.ts';
+
+/** How far to look round a click, as a share of the photo's shorter side, and whether the class is bright. */
+const LOOKS: Record<Layer, { reach: number; bright: boolean }> = {
+  MA: { reach: 0.012, bright: false },
+  HE: { reach: 0.06, bright: false },
+  EX: { reach: 0.05, bright: true },
+  SE: { reach: 0.06, bright: true },
+  OD: { reach: 0.2, bright: true },
+  VS: { reach: 0.03, bright: false },
+};
+/** In grey levels. Anything fainter is the camera's noise. */
+const FAINTEST = 2;
+
+/** The part of the photo that an outline from this click depends on. */
+export function wandWindow(click: Point, layer: Layer, photo: Size): Box {
+  const reach = Math.max(12, LOOKS[layer].reach * Math.min(photo.width, photo.height));
+  const [x, right] = [-reach, reach].map((d) => clamp(Math.round(click.x + d), 0, photo.width));
+  const [y, bottom] = [-reach, reach].map((d) => clamp(Math.round(click.y + d), 0, photo.height));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+function smooth(values: Float32Array, { width, height }: Size, radius: number): Float32Array {
+  const along = (source: Float32Array, step: number, length: number): Float32Array =>
+    source.map((_, i) => {
+      const at = Math.floor(i / step) % length;
+      let sum = 0;
+      for (let d = -radius; d <= radius; d++) sum += source[i + (clamp(at + d, 0, length - 1) - at) * step];
+      return sum / (2 * radius + 1);
+    });
+  return along(along(values, 1, width), width, height);
+}
+
+/**
+ * Prepares to outline the lesion under a click, from the green channel of its window.
+ * The result takes a tolerance from 0 to 1; at 0.5 the edge lies halfway between lesion and surroundings.
+ */
+export function wand(
+  green: ArrayLike<number>,
+  click: Point,
+  layer: Layer,
+  photo: Size,
+): (tolerance: number) => Mask {
+  const window = wandWindow(click, layer, photo);
+  const { width, height } = window;
+  const grain = Math.round(Math.min(photo.width, photo.height) / 1400);
+  const sign = LOOKS[layer].bright ? 1 : -1;
+  const levels = smooth(
+    Float32Array.from(green, (value) => value * sign),
+    window,
+    grain,
+  );
+  // Black is the camera's surround, and says nothing of the retina beside it.
+  const retina = levels.filter((_, i) => green[i] > 4).sort();
+  const background = retina[retina.length >> 1];
+
+  // A click lands near a small lesion's darkest point, rarely on it.
+  const [column, row, slack] = [
+    Math.floor(click.x) - window.x,
+    Math.floor(click.y) - window.y,
+    1 + 2 * grain,
+  ];
+  let seed = row * width + column;
+  for (let y = Math.max(0, row - slack); y <= Math.min(height - 1, row + slack); y++) {
+    for (let x = Math.max(0, column - slack); x <= Math.min(width - 1, column + slack); x++) {
+      if (levels[y * width + x] > levels[seed]) seed = y * width + x;
+    }
+  }
+  const contrast = levels[seed] - background;
+
+  return (tolerance) => {
+    if (!(contrast >= FAINTEST)) return EMPTY;
+    const edge = levels[seed] - contrast * tolerance;
+    const like = fromPixels(levels.map((level, i) => Number(level >= edge && green[i] > 4)));
+    const at = { x: seed % width, y: Math.floor(seed / width) };
+    const patch = components(like, width).find((part) => contains(part, at, width)) ?? EMPTY;
+    const edges: number[] = [];
+    forEachSpan(patch, width, (y, left, right) => {
+      const start = (window.y + y) * photo.width + window.x;
+      pushRun(edges, start + left, start + right);
+    });
+    return Uint32Array.from(edges);
+  };
+}

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { startEngine } from '../../support/engine.ts';
+import { scratch } from '../../support/files.ts';
+import { sample } from '../../support/pictures.ts';
+
+test('gestures are stored once, in order and whole, and analysis leaves them alone', async () => {
+  using folder = scratch({ 'eye.jpg': await sample().jpeg().toBuffer() });
+  using engine = await startEngine(folder.path());
+  const { api } = engine;
+  await api.createProject.mutate({ parent: folder.path(), name: 'p' });
+  await api.project.import.mutate([folder.path('eye.jpg')]);
+  await engine.idle();
+
+  const change = (layer: 'MA' | 'HE', base: number, mask: number[], approved = false) => ({
+    layer,
+    base,
+    origin: layer === 'MA' ? ('proposal' as const) : ('blank' as const),
+    revisions: [
+      { uid: crypto.randomUUID(), action: 'Brush', mask, touched: mask, threshold: null, approved },
+    ],
+  });
+  const save = (...layers: ReturnType<typeof change>[]) =>
+    api.annotation.save.mutate({ photoId: 1, author: 'A', role: 'annotator', window: 'w', layers });
+  const stored = async () => (await api.annotation.layers.query({ photoId: 1, author: 'A' })).layers;
+
+  const first = change('MA', 0, [5, 3]);
+  expect([await save(first), await save(first)]).toEqual(['saved', 'saved']);
+  expect(await save(change('HE', 0, [1, 1]), change('MA', 0, [9, 1]))).toBe('conflict');
+  await expect(save(change('HE', 0, [1, 1]), change('MA', 1, [700 * 700, 1]))).rejects.toThrow(
+    /does not fit/,
+  );
+  expect(await stored()).toMatchObject([{ layer: 'MA', mask: [5, 3], revisions: 1 }]);
+
+  await save(change('MA', 1, [7, 3], true), change('HE', 0, [], true));
+  const key = { photoId: 1, layer: 'MA', role: 'annotator', annotator: 'A' } as const;
+  expect(await api.annotation.history.query(key)).toMatchObject([{ author: 'A' }, { author: 'A' }]);
+  expect(await api.annotation.revision.query({ ...key, count: 1 })).toMatchObject({
+    mask: [5, 3],
+    approved: false,
+  });
+
+  const before = await stored();
+  expect(before[0]).toMatchObject({ mask: [5, 2, 1, 2], approved: true });
+  engine.workstation.current?.project.db.exec("UPDATE prediction SET model = 'earlier'");
+  await api.project.analyse.mutate();
+  await engine.idle();
+  expect((await api.project.worklist.query()).entries[0].prediction?.id).toBe(2);
+  expect(await stored()).toEqual(before);
+
+  await api.project.evaluate.mutate();
+  await engine.idle();
+  expect((await api.project.evaluation.query())?.groups).toMatchObject([
+    { group: 'independent', masks: [{ layer: 'HE' }] },
+    { group: 'assisted', masks: [{ layer: 'MA', lesions: 2 }] },
+  ]);
+});
