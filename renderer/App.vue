@@ -12,6 +12,7 @@ import StartScreen from './start/StartScreen.vue';
 import { useDialogs } from './stores/dialogs.ts';
 import { useIntake } from './stores/intake.ts';
 import { useSession } from './stores/session.ts';
+import SaveProblems from './annotate/SaveProblems.vue';
 
 const session = useSession();
 const dialogs = useDialogs();
@@ -36,7 +37,7 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
 
 <template>
   <div class="app" @dragover.prevent @drop.prevent="onDrop">
-    <p v-if="session.link === 'lost'" class="lost" role="alert">
+    <p v-if="session.link === 'lost'" class="alarm" role="alert">
       The engine does not answer, so nothing can be saved.
       {{
         desktop
@@ -44,6 +45,7 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
           : 'If it has stopped, start Redfree again and open its new address.'
       }}
     </p>
+    <SaveProblems />
     <main v-if="session.link === 'refused'" class="centred">
       <h1>This address has been used</h1>
       <p class="quiet">
@@ -76,11 +78,5 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
   height: 100%;
   display: flex;
   flex-direction: column;
-}
-.lost {
-  padding: 8px 14px;
-  color: #2a0703;
-  background: var(--urgent);
-  font-weight: 600;
 }
 </style>

@@ -1,9 +1,11 @@
 <script setup lang="ts">
-import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch } from 'vue';
-import type { Point } from '../../shared/geometry.ts';
-import type { Look, Wash } from './compose.ts';
+import { onBeforeUnmount, onMounted, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
+import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { PhotoPixels } from './photoPixels.ts';
+import { PointerInput } from './pointerInput.ts';
+import type { Tool } from './tools/tool.ts';
 import { Viewer, type Marks } from './viewer.ts';
+import { toPhoto } from './viewport.ts';
 
 const props = defineProps<{
   /** A new id fits the photo to the pane. New pixels under the same id keep the view. */
@@ -12,21 +14,35 @@ const props = defineProps<{
   washes: readonly Wash[];
   marks: readonly Marks[];
   look: Look;
+  tool?: Tool;
+  panning: boolean;
 }>();
-const emit = defineEmits<{ view: [viewer: Viewer] }>();
+const emit = defineEmits<{ view: [viewer: Viewer]; pointer: [] }>();
 
 const container = useTemplateRef('container');
 const viewer = shallowRef<Viewer>();
+const input = shallowRef<PointerInput>();
 let fittedId: number | undefined;
-let dragging: Point | undefined;
-let pointer: Point | undefined;
+
+const toolMarks: Marks = (pen, pixel) => {
+  const at = input.value?.position;
+  props.tool?.draw?.(
+    pen,
+    pixel,
+    at && viewer.value && !props.panning ? toPhoto(viewer.value.view, at) : undefined,
+  );
+};
+const drawMarks = (): void => viewer.value?.setMarks([...props.marks, toolMarks]);
 
 onMounted(() => {
   if (!container.value) return;
   const made = (viewer.value = new Viewer(container.value));
-  made.onViewChange = () => {
-    emit('view', made);
-  };
+  made.onViewChange = () => emit('view', made);
+  input.value = new PointerInput(container.value, made, () => {
+    if (!props.tool) return;
+    drawMarks();
+    emit('pointer');
+  });
 });
 onBeforeUnmount(() => viewer.value?.destroy());
 
@@ -39,43 +55,15 @@ watch([viewer, () => props.photo], () => {
 watch([viewer, () => props.photo, () => props.washes, () => props.look], () =>
   viewer.value?.setWashes(props.washes, props.look),
 );
-watch([viewer, () => props.marks], () => viewer.value?.setMarks(props.marks));
-
-function inPane({ clientX, clientY }: MouseEvent): Point {
-  const box = container.value?.getBoundingClientRect();
-  return { x: clientX - (box?.x ?? 0), y: clientY - (box?.y ?? 0) };
-}
-
-function onDown(event: PointerEvent): void {
-  container.value?.setPointerCapture(event.pointerId);
-  dragging = inPane(event);
-}
-
-function onMove(event: PointerEvent): void {
-  pointer = inPane(event);
-  if (!dragging) return;
-  viewer.value?.panBy(pointer.x - dragging.x, pointer.y - dragging.y);
-  dragging = pointer;
-}
-
-function onUp(): void {
-  dragging = undefined;
-}
-
-function onLeave(): void {
-  pointer = undefined;
-}
-
-function onWheel(event: WheelEvent): void {
-  // A pinch on a touchpad arrives as a wheel with Ctrl held, in much smaller steps.
-  const factor = Math.exp(-event.deltaY * (event.ctrlKey ? 0.01 : 0.002));
-  viewer.value?.zoomTo(viewer.value.view.scale * factor, inPane(event));
-}
+watchEffect(() => {
+  if (input.value) Object.assign(input.value, { tool: props.tool, panning: props.panning });
+  drawMarks();
+});
 
 defineExpose({
   viewer,
   /** Zooms round the pointer if it is over the photo. */
-  zoomTo: (scale: number) => viewer.value?.zoomTo(scale, pointer),
+  zoomTo: (scale: number) => viewer.value?.zoomTo(scale, input.value?.position),
 });
 </script>
 
@@ -83,15 +71,10 @@ defineExpose({
   <div
     ref="container"
     class="canvas"
+    :class="{ drawing: tool && !panning }"
     role="img"
     aria-label="Photograph"
     :aria-busy="!photo"
-    @pointerdown="onDown"
-    @pointermove="onMove"
-    @pointerup="onUp"
-    @pointercancel="onUp"
-    @pointerleave="onLeave"
-    @wheel.prevent="onWheel"
     @contextmenu.prevent
   />
 </template>
@@ -104,5 +87,9 @@ defineExpose({
   background: #000;
   cursor: grab;
   touch-action: none;
+  user-select: none;
+}
+.drawing {
+  cursor: crosshair;
 }
 </style>

@@ -2,10 +2,12 @@
 import { computed, ref, useTemplateRef } from 'vue';
 import { useKeys } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
-import type { Wash } from './compose.ts';
+import type { Wash } from '../../shared/masks/compose.ts';
 import PhotoCanvas from './PhotoCanvas.vue';
 import type { PhotoPixels } from './photoPixels.ts';
 import type { Marks, Viewer } from './viewer.ts';
+import type { Tool } from './tools/tool.ts';
+import ViewMenu from './ViewMenu.vue';
 
 defineProps<{
   photoId: number;
@@ -14,7 +16,9 @@ defineProps<{
   failure: string | undefined;
   washes: readonly Wash[];
   marks: readonly Marks[];
+  tool?: Tool;
 }>();
+const emit = defineEmits<{ view: [viewer: Viewer]; pointer: [] }>();
 
 const PAN = [
   [120, 0],
@@ -28,7 +32,13 @@ const viewer = computed(() => canvas.value?.viewer);
 const scale = ref(1);
 const percent = computed(() => Math.round(scale.value * devicePixelRatio * 100));
 
-const onView = ({ view }: Viewer): number => (scale.value = view.scale);
+const panning = ref(false);
+
+function onView(moved: Viewer): void {
+  scale.value = moved.view.scale;
+  emit('view', moved);
+}
+
 const fit = (): void => viewer.value?.fit();
 // One photo pixel to one pixel of the screen, whatever the system's scaling.
 const actualSize = (): void => canvas.value?.zoomTo(1 / devicePixelRatio);
@@ -48,6 +58,12 @@ useKeys('View', [
     label: 'Pan',
     run: (i) => viewer.value?.panBy(PAN[i][0], PAN[i][1]),
     repeats: true,
+  },
+  {
+    keys: ['Space'],
+    label: 'Drag to pan while held',
+    run: () => (panning.value = true),
+    release: () => (panning.value = false),
   },
   { keys: ['R'], label: 'Red-free', run: toggleRedFree },
   {
@@ -69,7 +85,9 @@ defineExpose({ viewer });
       <button @click="fit">Fit <kbd>F</kbd></button>
       <button @click="actualSize">1:1 <kbd>Z</kbd></button>
       <button :aria-pressed="display.redFree" @click="toggleRedFree">Red-free <kbd>R</kbd></button>
+      <ViewMenu />
     </div>
+    <slot name="above" />
     <div class="photo">
       <PhotoCanvas
         ref="canvas"
@@ -78,12 +96,16 @@ defineExpose({ viewer });
         :washes
         :marks="display.peeking ? [] : marks"
         :look="display.look"
+        :tool
+        :panning
         @view="onView"
+        @pointer="emit('pointer')"
       />
       <p v-if="failure" class="centred caution" role="alert">
         This photo cannot be shown. {{ failure }} Import it again to mend the project's copy.
       </p>
     </div>
+    <slot name="below" />
   </main>
 </template>
 

@@ -1,4 +1,4 @@
-import type { Point } from '../../shared/geometry.ts';
+import type { Box, Point } from '../../shared/geometry.ts';
 import type { Marks } from './viewer.ts';
 
 /** Strokes the current path light on dark, which shows on any part of a fundus. */
@@ -27,5 +27,35 @@ export function foveaMark({ x, y }: Point): Marks {
       pen.lineTo(x + dx * 13 * pixel, y + dy * 13 * pixel);
     }
     strokeVisibly(pen, pixel);
+  };
+}
+
+export function cornersOf({ x, y, width, height }: Box): Point[] {
+  return [
+    { x, y },
+    { x: x + width, y },
+    { x: x + width, y: y + height },
+    { x, y: y + height },
+  ];
+}
+
+export function drawPath(
+  pen: CanvasRenderingContext2D,
+  pixel: number,
+  points: readonly Point[],
+  dashed = false,
+): void {
+  pen.beginPath();
+  for (const { x, y } of points) pen.lineTo(x, y);
+  if (dashed) pen.setLineDash([5 * pixel, 4 * pixel]);
+  strokeVisibly(pen, pixel);
+}
+
+/** Points out a lesion from a little way off, so that its own edge stays in view. */
+export function frameMark({ x, y, width, height }: Box): Marks {
+  return (pen, pixel) => {
+    const gap = 10 * pixel;
+    const corners = cornersOf({ x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap });
+    drawPath(pen, pixel, [...corners, corners[0]], true);
   };
 }

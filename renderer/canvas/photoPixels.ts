@@ -1,5 +1,5 @@
 import type { Size } from '../../shared/geometry.ts';
-import type { Patch } from './compose.ts';
+import type { Patch } from '../../shared/masks/compose.ts';
 
 const SMALLEST = 600;
 
@@ -23,6 +23,14 @@ export class PhotoPixels implements Size {
       half.drawImage(last, 0, 0, last.width / 2, last.height / 2);
       this.#levels.push((last = half.canvas));
     }
+  }
+
+  /** The whole photo at a small size. */
+  shrunk(size: Size): ImageData {
+    const target = context(size);
+    target.imageSmoothingQuality = 'medium';
+    target.drawImage(this.#levels[this.#levels.length - 1], 0, 0, size.width, size.height);
+    return target.getImageData(0, 0, size.width, size.height);
   }
 
   read(patch: Patch): ImageData {

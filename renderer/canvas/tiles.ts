@@ -1,6 +1,6 @@
 import { boundingBox, type Box, type Point, type Size } from '../../shared/geometry.ts';
 import { difference, measure } from '../../shared/masks/mask.ts';
-import { compose, type Look, type Patch, type Wash } from './compose.ts';
+import { compose, PLAIN, type Look, type Patch, type Wash } from '../../shared/masks/compose.ts';
 import type { PhotoPixels } from './photoPixels.ts';
 import type { Viewport } from './viewport.ts';
 
@@ -26,7 +26,7 @@ export class Tiles {
   readonly #photo: PhotoPixels;
   readonly #tiles = new Map<string, Tile>();
   #washes: readonly Wash[] = [];
-  #look: Look = { redFree: false, opacity: 1 };
+  #look = PLAIN;
 
   constructor(photo: PhotoPixels) {
     this.#photo = photo;

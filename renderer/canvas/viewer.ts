@@ -1,6 +1,6 @@
 import Konva from 'konva';
 import type { Box, Point, Size } from '../../shared/geometry.ts';
-import type { Look, Wash } from './compose.ts';
+import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { PhotoPixels } from './photoPixels.ts';
 import { Tiles } from './tiles.ts';
 import { centredOn, fitting, inSight, toPhoto, zoomed, type Viewport } from './viewport.ts';
@@ -100,6 +100,18 @@ export class Viewer {
 
   centreOn(point: Point, scale: number): void {
     this.moveTo(centredOn(point, scale, this.pane));
+  }
+
+  /** Shows a lesion large, with enough of its surroundings to judge it by. */
+  closeUp({ x, y, width, height }: Box): void {
+    if (!this.#photo) return;
+    const side = Math.max(2 * width, 2 * height, Math.min(this.#photo.width, this.#photo.height) / 8);
+    this.moveTo(
+      fitting(
+        { x: x + (width - side) / 2, y: y + (height - side) / 2, width: side, height: side },
+        this.pane,
+      ),
+    );
   }
 
   moveTo(view: Viewport): void {

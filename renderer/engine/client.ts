@@ -15,6 +15,11 @@ export function addressProject(key: string): void {
   projectKey = key;
 }
 
+export const addressedProject = (): string => projectKey;
+
+/** Tells this page's own changes from those of other windows. */
+export const WINDOW = crypto.randomUUID();
+
 function headers(): Record<string, string> {
   return { Authorization: `Bearer ${sessionStorage.getItem('secret') ?? ''}`, 'X-Project': projectKey };
 }

@@ -1,9 +1,12 @@
-import type { Size } from '../../shared/geometry.ts';
+import type { Point, Size } from '../../shared/geometry.ts';
 import type { Layer } from '../../shared/layers.ts';
 import type { Mask } from '../../shared/masks/mask.ts';
 import { proposedMask, type ProbabilityMap } from '../../shared/masks/proposal.ts';
 import { PhotoPixels } from '../canvas/photoPixels.ts';
-import { api, request } from './client.ts';
+import { api, request, type Answers, type Entry } from './client.ts';
+import { decoded, fromRunLengths } from '../../shared/masks/coding.ts';
+import { COVERAGE_GRID } from '../../shared/annotation/coverage.ts';
+import type { LayerState } from '../../shared/annotation/sheet.ts';
 
 export interface ProposedLayer {
   map: ProbabilityMap;
@@ -13,8 +16,8 @@ export interface ProposedLayer {
 
 export type Proposal = Partial<Record<Layer, ProposedLayer>>;
 
-/** The previous photo, this one, the next, and one more rendering. */
-const KEPT = 4;
+/** This photo and the next, each in two views, and the previous one. */
+const KEPT = 5;
 const caches: Map<string, unknown>[] = [];
 
 function remembered<Args extends unknown[], T>(
@@ -43,7 +46,7 @@ export const loadPhoto = remembered(async (photoId: number, view: string) => {
   return new PhotoPixels(await createImageBitmap(await response.blob()));
 });
 
-export const loadProposal = remembered(async (predictionId: number, photo: Size): Promise<Proposal> => {
+const loadProposal = remembered(async (predictionId: number, photo: Size): Promise<Proposal> => {
   const layers = (await api.project.predictedLayers.query(predictionId)).map(
     async ({ layer, size, square, threshold }) => {
       const response = await request(`predictions/${predictionId}/${layer}`);
@@ -53,3 +56,28 @@ export const loadProposal = remembered(async (predictionId: number, photo: Size)
   );
   return Object.fromEntries(await Promise.all(layers));
 });
+
+export async function proposalOf({ prediction, width, height }: Entry): Promise<Proposal> {
+  return prediction ? loadProposal(prediction.id, { width, height }) : {};
+}
+
+export type StoredLayer = Omit<Answers['annotation']['layers']['layers'][number], keyof LayerState> &
+  LayerState;
+
+export interface PhotoLayers {
+  layers: StoredLayer[];
+  ownFovea: Point | null;
+  othersFovea: Point | null;
+  /** The cells of the coverage map. */
+  seen: Mask;
+}
+
+/** Everyone's layers. Never remembered, since people change them. */
+export async function loadLayers(entry: Entry, author: string): Promise<PhotoLayers> {
+  const stored = await api.annotation.layers.query({ photoId: entry.id, author });
+  return {
+    ...stored,
+    layers: stored.layers.map((layer) => decoded(layer, entry)),
+    seen: fromRunLengths(stored.seen, COVERAGE_GRID),
+  };
+}

@@ -10,6 +10,8 @@ export interface Shortcut {
   /** Only harmless actions repeat while a key is held. */
   repeats?: boolean;
   when?: () => boolean;
+  /** While true, it wins over others on the same key. */
+  urgent?: () => boolean;
 }
 
 /** In the order registered. Of two that share a key, the later wins. */
@@ -23,6 +25,8 @@ function chord(event: KeyboardEvent): string {
   const key = digit ?? (foreign ? event.code.replace('Key', '') : event.key === ' ' ? 'Space' : event.key);
   const shift = event.shiftKey && /^\w/.test(key);
   const name = key.length === 1 ? key.toUpperCase() : key;
+  // Some layouts need AltGr for brackets, and Windows reports that as Ctrl with Alt.
+  if (event.getModifierState('AltGraph')) return event.key;
   return [(event.ctrlKey || event.metaKey) && 'Ctrl', event.altKey && 'Alt', shift && 'Shift', name]
     .filter(Boolean)
     .join('+');
@@ -33,22 +37,27 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (document.querySelector('dialog[open]')) return true;
   if (target.matches('textarea, select, input:not([type=range], [type=checkbox], [type=radio])')) return true;
   if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);
+  if (key === 'Escape') return document.querySelector(':popover-open') !== null;
   return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
 }
 
 window.addEventListener('keydown', (event) => {
   if (belongsToControl(event)) return;
   const pressed = chord(event);
-  const shortcut = shortcutGroups.value
+  const able = shortcutGroups.value
     .flatMap((group) => group.shortcuts)
-    .findLast(({ keys, when }) => keys.includes(pressed) && (when?.() ?? true));
+    .filter(({ keys, when }) => keys.includes(pressed) && (when?.() ?? true));
+  const shortcut = able.find(({ urgent }) => urgent?.()) ?? able.at(-1);
   if (!shortcut) return;
   event.preventDefault();
   if (event.repeat && !shortcut.repeats) return;
   if (shortcut.release) held.set(event.code, shortcut.release);
   shortcut.run(shortcut.keys.indexOf(pressed));
 });
-window.addEventListener('keyup', ({ code }) => {
+window.addEventListener('keyup', (event) => {
+  const { code } = event;
+  // Alt is held to subtract. Letting it go must not open the menu bar.
+  if (event.key === 'Alt') event.preventDefault();
   held.get(code)?.();
   held.delete(code);
 });

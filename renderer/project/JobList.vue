@@ -7,7 +7,12 @@ import { useSession, type JobStatus } from '../stores/session.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import JobProgress from './JobProgress.vue';
 
-const LABELS: Record<JobStatus['kind'], string> = { import: 'Importing', analyse: 'Analysing' };
+const LABELS: Record<JobStatus['kind'], string> = {
+  import: 'Importing',
+  analyse: 'Analysing',
+  export: 'Exporting',
+  evaluate: 'Scoring',
+};
 const session = useSession();
 const worklist = useWorklist();
 const intake = useIntake();
@@ -16,7 +21,7 @@ const waiting = computed(
 );
 const analyse = (): Promise<void> => api.project.analyse.mutate();
 
-useKeys('Project', [{ keys: ['Shift+A'], label: 'Analyse the photos that are waiting', run: analyse }]);
+useKeys('Project', [{ keys: ['Shift+R'], label: 'Analyse the photos that are waiting', run: analyse }]);
 </script>
 
 <template>

@@ -6,13 +6,15 @@ import { useWorklist } from '../stores/worklist.ts';
 import JobList from './JobList.vue';
 import PhotoThumbnail from './PhotoThumbnail.vue';
 import RefusedFiles from './RefusedFiles.vue';
-import { headline } from './wording.ts';
+import { headline, maskStatus } from './wording.ts';
+import { useSession } from '../stores/session.ts';
 
 const ROW = 64;
 /** Only these rows exist in the page, however long the list is. */
 const ROWS = Math.ceil(screen.height / ROW) + 8;
 
 const worklist = useWorklist();
+const session = useSession();
 const scroller = useTemplateRef('scroller');
 const first = ref(0);
 const graded = computed(() => worklist.entries.filter(({ reads }) => reads.length > 0).length);
@@ -20,12 +22,18 @@ const rows = computed(() =>
   worklist.entries.slice(first.value, first.value + ROWS).map((entry, i) => ({
     entry,
     index: first.value + i,
-    model: headline(entry),
+    model: session.state?.blankStart ? undefined : headline(entry),
+    masks: maskStatus(entry),
     verdict: finalRead(entry.reads)?.verdict,
     file: entry.name.slice(entry.name.lastIndexOf('/') + 1),
     folder: entry.name.slice(0, Math.max(0, entry.name.lastIndexOf('/'))),
   })),
 );
+
+function onClick({ ctrlKey, metaKey, shiftKey }: MouseEvent, id: number, index: number): void {
+  if (ctrlKey || metaKey || shiftKey) worklist.tick(index, shiftKey);
+  else worklist.selectedId = id;
+}
 
 function onScroll(): void {
   first.value = Math.max(0, Math.floor((scroller.value?.scrollTop ?? 0) / ROW) - 4);
@@ -41,6 +49,12 @@ watch(
 );
 
 useKeys('Worklist', [
+  {
+    keys: ['Ctrl+Enter'],
+    label: 'Tick for export',
+    run: () => worklist.tick(worklist.position),
+    when: () => worklist.position >= 0,
+  },
   {
     keys: ['ArrowDown', 'PageDown'],
     label: 'Next photo',
@@ -70,20 +84,21 @@ useKeys('Worklist', [
     <div ref="scroller" class="scroller" tabindex="0" role="listbox" aria-label="Photos" @scroll="onScroll">
       <div class="rows" :style="{ height: `${worklist.entries.length * ROW}px` }">
         <div
-          v-for="{ entry, index, model, verdict, file, folder } in rows"
+          v-for="{ entry, index, model, masks, verdict, file, folder } in rows"
           :key="entry.id"
           class="row entry"
           role="option"
           :aria-selected="entry.id === worklist.selectedId"
           :title="entry.name"
           :style="{ top: `${index * ROW}px`, height: `${ROW}px` }"
-          @click="worklist.selectedId = entry.id"
+          :class="{ ticked: worklist.ticked.has(entry.id) }"
+          @click="onClick($event, entry.id, index)"
         >
           <PhotoThumbnail :id="entry.id" />
           <div class="grow">
             <p class="clip">{{ file }}</p>
-            <p class="clip small" :class="model.tone">{{ model.text }}</p>
-            <p v-if="folder" class="clip small quiet">{{ folder }}</p>
+            <p v-if="model" class="clip small" :class="model.tone">{{ model.text }}</p>
+            <p class="clip small quiet">{{ [masks, folder].filter(Boolean).join(' · ') }}</p>
           </div>
           <span v-if="verdict !== undefined" class="verdict" title="Grader's grade">{{
             verdict === 'ungradable' ? 'U' : verdict
@@ -122,6 +137,7 @@ header {
   border-left: 3px solid transparent;
   cursor: pointer;
   line-height: 1.3;
+  user-select: none;
 }
 .entry:hover {
   background: #242424;
@@ -129,6 +145,17 @@ header {
 .entry[aria-selected='true'] {
   background: var(--raised);
   border-color: var(--accent);
+}
+
+.ticked::after {
+  content: '✓';
+  position: absolute;
+  left: 8px;
+  top: 7px;
+  padding: 0 4px;
+  color: #06231a;
+  background: var(--accent);
+  border-radius: 3px;
 }
 .verdict {
   width: 24px;

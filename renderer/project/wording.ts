@@ -1,6 +1,7 @@
 import { GRADE_NAMES } from '../../shared/grading.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import type { Entry } from '../engine/client.ts';
+import { IDRID_LAYERS } from '../../shared/layers.ts';
 
 export function verdictName(verdict: Verdict): string {
   return verdict === 'ungradable' ? 'Ungradable' : `${verdict} · ${GRADE_NAMES[verdict]}`;
@@ -28,4 +29,12 @@ export function headline({ prediction, failure }: Entry): { text: string; tone: 
 export function percent(share: number): string {
   if (share < 0.005) return '<1%';
   return share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`;
+}
+
+export function maskStatus({ layers }: Entry): string {
+  if (layers.length === 0) return '';
+  const approved = new Set(layers.filter((head) => head.approved).map(({ layer }) => layer));
+  const done = IDRID_LAYERS.filter((layer) => approved.has(layer)).length;
+  if (done === 0) return approved.has('VS') ? 'Vessels approved' : 'Masks in progress';
+  return `${done} of ${IDRID_LAYERS.length} masks approved`;
 }

@@ -10,7 +10,11 @@ import { messageOf } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
-const props = defineProps<{ entry: Entry; /** Whether the photo is on the screen. */ shown: boolean }>();
+const props = defineProps<{
+  entry: Entry;
+  /** Whether the photo is on the screen. */ shown: boolean;
+  modelVisible: boolean;
+}>();
 const session = useSession();
 const dialogs = useDialogs();
 const worklist = useWorklist();
@@ -22,11 +26,12 @@ const others = computed(() => props.entry.reads.filter((read) => read !== mine.v
 let saving: Promise<unknown> = Promise.resolve();
 
 async function record(verdict: Verdict | null): Promise<void> {
-  const { id, name, prediction } = props.entry;
+  const {
+    entry: { id, name },
+    modelVisible,
+  } = props;
   if (!props.shown || !(await dialogs.ensureName())) return;
-  const saved = saving.then(() =>
-    api.project.grade.mutate({ photoId: id, verdict, modelVisible: prediction !== null }),
-  );
+  const saved = saving.then(() => api.project.grade.mutate({ photoId: id, verdict, modelVisible }));
   saving = saved.catch(() => undefined);
   await saved.catch((error: unknown) => {
     throw new Error(`Your grade of ${name} was not saved. ${messageOf(error)}`);

@@ -1,21 +1,18 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
-import type { Layer } from '../../shared/layers.ts';
-import type { Look } from '../canvas/compose.ts';
+import { LAYER_COLOURS, LAYERS, type Layer } from '../../shared/layers.ts';
+import type { Look, Wash } from '../../shared/masks/compose.ts';
+import type { Mask } from '../../shared/masks/mask.ts';
 
-/** They differ in lightness as well as hue, and none is the red or orange of the fundus. */
-export const LAYER_COLOURS: Record<Layer, string> = {
-  MA: '#00e5ff',
-  HE: '#3d5afe',
-  EX: '#00b070',
-  SE: '#ffffff',
-  OD: '#ff9de0',
-  VS: '#f0e442',
-};
+export const VIEW_NAMES = { colour: 'Colour', clahe: 'CLAHE', graham: 'Graham' };
+export type ViewName = keyof typeof VIEW_NAMES;
 
 /** How photos are shown. It carries over from one photo to the next. */
 export const useDisplay = defineStore('display', () => {
+  const view = ref<ViewName>('colour');
   const redFree = ref(false);
+  const brightness = ref(1);
+  const contrast = ref(1);
   const opacity = ref(0.7);
   /** True while the key that hides every layer is held. */
   const peeking = ref(false);
@@ -35,7 +32,20 @@ export const useDisplay = defineStore('display', () => {
     OD: true,
     VS: false,
   });
-  const look = computed<Look>(() => ({ redFree: redFree.value, opacity: peeking.value ? 0 : opacity.value }));
+  const look = computed<Look>(() => ({
+    redFree: redFree.value,
+    brightness: brightness.value,
+    contrast: contrast.value,
+    opacity: peeking.value ? 0 : opacity.value,
+  }));
 
-  return { redFree, opacity, peeking, visible, outlined, look };
+  /** The visible layers, with the smallest lesions on top. */
+  function washesOf(maskOf: (layer: Layer) => Mask | undefined): Wash[] {
+    return LAYERS.toReversed().flatMap((layer) => {
+      const mask = visible[layer] && maskOf(layer);
+      return mask ? [{ mask, colour: LAYER_COLOURS[layer], outline: outlined[layer] }] : [];
+    });
+  }
+
+  return { view, brightness, contrast, washesOf, redFree, opacity, peeking, visible, outlined, look };
 });

@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 
 export interface Notice {
-  tone: 'info' | 'problem';
+  tone: 'info' | 'result' | 'problem';
   text: string;
 }
 
@@ -18,7 +18,7 @@ export const useNotices = defineStore('notices', () => {
     all.value = all.value.filter((other) => other !== notice);
   }
 
-  /** Problems stay until they are dismissed. */
+  /** Problems and results stay until they are dismissed. */
   function show(notice: Notice): void {
     all.value = [...all.value.filter(({ text }) => text !== notice.text), notice];
     if (notice.tone === 'info') setTimeout(dismiss, 6000, notice);

@@ -1,9 +1,10 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
-import { addressProject, api, signIn, type Answers } from '../engine/client.ts';
+import { addressProject, api, signIn, WINDOW, type Answers } from '../engine/client.ts';
 import { forgetPictures } from '../engine/pictures.ts';
 import { useNotices } from './notices.ts';
 import { useWorklist } from './worklist.ts';
+import { useDrafts } from './drafts.ts';
 
 export type JobStatus = NonNullable<Answers['state']['project']>['jobs'][number];
 
@@ -37,7 +38,8 @@ export const useSession = defineStore('session', () => {
       if (event.type === 'refresh') await refresh();
       else if (event.type === 'photo') worklist.update(event.entry);
       else if (event.type === 'jobs') jobs.value = event.jobs;
-      else notices.show(event);
+      else if (event.type === 'notice') notices.show(event);
+      else if (event.window !== WINDOW) useDrafts().noteChange(event.photoId);
       link.value = 'live';
     }
   }

@@ -9,6 +9,8 @@ export const useWorklist = defineStore('worklist', () => {
   const byId = shallowReactive(new Map<number, Entry>());
   const refused = shallowRef<Answers['project']['worklist']['refused']>([]);
   const selectedId = ref<number>();
+  /** Chosen for export. */
+  const ticked = shallowReactive(new Set<number>());
   const entries = computed(() => [...byId.values()].sort((a, b) => riskOf(b) - riskOf(a) || a.id - b.id));
   const selected = computed(() => (selectedId.value === undefined ? undefined : byId.get(selectedId.value)));
   const position = computed(() => entries.value.findIndex(({ id }) => id === selectedId.value));
@@ -21,6 +23,7 @@ export const useWorklist = defineStore('worklist', () => {
 
   function clear(): void {
     byId.clear();
+    ticked.clear();
     refused.value = [];
     selectedId.value = undefined;
   }
@@ -44,7 +47,16 @@ export const useWorklist = defineStore('worklist', () => {
     if (ungraded) selectedId.value = ungraded.id;
   }
 
+  /** Ticks or unticks a photo, or ticks all from the open one to it. */
+  function tick(index: number, range = false): void {
+    const [from, to] = [Math.min(index, position.value), Math.max(index, position.value)];
+    if (range) for (const { id } of entries.value.slice(from, to + 1)) ticked.add(id);
+    else if (!ticked.delete(entries.value[index].id)) ticked.add(entries.value[index].id);
+  }
+
   return {
+    ticked,
+    tick,
     entries,
     refused,
     selectedId,

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compose, type Patch, type Wash } from '../../renderer/canvas/compose.ts';
+import { compose, PLAIN, type Patch, type Wash } from '../../shared/masks/compose.ts';
 import { fitting, toPane, toPhoto, zoomed } from '../../renderer/canvas/viewport.ts';
 import { anyMask, GRID, pixelsOf } from '../support/masks.ts';
 
 function shown(patch: Patch, washes: Wash[]) {
   const pixels = new Uint8ClampedArray(patch.width * patch.height * 4);
-  compose(pixels, patch, GRID.width, washes, { redFree: false, opacity: 1 });
+  compose(pixels, patch, GRID.width, washes, PLAIN);
   return [...pixels.filter((_, i) => i % 4 === 0)];
 }
 

@@ -1,0 +1,134 @@
+<script setup lang="ts">
+import { computed, watch } from 'vue';
+import { isSettled, type Candidate } from '../../shared/annotation/review.ts';
+import { inTurn, paint, replace } from '../../shared/annotation/sheet.ts';
+import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
+import { area, EMPTY, intersect, type Mask } from '../../shared/masks/mask.ts';
+import { useKeys } from '../parts/keys.ts';
+import { useEditor } from '../stores/editor.ts';
+import type { Desk } from './desk.ts';
+import { openDisputes, opinionsOf } from './openDisputes.ts';
+import { useWalk, type Focus } from './useWalk.ts';
+
+const COLOURS = ['#00e5ff', '#f0e442', '#3d5afe', '#ff9de0', '#00b070', '#ffffff'];
+/** Above this share of agreement, annotators mean the same lesion and differ only on its edge. */
+const SAME_LESION = 0.5;
+
+const props = defineProps<{ desk: Desk }>();
+const emit = defineEmits<{ focus: [focus: Focus | undefined] }>();
+const editor = useEditor();
+const open = computed(() =>
+  LAYERS.filter((layer) => props.desk.pickable().includes(layer)).flatMap((layer) =>
+    openDisputes(props.desk, layer),
+  ),
+);
+const close = computed(() => open.value.filter(({ certainty }) => certainty >= SAME_LESION));
+
+const { current, place, toggle, decided } = useWalk({
+  title: 'Consensus',
+  open: () => open.value,
+  isOpen: (dispute) => !isSettled(dispute, props.desk.sheet.layers[dispute.layer]),
+  subject: () => props.desk,
+  onLeave: () => emit('focus', undefined),
+});
+const opinions = computed(() => {
+  const dispute = current.value;
+  if (!dispute) return [];
+  return opinionsOf(props.desk, dispute.layer)
+    .slice(0, COLOURS.length)
+    .map(({ annotator, mask }, i) => ({
+      annotator,
+      mask,
+      here: intersect(mask, dispute.mask),
+      colour: COLOURS[i],
+    }));
+});
+
+watch([current, () => props.desk.shown], ([dispute, sheet]) => {
+  if (dispute) editor.layer = dispute.layer;
+  const theirs = opinions.value.map(({ mask, colour }) => ({ mask, colour, outline: true }));
+  emit(
+    'focus',
+    dispute && {
+      ...dispute,
+      washes: [{ mask: sheet.layers[dispute.layer].mask, colour: '#000000', outline: true }, ...theirs],
+    },
+  );
+});
+
+function settle(action: string, shape: (dispute: Candidate) => Mask): void {
+  const dispute = current.value;
+  if (dispute && props.desk.commit(action, replace(dispute.layer, dispute.mask, shape(dispute)))) decided();
+}
+
+function take(index: number): void {
+  const opinion = opinions.value.at(index);
+  if (opinion) settle(`Took the version of ${opinion.annotator}`, () => opinion.here);
+}
+
+const takeAll = (): void => settle('Took all that anyone marked', ({ mask }) => mask);
+const takeNone = (): void => settle('Settled as no lesion', () => EMPTY);
+const asDrawn = (): void =>
+  settle('Settled as drawn', ({ layer, mask }) => intersect(props.desk.sheet.layers[layer].mask, mask));
+const joinClose = (): unknown =>
+  props.desk.commit(
+    'Joined the outlines that mostly agree',
+    inTurn(...close.value.map(({ layer, mask }) => paint(layer, mask))),
+  );
+const when = (): boolean => current.value !== undefined;
+
+useKeys('Consensus', [
+  { keys: COLOURS.map((_, i) => String(i + 1)), label: "Take that person's version", run: take, when },
+  { keys: ['Enter'], label: 'Take all that anyone marked', run: takeAll, when },
+  { keys: ['X'], label: 'No lesion here', run: takeNone, when },
+  { keys: ['Shift+Enter'], label: 'Keep what you have drawn', run: asDrawn, when },
+]);
+</script>
+
+<template>
+  <section aria-label="Differences">
+    <template v-if="current">
+      <p class="row">
+        <strong class="grow">{{ LAYER_NAMES[current.layer] }}</strong> <span class="quiet">{{ place }}</span>
+      </p>
+      <button
+        v-for="({ annotator, here, colour }, i) in opinions"
+        :key="annotator"
+        class="row"
+        @click="take(i)"
+      >
+        <span class="swatch" :style="{ background: colour }" />
+        <span class="grow clip who">{{ annotator }}</span>
+        <span class="quiet">{{ here.length ? `${area(here)} px` : 'nothing' }}</span> <kbd>{{ i + 1 }}</kbd>
+      </button>
+      <div class="row choices">
+        <button class="grow" @click="takeAll">All <kbd>Enter</kbd></button>
+        <button class="grow" @click="takeNone">None <kbd>X</kbd></button>
+        <button class="grow" title="The black outline, which you can edit (Shift+Enter)" @click="asDrawn">
+          As drawn
+        </button>
+      </div>
+      <button @click="toggle">Stop <kbd>Q</kbd></button>
+    </template>
+    <template v-else-if="open.length">
+      <h2>{{ open.length }} differences to settle</h2>
+      <button @click="toggle">Settle one by one <kbd>Q</kbd></button>
+      <button v-if="close.length" @click="joinClose">Join the {{ close.length }} that mostly agree</button>
+    </template>
+    <p v-else class="quiet small">
+      No differences are open on the layers shown. Approve them to make them the ground truth.
+    </p>
+  </section>
+</template>
+
+<style scoped>
+.who {
+  text-align: left;
+}
+.choices {
+  gap: 4px;
+}
+.choices button {
+  padding-inline: 0;
+}
+</style>

@@ -1,0 +1,125 @@
+<script setup lang="ts">
+import { computed, shallowRef, useTemplateRef, watch, watchPostEffect } from 'vue';
+import {
+  cellsWithin,
+  closeUpScale,
+  COVERAGE_GRID,
+  nextUnseen,
+  shareSeen,
+} from '../../shared/annotation/coverage.ts';
+import { toRunLengths } from '../../shared/masks/coding.ts';
+import { EMPTY, forEachSpan, fromPixels, sameMask, subtract, union } from '../../shared/masks/mask.ts';
+import type { Viewer } from '../canvas/viewer.ts';
+import { api } from '../engine/client.ts';
+import { useKeys } from '../parts/keys.ts';
+import type { Desk } from './desk.ts';
+
+/** A part that only flew past during a pan has not been seen. */
+const DWELL_MS = 350;
+const WIDTH = 270;
+
+const props = defineProps<{
+  desk: Desk;
+  /** A new object whenever the view moves. */ view: { viewer: Viewer } | undefined;
+}>();
+const canvas = useTemplateRef('canvas');
+const seen = shallowRef(EMPTY);
+const height = computed(() =>
+  Math.min(200, Math.round((WIDTH * props.desk.size.height) / props.desk.size.width)),
+);
+const small = computed(() => props.desk.photo.shrunk({ width: WIDTH, height: height.value }));
+const retina = computed(() => {
+  const { data } = props.desk.photo.shrunk(COVERAGE_GRID);
+  const differs = (cell: number): boolean =>
+    [0, 1, 2].some((c) => Math.abs(data[cell * 4 + c] - data[c]) > 12);
+  return fromPixels(Array.from({ length: data.length / 4 }, (_, cell) => Number(differs(cell))));
+});
+const share = computed(() => shareSeen(retina.value, seen.value));
+
+watch(
+  () => props.desk,
+  (desk) => (seen.value = desk.opened.seen),
+  { immediate: true },
+);
+watch(
+  [() => props.view, () => props.desk],
+  ([view, desk], _, onCleanup) => {
+    const timer = setTimeout(() => {
+      if (!view || view.viewer.view.scale * devicePixelRatio < closeUpScale(desk.size) * 0.99) return;
+      const cells = union(seen.value, cellsWithin(view.viewer.visible, desk.size));
+      if (sameMask(cells, seen.value)) return;
+      seen.value = cells;
+      const { entry, editing } = desk.opened.work;
+      // Each call carries all that was seen, so one that is lost is made good by the next.
+      api.annotation.markSeen
+        .mutate({ photoId: entry.id, author: editing.author, cells: toRunLengths(cells) })
+        .catch(() => undefined);
+    }, DWELL_MS);
+    onCleanup(() => clearTimeout(timer));
+  },
+  { immediate: true },
+);
+
+watchPostEffect(() => {
+  const pen = canvas.value?.getContext('2d');
+  if (!pen) return;
+  pen.putImageData(small.value, 0, 0);
+  const [across, down] = [WIDTH / COVERAGE_GRID.width, height.value / COVERAGE_GRID.height];
+  pen.beginPath();
+  forEachSpan(subtract(retina.value, seen.value), COVERAGE_GRID.width, (y, left, right) =>
+    pen.rect(left * across, y * down, (right - left) * across, down),
+  );
+  pen.fillStyle = '#222c';
+  pen.fill();
+  const box = props.view?.viewer.visible;
+  const [x, y] = [WIDTH / props.desk.size.width, height.value / props.desk.size.height];
+  pen.strokeStyle = '#fff';
+  if (box) pen.strokeRect(box.x * x, box.y * y, box.width * x, box.height * y);
+});
+
+/** The present zoom if it is close enough to count, else the widest that does. */
+function scaleOf(viewer: Viewer): number {
+  return Math.max(viewer.view.scale, closeUpScale(props.desk.size) / devicePixelRatio);
+}
+
+function goToUnseen(): void {
+  const viewer = props.view?.viewer;
+  if (!viewer) return;
+  const scale = scaleOf(viewer);
+  const point = nextUnseen(
+    retina.value,
+    seen.value,
+    { width: viewer.pane.width / scale, height: viewer.pane.height / scale },
+    props.desk.size,
+  );
+  if (point) viewer.centreOn(point, scale);
+  else props.desk.say('You have seen all of the retina zoomed in.');
+}
+
+function goToClick({ offsetX, offsetY }: MouseEvent): void {
+  const [viewer, { size }] = [props.view?.viewer, props.desk];
+  viewer?.centreOn(
+    { x: (offsetX / WIDTH) * size.width, y: (offsetY / height.value) * size.height },
+    scaleOf(viewer),
+  );
+}
+
+useKeys('Review', [{ keys: ['N'], label: 'Next part not yet seen', run: goToUnseen }]);
+</script>
+
+<template>
+  <section aria-label="Coverage">
+    <div class="row">
+      <h2 class="grow">{{ Math.floor(share * 100) }}% seen close up</h2>
+      <button class="small" @click="goToUnseen">Next part <kbd>N</kbd></button>
+    </div>
+    <canvas ref="canvas" :width="WIDTH" :height @click="goToClick" />
+  </section>
+</template>
+
+<style scoped>
+canvas {
+  align-self: center;
+  cursor: pointer;
+}
+</style>

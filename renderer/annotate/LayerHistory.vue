@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { restore } from '../../shared/annotation/sheet.ts';
+import { LAYER_NAMES } from '../../shared/layers.ts';
+import { decoded } from '../../shared/masks/coding.ts';
+import { api, type Entry } from '../engine/client.ts';
+import ModalDialog from '../parts/ModalDialog.vue';
+import { useLoaded } from '../parts/useLoaded.ts';
+import type { Desk } from './desk.ts';
+import { ownerOf } from './startingPoint.ts';
+
+const props = defineProps<{ desk: Desk; entry: Entry }>();
+const emit = defineEmits<{ close: [] }>();
+const key = computed(() => ({
+  photoId: props.entry.id,
+  layer: props.desk.layer,
+  ...ownerOf(props.desk.opened.work.editing),
+}));
+const { value: history, failure } = useLoaded(
+  () => [key.value, props.desk.opened.work.saving.value.state],
+  async () =>
+    (await api.annotation.history.query(key.value)).map((note, i) => ({ ...note, count: i + 1 })).reverse(),
+);
+
+async function bringBack(count: number): Promise<void> {
+  const [{ desk }, asked] = [props, key.value];
+  const state = decoded(await api.annotation.revision.query({ ...asked, count }), desk.size);
+  desk.commit(`Restored revision ${count}`, restore(asked.layer, state));
+  emit('close');
+}
+</script>
+
+<template>
+  <ModalDialog :title="`History: ${LAYER_NAMES[desk.layer]}`" @close="emit('close')">
+    <p v-if="failure" class="caution">{{ failure }}</p>
+    <p v-else-if="history?.length === 0" class="quiet">This layer has not been edited yet.</p>
+    <div class="list">
+      <table>
+        <tr v-for="({ count, action, author, madeAt }, i) in history" :key="count">
+          <td class="quiet">{{ count }}</td>
+          <td>{{ action }}</td>
+          <td>{{ author }}</td>
+          <td class="quiet">{{ new Date(madeAt).toLocaleString() }}</td>
+          <td>
+            <button v-if="i > 0" class="small" @click="bringBack(count)">Restore</button>
+            <span v-else class="quiet">Current</span>
+          </td>
+        </tr>
+      </table>
+    </div>
+    <div class="row">
+      <p class="grow quiet">Restoring adds a revision, so it loses nothing and can be undone.</p>
+      <button autofocus @click="emit('close')">Close</button>
+    </div>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.list {
+  max-height: 60vh;
+  overflow-y: auto;
+}
+td {
+  vertical-align: middle;
+}
+</style>

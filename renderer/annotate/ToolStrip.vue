@@ -1,0 +1,108 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { erase, inTurn, reclassify } from '../../shared/annotation/sheet.ts';
+import { LAYERS } from '../../shared/layers.ts';
+import { TOOL_NAMES, TOOLS } from '../canvas/tools/index.ts';
+import type { Tool } from '../canvas/tools/tool.ts';
+import { useKeys, type Shortcut } from '../parts/keys.ts';
+import { useDisplay } from '../stores/display.ts';
+import { useEditor } from '../stores/editor.ts';
+import type { Desk } from './desk.ts';
+
+const props = defineProps<{ desk: Desk | undefined; tool: Tool | undefined }>();
+const emit = defineEmits<{ key: [] }>();
+const [editor, display] = [useEditor(), useDisplay()];
+const busy = (): boolean => props.tool?.busy() ?? false;
+const selection = computed(() => props.desk?.selection ?? []);
+// The sheet changes whenever the undo steps do.
+const steps = computed(() => {
+  const draft = props.desk?.sheet && props.desk.opened.work.draft;
+  return { undo: draft?.nextUndo?.action, redo: draft?.nextRedo?.action };
+});
+
+function rewind(direction: 'undo' | 'redo'): void {
+  if (busy()) props.tool?.cancel();
+  else props.desk?.rewind(direction);
+}
+
+function escape(): void {
+  props.tool?.cancel();
+  const { desk } = props;
+  if (desk) desk.selection = [];
+}
+
+function chooseLayer(index: number): void {
+  const to = LAYERS[index];
+  const moves = selection.value
+    .filter(({ layer }) => layer !== to)
+    .map(({ layer, mask }) => reclassify(layer, to, mask));
+  if (moves.length > 0) props.desk?.commit(`Moved to ${to}`, inTurn(...moves));
+  else {
+    editor.layer = to;
+    display.visible[to] = true;
+  }
+}
+
+const deleteSelection = (): unknown =>
+  props.desk?.commit('Deleted', inTurn(...selection.value.map(({ layer, mask }) => erase(layer, mask))));
+
+const shortcuts: Shortcut[] = [
+  ...TOOL_NAMES.map((name) => ({ keys: [TOOLS[name].key], label: name, run: () => (editor.tool = name) })),
+  {
+    keys: LAYERS.map((_, i) => String(i + 1)),
+    label: 'Active layer, or move the selection there',
+    run: chooseLayer,
+  },
+  { keys: ['Delete', 'Backspace'], label: 'Delete the selection', run: deleteSelection },
+  { keys: ['Enter'], label: 'Close the polygon', run: () => props.tool?.finish?.(), when: busy },
+  { keys: ['Backspace'], label: 'Take back a corner', run: () => props.tool?.back?.(), when: busy },
+  {
+    keys: ['Escape'],
+    label: 'Cancel the gesture',
+    run: escape,
+    when: () => busy() || selection.value.length > 0,
+  },
+  { keys: ['Ctrl+Z'], label: 'Undo', run: () => rewind('undo'), repeats: true },
+  { keys: ['Ctrl+Shift+Z', 'Ctrl+Y'], label: 'Redo', run: () => rewind('redo'), repeats: true },
+];
+useKeys(
+  'Tools',
+  shortcuts.map((shortcut) => ({
+    ...shortcut,
+    // A gesture or a selection comes before a review's use of the same keys.
+    urgent: () => busy() || selection.value.length > 0,
+    run(index) {
+      shortcut.run(index);
+      emit('key');
+    },
+  })),
+);
+</script>
+
+<template>
+  <div class="row wrap strip" role="toolbar" aria-label="Tools">
+    <button
+      v-for="name in TOOL_NAMES"
+      :key="name"
+      :aria-pressed="editor.tool === name"
+      :title="TOOLS[name].hint"
+      @click="editor.tool = name"
+    >
+      {{ name }} <kbd>{{ TOOLS[name].key }}</kbd>
+    </button>
+    <span class="grow" />
+    <button :disabled="!steps.undo" :title="steps.undo" @click="rewind('undo')">Undo</button>
+    <button :disabled="!steps.redo" :title="steps.redo" @click="rewind('redo')">Redo</button>
+  </div>
+</template>
+
+<style scoped>
+.strip {
+  gap: 3px;
+  padding: 0 10px 6px;
+}
+button {
+  padding: 3px 6px;
+  font-size: 13px;
+}
+</style>

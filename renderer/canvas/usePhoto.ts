@@ -1,0 +1,48 @@
+import { computed, watch, type ComputedRef, type ShallowRef } from 'vue';
+import type { Entry } from '../engine/client.ts';
+import { loadPhoto, proposalOf } from '../engine/pictures.ts';
+import { useLoaded } from '../parts/useLoaded.ts';
+import { useDisplay } from '../stores/display.ts';
+import { useNotices } from '../stores/notices.ts';
+import { useWorklist } from '../stores/worklist.ts';
+import type { PhotoPixels } from './photoPixels.ts';
+
+/** Long enough that loading the next photo does not slow the showing of this one. */
+const PREFETCH_AFTER_MS = 250;
+
+interface Photo {
+  /** As it was taken. */
+  plain: ShallowRef<PhotoPixels | undefined>;
+  /** In the chosen view, or plain until that is ready. */
+  shown: ComputedRef<PhotoPixels | undefined>;
+  failure: ShallowRef<string | undefined>;
+}
+
+/** Loads a photo, and then the one after it in the worklist. */
+export function usePhoto(entry: () => Entry): Photo {
+  const [display, worklist] = [useDisplay(), useWorklist()];
+  const { value: plain, failure } = useLoaded(
+    () => entry().id,
+    () => loadPhoto(entry().id, 'colour'),
+  );
+  const viewed = useLoaded(
+    () => [entry().id, display.view],
+    () => loadPhoto(entry().id, display.view),
+  );
+  watch(viewed.failure, (cause) => {
+    if (cause && display.view !== 'colour') useNotices().fail(`This view could not be made. ${cause}`);
+  });
+  watch(viewed.value, (photo, _, onCleanup) => {
+    const timer = setTimeout(() => {
+      const { next } = worklist;
+      if (photo && next)
+        void Promise.allSettled([
+          loadPhoto(next.id, 'colour'),
+          loadPhoto(next.id, display.view),
+          proposalOf(next),
+        ]);
+    }, PREFETCH_AFTER_MS);
+    onCleanup(() => clearTimeout(timer));
+  });
+  return { plain, failure, shown: computed(() => viewed.value.value ?? plain.value) };
+}

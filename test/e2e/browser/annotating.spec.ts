@@ -1,0 +1,199 @@
+import { expect, type Page } from '@playwright/test';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { area, contains, measure } from '../../../shared/masks/mask.ts';
+import { redfreeJson, serve } from '../../support/cli.ts';
+import { DATA, hasData, type Scratch } from '../../support/files.ts';
+import { sample } from '../../support/pictures.ts';
+import { annotate, draw, layerRow, layersPanel, press, saved, storedLayers } from '../editor.ts';
+import { answer, countPixels, rowsOf, test, watchForFaults } from '../page.ts';
+
+const isCyan = (r: number, g: number, b: number) => b > 170 && g > 160 && r < 110;
+const count = (page: Page, layer: string, n: number) =>
+  expect(layerRow(page, layer)).toHaveText(`${layer}${n}`);
+
+async function prepare(folder: Scratch, ...photos: string[]) {
+  if (photos.length === 0)
+    for (const width of [600, 620])
+      photos.push(folder.write(`${width}.jpg`, await sample(width).jpeg().toBuffer()));
+  folder.write('home/settings.json', JSON.stringify({ grader: 'Annotator A' }));
+  await redfreeJson('import', folder.path('p'), ...photos);
+  return () => serve(folder.path('home'), folder.path('p'));
+}
+
+test('a stroke made with the pointer is still there after the engine is killed', async ({
+  page,
+  folder,
+  context,
+}) => {
+  const faults = watchForFaults(page);
+  const start = await prepare(folder);
+  await using first = await start();
+  await page.goto(first.url);
+  await annotate(page);
+  await page.keyboard.press('z');
+  await draw(page, [-100, 0], [100, 0]);
+  await count(page, 'Microaneurysms', 1);
+
+  await test.step('Escape cancels a gesture, and undo stays with its photo', async () => {
+    await press(page, [-100, 60], [100, 60]);
+    await page.keyboard.press('Escape');
+    await page.mouse.up();
+    await page.keyboard.press('ArrowDown');
+    await count(page, 'Microaneurysms', 0);
+    await draw(page, [0, 0]);
+    await count(page, 'Microaneurysms', 1);
+    for (let i = 0; i < 3; i++) await page.keyboard.press('Control+z');
+    await count(page, 'Microaneurysms', 0);
+    await page.keyboard.press('ArrowUp');
+    await count(page, 'Microaneurysms', 1);
+    await page.keyboard.press('Control+z');
+    await count(page, 'Microaneurysms', 0);
+    await page.keyboard.press('Control+Shift+z');
+  });
+
+  await test.step('a stylus paints, a lock holds, and history restores', async () => {
+    await page.keyboard.press('2');
+    const devtools = await context.newCDPSession(page);
+    for (const type of ['mousePressed', 'mouseReleased'] as const) {
+      await devtools.send('Input.dispatchMouseEvent', {
+        type,
+        x: 600,
+        y: 300,
+        button: 'left',
+        clickCount: 1,
+        pointerType: 'pen',
+        force: 0.5,
+      });
+    }
+    await count(page, 'Haemorrhages', 1);
+    await draw(page, [90, 90]);
+    await page.keyboard.press('k');
+    await draw(page, [-90, 90]);
+    await expect(page.getByText('this layer is locked')).toBeVisible();
+    await count(page, 'Haemorrhages', 2);
+    await page.keyboard.press('k');
+    await page.getByRole('button', { name: 'History' }).click();
+    await expect(page.getByRole('row')).toHaveText([/Brush.*Annotator A/, /Brush/, /Began blank/]);
+    await page.getByRole('button', { name: 'Restore' }).first().click();
+    await count(page, 'Haemorrhages', 1);
+  });
+
+  await saved(page);
+  await first.kill();
+  await draw(page, [0, -150]);
+  await expect(page.getByText(/Your last edits to 600.jpg are not saved/)).toBeVisible();
+
+  const [stroke] = storedLayers(folder.path('p'));
+  expect(stroke).toMatchObject({ layer: 'MA', annotator: 'Annotator A', origin: 'blank', approved: false });
+  expect(measure(stroke.mask, 600).box).toEqual({ x: 196, y: 296, width: 209, height: 9 });
+  expect(contains(stroke.mask, { x: 300, y: 300 }, 600)).toBe(true);
+  expect(area(storedLayers(folder.path('p'), 2)[0].mask)).toBe(0);
+
+  await using second = await start();
+  const reopened = await context.newPage();
+  await reopened.goto(second.url);
+  await annotate(reopened);
+  await count(reopened, 'Microaneurysms', 1);
+  await expect.poll(() => countPixels(reopened, isCyan)).toBeGreaterThan(1500);
+  await reopened.keyboard.down('h');
+  await expect.poll(() => countPixels(reopened, isCyan)).toBe(0);
+  expect(faults).toEqual([]);
+});
+
+test('two windows on one layer lose nothing, and two people settle a consensus', async ({
+  page,
+  folder,
+  context,
+}) => {
+  await using engine = await (await prepare(folder))();
+  await page.goto(engine.url);
+  await annotate(page);
+  const [other] = await Promise.all([
+    context.waitForEvent('page'),
+    page.getByRole('button', { name: 'New tab' }).click(),
+  ]);
+  await annotate(other);
+
+  await draw(page, [0, 0]);
+  await count(other, 'Microaneurysms', 1);
+  await press(other, [50, 50], [60, 50]);
+  await draw(page, [-50, -50]);
+  await saved(page);
+  await other.mouse.up();
+  await other.getByRole('button', { name: 'Add my edits' }).click();
+  for (const each of [page, other]) await count(each, 'Microaneurysms', 3);
+  await other.close();
+
+  await page.getByRole('button', { name: 'Annotator A' }).click();
+  await answer(page, 'Your name', 'Annotator B');
+  await count(page, 'Microaneurysms', 0);
+  await draw(page, [0, 0]);
+  await draw(page, [120, -120]);
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await expect(page.getByRole('row', { name: /Microaneurysms/ })).toHaveText(/0\.\d\d\s*2\s*1/);
+  await annotate(page);
+  await page.getByRole('button', { name: 'Consensus of 2' }).click();
+  await expect(page.getByText('3 differences to settle')).toBeVisible();
+  await page.keyboard.press('a');
+  await expect(page.getByText('settle the differences first')).toBeVisible();
+  // Top to bottom: B's own dot is taken, then one of A's is taken and one refused.
+  for (const key of ['q', '2', '1', 'x', 'Shift+A']) await page.keyboard.press(key);
+  await count(page, 'Microaneurysms', 3);
+  await expect(rowsOf(page).first()).toContainText('5 of 5 masks approved');
+
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'Choose a folder and export' }).click();
+  await page.getByRole('button', { name: folder.path('home') }).click();
+  await page.getByRole('button', { name: 'Choose this folder' }).click();
+  await expect(page.getByText(/Photos exported to .*: 1\. Photos with something left out: 1/)).toBeVisible();
+  expect(readdirSync(folder.path('home')).filter((name) => name.startsWith('p idrid'))).toHaveLength(1);
+});
+
+test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, folder }) => {
+  test.skip(!hasData());
+  const start = await prepare(folder, join(DATA, 'awkward/photos/reference.jpg'));
+  await redfreeJson('run', folder.path('p'));
+  await using engine = await start();
+  await page.goto(engine.url);
+  await annotate(page);
+  const lesions = async (layer: string) => Number(/\d+/.exec(await layerRow(page, layer).innerText())?.[0]);
+  const waiting = async () => parseInt(await page.getByText('proposed, not reviewed').innerText());
+
+  const before = await waiting();
+  for (const key of ['q', 'x', 'Enter', '4', 'x', 'Control+z']) await page.keyboard.press(key);
+  await expect(page.getByRole('region', { name: 'Review' })).toContainText(`4 of ${before}`);
+  await page.keyboard.press('Escape');
+  expect(await waiting()).toBeLessThanOrEqual(before - 3);
+
+  await page.keyboard.press('3');
+  const exudates = await lesions('Hard exudates');
+  await page.keyboard.press('c');
+  await page.getByRole('button', { name: 'Reject lesion 1', exact: true }).click();
+  await page.getByRole('button', { name: 'Reject lesion 5', exact: true }).click({ modifiers: ['Shift'] });
+  await page.getByRole('button', { name: 'Reject 5', exact: true }).click();
+  await page.keyboard.press('Escape');
+  await count(page, 'Hard exudates', exudates - 5);
+  await layersPanel(page).getByRole('slider', { name: 'Threshold' }).fill('0.95');
+  await expect.poll(() => lesions('Hard exudates')).toBeLessThan(exudates - 5);
+  await page.keyboard.press('Control+z');
+  await count(page, 'Hard exudates', exudates - 5);
+
+  await page.keyboard.press('n');
+  await expect(page.getByRole('region', { name: 'Coverage' })).not.toContainText(/^0%/);
+  const isGrey = (r: number, g: number, b: number) =>
+    Math.max(Math.abs(r - 128), Math.abs(g - 128), Math.abs(b - 128)) < 20;
+  for (const key of ['g', 'g']) await page.keyboard.press(key);
+  await expect.poll(() => countPixels(page, isGrey)).toBeGreaterThan(50_000);
+
+  await page.keyboard.press('a');
+  await page.getByLabel('Blank start').check();
+  await count(page, 'Hard exudates', exudates - 5);
+  await expect(layersPanel(page).getByRole('slider', { name: 'Threshold' })).toBeHidden();
+  await expect(rowsOf(page)).not.toContainText('·');
+  await saved(page);
+  await page.getByRole('button', { name: 'Scores' }).click();
+  await page.getByRole('button', { name: 'Score the models' }).click();
+  await expect(page.getByRole('row', { name: /Hard exudates/ })).toHaveText(/0\.9\d\d/);
+  await expect(page.getByRole('heading', { name: /flattering/ })).toBeVisible();
+});
