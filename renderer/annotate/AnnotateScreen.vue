@@ -52,8 +52,6 @@ const { value: opened, failure: noLayers } = useLoaded(
 );
 const desk = computed(() => opened.value && plain.value && new Desk(opened.value, plain.value));
 const tool = computed(() => desk.value && TOOLS[editor.tool].make(desk.value));
-/** Tools keep their own state, so this says when it may have changed. */
-const toolEvents = ref(0);
 
 function afterToolEvent(): void {
   busy.value = tool.value?.busy() ?? false;
@@ -61,8 +59,11 @@ function afterToolEvent(): void {
 
 function afterToolKey(): void {
   afterToolEvent();
-  toolEvents.value++;
+  // Tools keep their own state, so nothing else tells the pane that they look different.
+  pane.value?.viewer?.redrawMarks();
 }
+
+watch(() => editor.brushWidth, afterToolKey);
 
 watch(tool, (_, previous) => {
   previous?.cancel();
@@ -90,8 +91,7 @@ const fovea = computed(() => {
 });
 const marks = computed(() => {
   const framed = [...(desk.value?.selection ?? []), ...(focus.value ? [focus.value] : [])];
-  // Read only so that the tool is drawn again when they change.
-  void [toolEvents.value, editor.brushWidth];
+
   return [
     ...framed.map(({ mask }) => frameMark(measure(mask, props.entry.width).box)),
     ...(fovea.value ? [foveaMark(fovea.value)] : []),

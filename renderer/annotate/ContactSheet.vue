@@ -16,6 +16,7 @@ const props = defineProps<{ desk: Desk; waiting: Candidate[] }>();
 const emit = defineEmits<{ close: [] }>();
 const chosen = ref<Layer>(props.desk.layer);
 const outlined = ref(true);
+const enhanced = ref(true);
 const rejected = shallowReactive(new Set<Candidate>());
 const waitingIn = (layer: Layer): Candidate[] => props.waiting.filter((lesion) => lesion.layer === layer);
 const layer = computed(
@@ -62,6 +63,7 @@ function apply(acceptRest: boolean): void {
       </button>
       <span class="grow" />
       <label class="row"><input v-model="outlined" type="checkbox" /> Outlines</label>
+      <label class="row"><input v-model="enhanced" type="checkbox" /> More contrast</label>
     </div>
     <div class="sheet">
       <button
@@ -72,7 +74,7 @@ function apply(acceptRest: boolean): void {
         :aria-label="`Reject lesion ${i + 1}`"
         @click="toggle(i, $event.shiftKey)"
       >
-        <LesionTile :photo="desk.photo" :lesion :outlined />
+        <LesionTile :photo="desk.photo" :lesion :outlined :enhanced />
         <span class="small">{{ rejected.has(lesion) ? '✕ Reject' : percent(lesion.certainty) }}</span>
       </button>
     </div>

@@ -13,6 +13,7 @@ import type { Viewer } from '../canvas/viewer.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import type { Desk } from './desk.ts';
+import { clamp } from '../../shared/geometry.ts';
 
 /** A part that only flew past during a pan has not been seen. */
 const DWELL_MS = 350;
@@ -77,9 +78,9 @@ watchPostEffect(() => {
   if (box) pen.strokeRect(box.x * x, box.y * y, box.width * x, box.height * y);
 });
 
-/** The present zoom if it is close enough to count, else the widest that does. */
+/** The present zoom, but close enough to count, and no closer than 1:1: a review leaves it far closer. */
 function scaleOf(viewer: Viewer): number {
-  return Math.max(viewer.view.scale, closeUpScale(props.desk.size) / devicePixelRatio);
+  return clamp(viewer.view.scale * devicePixelRatio, closeUpScale(props.desk.size), 1) / devicePixelRatio;
 }
 
 function goToUnseen(): void {

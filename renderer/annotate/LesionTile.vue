@@ -8,9 +8,18 @@ import type { PhotoPixels } from '../canvas/photoPixels.ts';
 import { useDisplay } from '../stores/display.ts';
 
 const SIDE = 112;
-const props = defineProps<{ photo: PhotoPixels; lesion: Candidate; outlined: boolean }>();
+const props = defineProps<{ photo: PhotoPixels; lesion: Candidate; outlined: boolean; enhanced: boolean }>();
 const canvas = useTemplateRef('canvas');
 const display = useDisplay();
+
+/** Every tile gets the same ground and three times the contrast, so that faint lesions can be compared. */
+function stretch(pixels: Uint8ClampedArray): void {
+  [170, 110, 70].forEach((ground, channel) => {
+    const levels = pixels.filter((_, i) => i % 4 === channel).sort();
+    const median = levels[levels.length >> 1];
+    for (let i = channel; i < pixels.length; i += 4) pixels[i] = ground + 3 * (pixels[i] - median);
+  });
+}
 
 watchPostEffect(() => {
   const { photo, lesion } = props;
@@ -22,6 +31,7 @@ watchPostEffect(() => {
   );
   const patch = { x, y, width: SIDE, height: SIDE, zoom };
   const image = photo.read(patch);
+  if (props.enhanced) stretch(image.data);
   const washes = [{ mask: lesion.mask, colour: LAYER_COLOURS[lesion.layer], outline: true }];
   compose(image.data, patch, photo.width, washes, { ...display.look, opacity: props.outlined ? 0.35 : 0 });
   canvas.value?.getContext('2d')?.putImageData(image, 0, 0);

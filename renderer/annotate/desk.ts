@@ -1,6 +1,6 @@
 import { shallowRef, type ShallowRef } from 'vue';
 import type { Edit, Sheet } from '../../shared/annotation/sheet.ts';
-import type { Step } from '../../shared/annotation/steps.ts';
+
 import type { Box, Size } from '../../shared/geometry.ts';
 import { LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { PhotoPixels } from '../canvas/photoPixels.ts';
@@ -100,7 +100,7 @@ export class Desk implements Bench {
 
   rewind(direction: 'undo' | 'redo'): void {
     const { draft } = this.opened.work;
-    const step: Step | undefined = direction === 'undo' ? draft.nextUndo : draft.nextRedo;
+    const step = direction === 'undo' ? draft.nextUndo : draft.nextRedo;
     if (step?.layers.every(({ layer }) => this.mayEdit(layer))) draft[direction]();
     this.#sync();
   }

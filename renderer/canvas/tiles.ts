@@ -1,6 +1,6 @@
 import { boundingBox, type Box, type Point, type Size } from '../../shared/geometry.ts';
 import { difference, measure } from '../../shared/masks/mask.ts';
-import { compose, PLAIN, type Look, type Patch, type Wash } from '../../shared/masks/compose.ts';
+import { compose, OUTLINE, PLAIN, type Look, type Patch, type Wash } from '../../shared/masks/compose.ts';
 import type { PhotoPixels } from './photoPixels.ts';
 import type { Viewport } from './viewport.ts';
 
@@ -70,11 +70,11 @@ export class Tiles {
   #spoil(box: Box): void {
     for (const tile of this.#tiles.values()) {
       const { x, y, zoom, width, height } = tile.patch;
-      // One pixel more all round, since a neighbour may have become an outline.
-      const left = Math.max(0, Math.floor(box.x * zoom) - x - 1);
-      const top = Math.max(0, Math.floor(box.y * zoom) - y - 1);
-      const right = Math.min(width, Math.ceil((box.x + box.width) * zoom) - x + 1);
-      const bottom = Math.min(height, Math.ceil((box.y + box.height) * zoom) - y + 1);
+      // A little more all round, since a neighbour may have become an outline.
+      const left = Math.max(0, Math.floor(box.x * zoom) - x - OUTLINE);
+      const top = Math.max(0, Math.floor(box.y * zoom) - y - OUTLINE);
+      const right = Math.min(width, Math.ceil((box.x + box.width) * zoom) - x + OUTLINE);
+      const bottom = Math.min(height, Math.ceil((box.y + box.height) * zoom) - y + OUTLINE);
       if (right <= left || bottom <= top) continue;
       tile.stale = boundingBox([
         { x: left, y: top },

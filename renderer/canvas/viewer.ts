@@ -82,6 +82,10 @@ export class Viewer {
 
   setMarks(marks: readonly Marks[]): void {
     this.#marks = marks;
+    this.redrawMarks();
+  }
+
+  redrawMarks(): void {
     this.#overlay.batchDraw();
   }
 

@@ -7,7 +7,7 @@ import { dice, intersect, overlaps, subtract, type Mask } from '../../shared/mas
 import PhotoPane from '../canvas/PhotoPane.vue';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import type { Entry } from '../engine/client.ts';
-import { loadLayers, proposalOf, type Proposal } from '../engine/pictures.ts';
+import { loadLayers, proposalOf } from '../engine/pictures.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { useDrafts } from '../stores/drafts.ts';
@@ -36,7 +36,7 @@ const { value: sides, failure: noLayers } = useLoaded(
   async (): Promise<Side[]> => {
     const [{ layers }, proposal] = await Promise.all([
       loadLayers(props.entry, ''),
-      session.state?.blankStart ? ({} as Proposal) : proposalOf(props.entry),
+      proposalOf(session.state?.blankStart ? { ...props.entry, prediction: null } : props.entry),
     ]);
     const people = [...new Set(layers.map(({ annotator }) => annotator))].map((name) => ({
       name,

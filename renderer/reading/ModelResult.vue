@@ -41,6 +41,7 @@ const summary = computed(() => headline(props.entry));
 <style scoped>
 .headline {
   font-size: 20px;
+  line-height: 28px;
   font-weight: 600;
 }
 .chances {

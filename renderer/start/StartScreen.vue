@@ -80,6 +80,7 @@ header {
 }
 h1 {
   font-size: 28px;
+  line-height: 36px;
 }
 .actions button {
   padding: 12px;

@@ -41,10 +41,18 @@ export interface Patch extends Box {
   zoom: number;
 }
 
-/** A bit for each wash in each pixel, with a border of one pixel so that outlines run across tiles. */
+/** An outline's width, in the patch's pixels. A single one is lost against a fundus. */
+export const OUTLINE = 2;
+
+/** A bit for each wash in each pixel, with a border so that outlines run across tiles. */
 function coverage(washes: readonly Wash[], photoWidth: number, patch: Patch): Uint8Array {
   const { zoom } = patch;
-  const [left, top, width, height] = [patch.x - 1, patch.y - 1, patch.width + 2, patch.height + 2];
+  const [left, top, width, height] = [
+    patch.x - OUTLINE,
+    patch.y - OUTLINE,
+    patch.width + 2 * OUTLINE,
+    patch.height + 2 * OUTLINE,
+  ];
   const bits = new Uint8Array(width * height);
   washes.forEach(({ mask }, index) => {
     // Rounding outwards keeps a lesion of one pixel in sight at any zoom.
@@ -82,11 +90,12 @@ export function compose(
   const bits = coverage(washes, photoWidth, patch);
   const outlines = washes.reduce((all, wash, index) => all | (Number(wash.outline) << index), 0);
   const colours = washes.map(({ colour }) => parseInt(colour.slice(1), 16));
-  const stride = patch.width + 2;
+  const stride = patch.width + 2 * OUTLINE;
   for (let y = 0; y < patch.height; y++) {
-    for (let x = 0, i = (y + 1) * stride + 1; x < patch.width; x++, i++) {
+    for (let x = 0, i = (y + OUTLINE) * stride + OUTLINE; x < patch.width; x++, i++) {
       if (bits[i] === 0) continue;
-      const interior = bits[i - 1] & bits[i + 1] & bits[i - stride] & bits[i + stride];
+      const interior =
+        bits[i - OUTLINE] & bits[i + OUTLINE] & bits[i - OUTLINE * stride] & bits[i + OUTLINE * stride];
       const shown = bits[i] & ~(interior & outlines);
       if (shown === 0) continue;
       const uppermost = 31 - Math.clz32(shown);

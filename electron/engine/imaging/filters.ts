@@ -12,13 +12,13 @@ function clahe({ pixels, width, height }: Picture): Promise<Picture> {
   return withOpenCv((cv, own) => {
     const image = own(new cv.Mat(height, width, cv.CV_8UC3));
     image.data.set(pixels);
-    cv.cvtColor(image, image, cv.COLOR_RGB2YCrCb);
+    cv.cvtColor(image, image, cv.COLOR_RGB2YCrCb as number);
     const planes = own(new cv.MatVector());
     cv.split(image, planes);
     const lightness = own(planes.get(0));
     own(new cv.CLAHE(3, new cv.Size(8, 8))).apply(lightness, lightness);
     cv.merge(planes, image);
-    cv.cvtColor(image, image, cv.COLOR_YCrCb2RGB);
+    cv.cvtColor(image, image, cv.COLOR_YCrCb2RGB as number);
     return { pixels: image.data.slice(), width, height };
   });
 }
