@@ -8,6 +8,7 @@ const TIERS = [
   ['cli'],
   ['api'],
   ['jobs', 'setup'],
+  ['screening'],
   ['project'],
   ['analysis', 'learning'],
   ['imaging', 'networks', 'formats'],

@@ -16,11 +16,17 @@ import { getPhoto } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
 import { worklist } from '../project/worklist.ts';
 import type { EngineEvent } from './events.ts';
+import { messageOf } from '../problem.ts';
+import { policyOf } from '../project/policy.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
+import { summarise } from '../screening/views.ts';
+import { watchFolder } from './folderWatch.ts';
 
 interface Surroundings {
   models: ModelSet;
   allowed: (path: string) => boolean;
   emit: (event: EngineEvent) => void;
+  grader: () => string | null;
 }
 
 /** A project while the workstation has it open: its jobs, and the pictures that it serves. */
@@ -39,6 +45,7 @@ export class OpenProject {
   // Its own process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess();
   #analysisPaused = false;
+  #stopWatching: (() => void) | undefined;
 
   constructor(project: Project, around: Surroundings) {
     this.key = hash('sha256', project.folder);
@@ -79,9 +86,23 @@ export class OpenProject {
     return [this.#files.status, this.#analysis.status].filter((status) => status !== null);
   }
 
-  import(paths: string[], staged = false): void {
+  import(paths: string[], options: { staged?: boolean; base?: string } = {}): void {
     this.#analysisPaused = false;
-    this.#files.add({ kind: 'import', paths, staged });
+    this.#files.add({ kind: 'import', paths, ...options });
+  }
+
+  watch(folder: string | null): void {
+    this.#stopWatching?.();
+    const onError = (error: unknown): void =>
+      this.#around.emit({
+        type: 'notice',
+        tone: 'problem',
+        text: `The watched folder cannot be read: ${messageOf(error)}`,
+      });
+    this.#stopWatching =
+      folder === null
+        ? undefined
+        : watchFolder(this.project, folder, (path) => this.import([path], { base: folder }), onError);
   }
 
   start(request: JobRequest & { kind: 'export' | 'evaluate' }): void {
@@ -101,6 +122,15 @@ export class OpenProject {
   announce(photoId: number): void {
     const [entry] = worklist(this.project.db, this.models.version, photoId);
     this.#around.emit({ type: 'photo', entry });
+    this.announceVisit(visitIdOf(this.project.db, photoId));
+  }
+
+  announceVisit(visitId: number): void {
+    const { db } = this.project;
+    this.#around.emit({
+      type: 'visit',
+      visit: summarise(getVisit(db, visitId), policyOf(db), this.#around.grader()),
+    });
   }
 
   async pictureFile(photoId: number, view: View): Promise<string> {
@@ -112,6 +142,7 @@ export class OpenProject {
   }
 
   close(): void {
+    this.#stopWatching?.();
     for (const part of [this.#files, this.#analysis, this.#pictures]) part.close();
     this.project[Symbol.dispose]();
   }
@@ -136,7 +167,7 @@ export class OpenProject {
       emit({
         type: 'notice',
         tone: 'info',
-        text: describeImport(await importFiles(job, request.paths, allowed)),
+        text: describeImport(await importFiles(job, request.paths, { allowed, base: request.base })),
       });
   }
 }

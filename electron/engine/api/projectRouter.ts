@@ -7,6 +7,7 @@ import { addRead } from '../project/reads.ts';
 import { worklist } from '../project/worklist.ts';
 import { asGrader, id, inProject, router } from './trpc.ts';
 import { EXPORT_FORMATS } from '../project/jobRecords.ts';
+import { audit } from '../project/audit.ts';
 
 export const projectRouter = router({
   worklist: inProject.query(({ ctx: { db, open } }) => ({
@@ -19,7 +20,7 @@ export const projectRouter = router({
   }),
 
   importUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
-    open.import([join(open.uploads, input)], true);
+    open.import([join(open.uploads, input)], { staged: true });
   }),
 
   forgetRefused: inProject.mutation(({ ctx }) => {
@@ -50,6 +51,7 @@ export const projectRouter = router({
         workstation.grants.check(parent),
         `${basename(open.project.folder)} ${request.format} ${time}`,
       );
+      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${request.format}`);
       open.start({ kind: 'export', out, ...request });
     }),
 

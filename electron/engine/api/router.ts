@@ -1,4 +1,5 @@
 import { on } from 'node:events';
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { isProject } from '../project/project.ts';
@@ -6,19 +7,27 @@ import type { EngineEvent } from './events.ts';
 import { projectRouter } from './projectRouter.ts';
 import { personName, procedure, router, shortText } from './trpc.ts';
 import { annotationRouter } from './annotationRouter.ts';
+import { policyOf } from '../project/policy.ts';
+import { screeningRouter } from './screeningRouter.ts';
 
 const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
 
 export const appRouter = router({
   state: procedure.query(({ ctx: { workstation } }) => {
-    const { current, settings, home, models } = workstation;
+    const { current, settings, home, models, watched } = workstation;
     return {
       home,
       model: models.version,
       grader: settings.grader,
       blankStart: settings.blankStart,
       recent: settings.recent.filter(isProject).map(named),
-      project: current && { ...named(current.project.folder), key: current.key, jobs: current.jobs },
+      project: current && {
+        ...named(current.project.folder),
+        key: current.key,
+        jobs: current.jobs,
+        policy: policyOf(current.project.db),
+        watched: watched && { folder: watched, found: existsSync(watched) },
+      },
     };
   }),
 
@@ -66,6 +75,7 @@ export const appRouter = router({
 
   project: projectRouter,
   annotation: annotationRouter,
+  screening: screeningRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -6,6 +6,8 @@ import { z } from 'zod';
 const schema = z.object({
   grader: z.string().nullable().default(null),
   blankStart: z.boolean().default(false),
+  /** By project. Kept here, since a project from elsewhere must not be able to name a folder to read. */
+  watched: z.record(z.string(), z.string()).default({}),
   recent: z.array(z.string()).default([]),
 });
 

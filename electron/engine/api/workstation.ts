@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
 import { detectBackend } from '../jobs/detectBackend.ts';
@@ -60,7 +60,13 @@ export class Workstation {
     const own = realpathSync.native(project.folder);
     const allowed = (path: string): boolean =>
       this.grants.covers(path) || isWithin(path, own) || path === SAMPLE_PHOTO;
-    this.current = new OpenProject(project, { models: this.models, allowed, emit: this.emit });
+    this.current = new OpenProject(project, {
+      models: this.models,
+      allowed,
+      emit: this.emit,
+      grader: () => this.settings.grader,
+    });
+    this.#resumeWatching(this.current);
     const others = this.settings.recent.filter((path) => path !== project.folder);
     this.remember({ recent: [project.folder, ...others].slice(0, RECENT) });
     return this.current;
@@ -76,6 +82,25 @@ export class Workstation {
     if (isProject(folder))
       throw new Problem('A project of that name already exists. Open it, or choose another name.');
     this.open(folder, { create: true });
+  }
+
+  get watched(): string | null {
+    return (this.current && this.settings.watched[this.current.project.folder]) ?? null;
+  }
+
+  watch(folder: string | null): void {
+    if (!this.current) return;
+    const own = this.current.project.folder;
+    const others = Object.entries(this.settings.watched).filter(([project]) => project !== own);
+    this.remember({ watched: Object.fromEntries(folder === null ? others : [...others, [own, folder]]) });
+    this.current.watch(folder);
+  }
+
+  #resumeWatching(open: OpenProject): void {
+    const folder = this.watched;
+    if (folder === null || !existsSync(folder)) return;
+    this.grants.add(folder);
+    open.watch(folder);
   }
 
   openSample(): void {

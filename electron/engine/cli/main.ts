@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../problem.ts';
 import { analyze } from './analyze.ts';
@@ -7,6 +7,7 @@ import { exportCommand, importCommand, runCommand } from './projects.ts';
 import { serve } from './serve.ts';
 import { evaluate } from './evaluate.ts';
 import { EXPORT_FORMATS } from '../project/jobRecords.ts';
+import { COLUMN_KEYS, type ColumnNames } from '../../../shared/columns.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -15,6 +16,12 @@ const program = new Command('redfree')
   .description(`${manifest.description}. Not a certified medical device.`)
   .version(manifest.version)
   .exitOverride();
+
+function addColumn(pair: string, all?: ColumnNames): ColumnNames {
+  const column = COLUMN_KEYS.find((key) => pair.startsWith(`${key}=`));
+  if (!column) throw new InvalidArgumentError(`Start with one of ${COLUMN_KEYS.join('=, ')}=`);
+  return { ...all, [column]: pair.slice(column.length + 1) };
+}
 
 function command(usage: string, description: string): Command {
   return program.command(usage).description(description).option('--json', 'print one JSON value');
@@ -26,9 +33,12 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .option('--probabilities', 'write a probability map for each layer')
   .option('--models <dir>', 'use these models instead of the bundled ones')
   .action(analyze);
-command('import <project> <paths...>', 'add to a project, creating it if needed').action(importCommand);
+command('import <project> <paths...>', 'add to a project, creating it if needed')
+  .option('--group', 'accept the patients that file and folder names suggest')
+  .option('--column <column=header>', "a table's own header for a column (repeatable)", addColumn)
+  .action(importCommand);
 command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
-command('export <project>', 'write approved work as a data set, or any work as a package for a colleague')
+command('export <project>', 'write reports, grades, a data set or a work package')
   .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
   .requiredOption('--out <dir>', 'folder to write to')
   .option('--partial', 'also the approved layers of photos that are not fully approved')

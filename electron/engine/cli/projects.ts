@@ -11,14 +11,42 @@ import { openProject } from '../project/project.ts';
 import { listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
 import type { ExportRequest } from '../project/jobRecords.ts';
 import { allPhotos } from '../project/photos.ts';
+import type { ColumnNames } from '../../../shared/columns.ts';
+import { audit } from '../project/audit.ts';
+import { policyOf, savePolicy } from '../project/policy.ts';
+import { placeInVisit, proposals } from '../screening/regroup.ts';
 
-export async function importCommand(folder: string, paths: string[], flags: Flags): Promise<void> {
+const COMMAND_LINE = 'Command line';
+
+export async function importCommand(
+  folder: string,
+  paths: string[],
+  flags: Flags & { column?: ColumnNames; group?: boolean },
+): Promise<void> {
   // Checked first, so that a typing mistake leaves no empty project behind.
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new Problem(`${missing} does not exist.`);
   using project = openProject(folder, { create: true });
   using worker = new WorkerProcess();
+  const { db } = project;
+  const policy = policyOf(db);
+  if (flags.column) savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column } });
   const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths);
+  // Capture times are too weak a hint to go unseen, so those proposals always wait for a person.
+  const byName = proposals(db).filter(({ basis }) => basis !== 'capture times');
+  for (const { patient, date, photoIds } of flags.group ? byName : []) {
+    placeInVisit(
+      db,
+      photoIds,
+      { identifier: patient ?? '', name: null, birthDate: null },
+      date,
+      COMMAND_LINE,
+    );
+  }
+  if (!flags.group && byName.length > 0)
+    console.error(
+      'Names suggest patients for some photos. Confirm them on the Intake screen, or import with --group.',
+    );
   report(flags, summary, describeImport(summary) + listCauses(summary.refused));
 }
 
@@ -39,6 +67,7 @@ export async function exportCommand(
     { project, worker, onProgress: progressLine('Exported') },
     { ...flags, photoIds },
   );
+  audit(project.db, COMMAND_LINE, `Exported: ${flags.format}`);
   report(flags, summary, describeExport(summary));
 }
 

@@ -12,8 +12,10 @@ export interface FoundFile {
 
 /** What operating systems leave beside photos, macOS's `._` side files among them. */
 const LITTER =
-  /^(\..*|thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|system volume information)$/i;
+  /^(\..*|~\$.*|thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|\$recycle\.bin|system volume information)$/i;
 const byName = new Intl.Collator('en', { numeric: true }).compare;
+
+export const isLitter = (name: string): boolean => LITTER.test(name);
 
 export function isWithin(path: string, folder: string): boolean {
   const steps = relative(folder, path);
@@ -23,6 +25,8 @@ export function isWithin(path: string, folder: string): boolean {
 export interface ListOptions {
   /** Redfree's own output, which must not come back in as photos. */
   except?: string[];
+  /** Files given one by one are named from this folder, and not by themselves. */
+  base?: string;
   /** Given a path with its links resolved. */
   allowed?: (path: string) => boolean;
 }
@@ -43,7 +47,7 @@ export async function listFiles(paths: readonly string[], options: ListOptions =
       const entry = await stat(real);
       if (entry.isFile() && !found.has(path)) found.set(path, { path, name });
       if (!entry.isDirectory()) return;
-      for (const child of (await readdir(path)).filter((n) => !LITTER.test(n)).sort(byName)) {
+      for (const child of (await readdir(path)).filter((n) => !isLitter(n)).sort(byName)) {
         await visit(join(path, child), ancestors.length > 0 ? `${name}/${child}` : child, [
           ...ancestors,
           real,
@@ -57,7 +61,8 @@ export async function listFiles(paths: readonly string[], options: ListOptions =
     }
   }
 
-  for (const path of paths) await visit(resolve(path), basename(resolve(path)), []);
+  for (const path of paths.map((given) => resolve(given)))
+    await visit(path, relative(options.base ?? dirname(path), path).replaceAll(sep, '/'), []);
   return withUniqueNames([...found.values()]);
 }
 

@@ -1,4 +1,4 @@
-// Label tables: what a row says about the photo that it names.
+// Label and patient tables: what a row says about the photo that it names or, naming none, whom it books.
 import { basename } from 'node:path';
 import type { Point } from '../../../shared/geometry.ts';
 import type { EdemaRisk } from '../../../shared/grading.ts';
@@ -6,16 +6,11 @@ import type { Verdict } from '../../../shared/reads.ts';
 import { keepProblem, Problem } from '../problem.ts';
 import type { Split } from './datasets/place.ts';
 import { folded, readTable, type TableRow } from './table.ts';
-
-const HEADERS = {
-  file: ['file', 'filename', 'image', 'imagename', 'imageno', 'imageid', 'idcode', 'photo'],
-  grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis'],
-  edema: ['edemarisk', 'riskofmacularedema', 'oedemarisk'],
-  split: ['split'],
-  x: ['xcoordinate'],
-  y: ['ycoordinate'],
-  model: ['referableprobability'],
-};
+import { COLUMN_KEYS, COLUMNS, type Column, type ColumnNames } from '../../../shared/columns.ts';
+import type { Eye } from '../../../shared/screening/eye.ts';
+import type { Patient } from './capture.ts';
+import { dateReader } from './dates.ts';
+import { byKey } from '../../../shared/layers.ts';
 
 const words = <T>(meanings: [T, string][]): Map<string, T> =>
   new Map(meanings.flatMap(([value, names]) => names.split(' ').map((name) => [name, value] as const)));
@@ -39,14 +34,22 @@ const SPLIT_WORDS = words<Split>([
   ['test', 'test testing'],
 ]);
 
+const EYE_WORDS = words<Eye>([
+  ['right', 'right r od re righteye'],
+  ['left', 'left l os le lefteye'],
+]);
+
 export interface Labels {
+  patient?: Patient;
+  date?: string;
+  eye?: Eye;
   grade?: { verdict: Verdict; edemaRisk: EdemaRisk | null };
   split?: Split;
   disc?: Point;
   fovea?: Point;
 }
 
-export type LabelRow = { line: number } & ({ photo: string; labels: Labels } | { problem: string });
+export type LabelRow = { line: number } & ({ photo: string | null; labels: Labels } | { problem: string });
 
 function numberIn(cell: string): number {
   return /^-?\d+([.,]\d+)?$/.test(cell) ? Number(cell.replace(',', '.')) : NaN;
@@ -60,12 +63,31 @@ function meaningOf<T>(cell: string | undefined, meanings: Map<string, T>, what: 
   return meaning;
 }
 
-function labelsIn({ cells }: TableRow<keyof typeof HEADERS>, path: string): Labels {
+type Cells = TableRow<Column | 'model'>['cells'];
+type Dates = Record<'date' | 'birth_date', (cell: string) => string>;
+
+/** Our own tables put an apostrophe before text that a spreadsheet would run. */
+const unescaped = (cell: string): string => cell.replace(/^'(?=[=+\-@])/, '');
+
+function identityIn(cells: Cells, dates: Dates): Labels {
+  const eye = meaningOf(cells.eye, EYE_WORDS, 'an eye (left or right)');
+  if (!cells.patient) return { eye };
+  if (/^\d[.,]\d+e\+\d+$/i.test(cells.patient))
+    throw new Problem(
+      `A spreadsheet has rounded the identifier to ${cells.patient}. Format the column as text.`,
+    );
+  const birthDate = cells.birth_date ? dates.birth_date(cells.birth_date) : null;
+  const patient = { identifier: unescaped(cells.patient), name: cells.name || null, birthDate };
+  return { eye, patient, date: cells.date ? dates.date(cells.date) : undefined };
+}
+
+function labelsIn(cells: Cells, dates: Dates, path: string): Labels {
   const labels: Labels = {
+    ...identityIn(cells, dates),
     split: meaningOf(cells.split, SPLIT_WORDS, 'a split (train, validation or test)'),
   };
-  const verdict = meaningOf(cells.grade, GRADE_WORDS, 'a grade from 0 to 4');
-  const edemaRisk = meaningOf(cells.edema, EDEMA_WORDS, 'an edema risk from 0 to 2') ?? null;
+  const verdict = meaningOf(cells.dr_grade, GRADE_WORDS, 'a grade from 0 to 4');
+  const edemaRisk = meaningOf(cells.edema_risk, EDEMA_WORDS, 'an edema risk from 0 to 2') ?? null;
   if (verdict !== undefined) labels.grade = { verdict, edemaRisk };
   else if (edemaRisk !== null) throw new Problem('The row has an edema risk but no grade.');
   if (cells.x || cells.y) {
@@ -81,11 +103,20 @@ function labelsIn({ cells }: TableRow<keyof typeof HEADERS>, path: string): Labe
   return labels;
 }
 
-export async function readLabels(path: string): Promise<LabelRow[]> {
-  const rows = await readTable(path, HEADERS, 'file');
+export async function readLabels(path: string, own: ColumnNames = {}): Promise<LabelRow[]> {
+  const known = new Map<string, Column | 'model'>([
+    ['referableprobability', 'model'],
+    ...COLUMN_KEYS.flatMap((column) => COLUMNS[column].map((header) => [header, column] as const)),
+    ...COLUMN_KEYS.flatMap((column) => (own[column] ? [[folded(own[column]), column] as const] : [])),
+  ]);
+  // A photo with anything else, or patients alone.
+  const suffice = (fields: string[]): boolean =>
+    fields.includes('file') ? fields.length > 1 : fields.includes('patient');
+  const rows = await readTable(path, (header) => known.get(folded(header)), suffice);
   if (!rows) {
     throw new Problem(
-      'No header was found with a column for the photo (such as "file") and one for a label (such as "dr_grade").',
+      'No header was found with a column for the patient, or one for the photo and one for a label. ' +
+        "Give the table's own headers under Settings, or with --column, and import it again.",
     );
   }
   const columns = rows.at(0)?.cells ?? {};
@@ -94,18 +125,19 @@ export async function readLabels(path: string): Promise<LabelRow[]> {
   if ('x' in columns && !/fovea|disc|_od_/i.test(basename(path))) {
     throw new Problem('The table holds positions, but its name does not say "fovea" or "disc".');
   }
-  return rows.map((row) => {
+  if ('dr_grade' in columns && !('file' in columns))
+    throw new Problem('The table has grades, but no column that names the photo.');
+  const dates = byKey(['date', 'birth_date'], (column) =>
+    dateReader(rows.map(({ cells }) => cells[column] ?? '').filter(Boolean)),
+  );
+  return rows.map(({ line, cells, overlong }) => {
     try {
-      if (row.overlong) throw new Problem('The row has more cells than the header.');
-      if (!row.cells.file) throw new Problem('The row names no photo.');
-      // Our own tables put an apostrophe before a name that a spreadsheet would run.
-      return {
-        line: row.line,
-        photo: row.cells.file.replace(/^'(?=[=+\-@])/, ''),
-        labels: labelsIn(row, path),
-      };
+      if (overlong) throw new Problem('The row has more cells than the header.');
+      if (!(cells.file ?? cells.patient))
+        throw new Problem(`The row names no ${'file' in cells ? 'photo' : 'patient'}.`);
+      return { line, photo: cells.file ? unescaped(cells.file) : null, labels: labelsIn(cells, dates, path) };
     } catch (error) {
-      return { line: row.line, problem: keepProblem(error).message };
+      return { line, problem: keepProblem(error).message };
     }
   });
 }

@@ -6,8 +6,10 @@ import sharp, { type Sharp } from 'sharp';
 import type { Size } from '../../../shared/geometry.ts';
 import { MAX_FILE_BYTES, MAX_PIXELS, TOO_LARGE } from '../../../shared/limits.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
+import { exifCapture, type Capture } from './capture.ts';
+import { readDicom } from './dicom/read.ts';
 
-const PHOTO_FORMATS = ['jpg', 'png', 'tif', 'webp', 'bmp'];
+const PHOTO_FORMATS = ['jpg', 'png', 'tif', 'webp', 'bmp', 'dcm'];
 
 /** Upright, in sRGB, three bytes a pixel. */
 export interface Picture extends Size {
@@ -19,6 +21,7 @@ export interface Photo extends Picture {
   format: string;
   /** Whether a browser shows the file's own bytes just as they were decoded here. */
   displayable: boolean;
+  capture: Capture;
 }
 
 export function toSharp({ pixels, width, height }: Picture): Sharp {
@@ -48,14 +51,26 @@ function checkSize({ width, height }: Size): void {
   throw new Problem(`The picture is ${width} × ${height}, over the limit of 64 megapixels.`);
 }
 
-function openBmp(bytes: Buffer): Sharp {
+interface Opened {
+  image: Sharp;
+  /** Whether a browser would show the file the same way up. */
+  upright: boolean;
+  capture?: Capture;
+}
+
+async function openDicom(bytes: Buffer): Promise<Opened> {
+  const { capture, ...picture } = await readDicom(bytes, checkSize);
+  return { image: toSharp(picture), upright: false, capture };
+}
+
+function openBmp(bytes: Buffer): Opened {
   checkSize({ width: Math.abs(bytes.readInt32LE(18)), height: Math.abs(bytes.readInt32LE(22)) });
   const { data, width, height } = decodeBmp(bytes, { toRGBA: true });
   // Cameras leave a BMP's fourth byte at zero, which does not mean transparent.
-  return sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+  return { image: sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha(), upright: false };
 }
 
-async function openWithSharp(bytes: Buffer): Promise<{ image: Sharp; upright: boolean }> {
+async function openWithSharp(bytes: Buffer): Promise<Opened> {
   // A decoder's warning means that it invented pixels, and those must never be graded.
   const open = (page: number): Sharp => sharp(bytes, { failOn: 'warning', limitInputPixels: false, page });
   const first = await open(0).metadata();
@@ -71,17 +86,19 @@ async function openWithSharp(bytes: Buffer): Promise<{ image: Sharp; upright: bo
 export async function withImage<T>(
   bytes: Buffer,
   alsoAccept: string[],
-  read: (opened: { image: Sharp; upright: boolean; format: string }) => Promise<T>,
+  read: (opened: Opened & { format: string }) => Promise<T>,
 ): Promise<T> {
   try {
-    const format = (await fileTypeFromBuffer(bytes))?.ext;
+    // DICOM first: its preamble may imitate a TIFF file.
+    const format =
+      bytes.toString('latin1', 128, 132) === 'DICM' ? 'dcm' : (await fileTypeFromBuffer(bytes))?.ext;
     if (format === undefined || ![...PHOTO_FORMATS, ...alsoAccept].includes(format)) {
       const found = format
         ? `a ${format.toUpperCase()} file`
         : 'not a picture, or one that is damaged or cut short';
-      throw new Problem(`This is ${found}. Redfree reads JPEG, PNG, TIFF, WebP and BMP.`);
+      throw new Problem(`This is ${found}. Redfree reads JPEG, PNG, TIFF, WebP, BMP and DICOM.`);
     }
-    const opened = format === 'bmp' ? { image: openBmp(bytes), upright: false } : await openWithSharp(bytes);
+    const opened = await (format === 'bmp' ? openBmp : format === 'dcm' ? openDicom : openWithSharp)(bytes);
     return await read({ ...opened, format });
   } catch (error) {
     if (error instanceof Problem) throw error;
@@ -90,7 +107,7 @@ export async function withImage<T>(
 }
 
 export function decodePhoto(bytes: Buffer): Promise<Photo> {
-  return withImage(bytes, [], async ({ image, upright, format }) => {
+  return withImage(bytes, [], async ({ image, upright, format, capture }) => {
     const { data, info } = await image
       .flatten()
       .toColourspace('srgb')
@@ -102,6 +119,7 @@ export function decodePhoto(bytes: Buffer): Promise<Photo> {
       height: info.height,
       format,
       displayable: upright && format !== 'tif',
+      capture: capture ?? (await exifCapture(bytes)),
     };
   });
 }

@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
+import type { Eye } from '../../../shared/screening/eye.ts';
+import { nameHints } from '../../../shared/screening/grouping.ts';
 
 /** The folder, beside results.csv, in which `analyze` notes what it has done. */
 export const RECEIPTS = '.redfree-done';
@@ -19,10 +21,20 @@ type Row = Partial<Record<(typeof COLUMNS)[number], Cell>>;
 export interface FileResult {
   file: string;
   findings: Findings;
+  /** From the file's own tags. */
+  patient?: string;
+  eye?: Eye | null;
 }
 
-function toRow({ file, findings }: FileResult, model: string): Row {
-  const row: Row = { file, status: findings.status, model };
+function toRow({ file, findings, patient, eye }: FileResult, model: string): Row {
+  const hints = nameHints(file);
+  const row: Row = {
+    file,
+    status: findings.status,
+    model,
+    patient: patient ?? (hints.from === 'file names' ? hints.patient : null),
+    eye: eye ?? hints.eye,
+  };
   if (findings.status === 'graded') {
     row.dr_grade = findings.grade;
     for (const grade of [0, 1, 2, 3, 4] as const) {

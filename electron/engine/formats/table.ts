@@ -3,14 +3,20 @@ import { parse } from 'csv-parse/sync';
 import iconv from 'iconv-lite';
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, Problem } from '../problem.ts';
+import { readSheets } from './xlsx.ts';
 
 const MAX_BYTES = 50e6;
 const SEPARATORS = [',', ';', '\t', '|'];
 /** How far down the header may be, below titles and notes. */
 const HEADER_WITHIN = 30;
 
+interface Line {
+  record: string[];
+  /** As a text editor or a spreadsheet counts. */
+  line: number;
+}
+
 export interface TableRow<Field extends string> {
-  /** As a text editor counts. */
   line: number;
   cells: Partial<Record<Field, string>>;
   /** Set where the row has more cells than the header, so that none can be trusted. */
@@ -25,53 +31,58 @@ export function folded(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-function rowsOf(
-  text: string,
-  delimiter: string,
-  to?: number,
-): { record: string[]; info: { lines: number } }[] {
-  const options = { delimiter, info: true, relax_column_count: true, relax_quotes: true, to } as const;
-  return parse(text, { ...options, record_delimiter: ['\r\n', '\n', '\r'] }) as unknown as ReturnType<
-    typeof rowsOf
-  >;
-}
-
-/**
- * Reads the columns whose headers are known. `headers` gives each field's names, folded;
- * the header row is the first that has the `key` field and one other.
- */
-export async function readTable<Field extends string>(
-  path: string,
-  headers: Record<Field, string[]>,
-  key: NoInfer<Field>,
-): Promise<TableRow<Field>[] | null> {
-  if ((await stat(path)).size > MAX_BYTES) throw new Problem('The table is larger than the limit of 50 MB.');
+/** The lines of the one sheet, or under the one separator, that has a header. */
+async function linesOf(path: string, isHeader: (line: Line) => boolean): Promise<Line[] | undefined> {
+  if (/\.xlsx$/i.test(path)) {
+    const sheets = (await readSheets(path)).filter((sheet) => sheet.slice(0, HEADER_WITHIN).some(isHeader));
+    if (sheets.length > 1)
+      throw new Problem('Several sheets hold such a table. Save each as a file of its own.');
+    return sheets.at(0);
+  }
   const bytes = await readFile(path);
   const text = iconv.decode(
     bytes,
     analyse(bytes).find(({ name }) => iconv.encodingExists(name))?.name ?? 'utf8',
   );
-  const fieldOf = (header: string): Field | undefined =>
-    (Object.keys(headers) as Field[]).find((field) => headers[field].includes(folded(header)));
-  const isHeader = ({ record }: { record: string[] }): boolean =>
-    record.map(fieldOf).includes(key) && record.filter(fieldOf).length > 1;
+  const split = (delimiter: string, to?: number): Line[] => {
+    const options = {
+      delimiter,
+      to,
+      info: true,
+      relax_column_count: true,
+      relax_quotes: true,
+      record_delimiter: ['\r\n', '\n', '\r'],
+    };
+    const records = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
+    return records.map(({ record, info }) => ({ record, line: info.lines }));
+  };
+  const separator = SEPARATORS.find((candidate) => split(candidate, HEADER_WITHIN).some(isHeader));
+  return separator === undefined ? undefined : split(separator);
+}
 
+/** Reads the columns that `fieldOf` knows, below the first row whose fields `suffice`. Null if there is no such row. */
+export async function readTable<Field extends string>(
+  path: string,
+  fieldOf: (header: string) => Field | undefined,
+  suffice: (fields: Field[]) => boolean,
+): Promise<TableRow<Field>[] | null> {
+  const isHeader = ({ record }: Line): boolean => suffice(record.flatMap((cell) => fieldOf(cell) ?? []));
   try {
-    const separator = SEPARATORS.find((candidate) => rowsOf(text, candidate, HEADER_WITHIN).some(isHeader));
-    if (separator === undefined) return null;
-    const rows = rowsOf(text, separator);
-    const start = rows.findIndex(isHeader);
-    const fields = rows[start].record.map(fieldOf);
+    if ((await stat(path)).size > MAX_BYTES)
+      throw new Problem('The table is larger than the limit of 50 MB.');
+    const lines = await linesOf(path, isHeader);
+    if (!lines) return null;
+    const [header, ...rows] = lines.slice(lines.findIndex(isHeader));
+    const fields = header.record.map(fieldOf);
     const twice = fields.findIndex((field, i) => field && fields.indexOf(field) < i);
     if (twice >= 0)
-      throw new Problem(`Two columns mean the same as "${rows[start].record[twice]}". Remove or rename one.`);
+      throw new Problem(`Two columns mean the same as "${header.record[twice]}". Remove or rename one.`);
     return rows
-      .slice(start + 1)
-      .filter((row) => row.record.some((cell) => cell.trim()) && !isHeader(row))
-      .map(({ record, info }) => ({
-        line: info.lines,
+      .filter(({ record }) => record.some((cell) => cell.trim()) && record.join() !== header.record.join())
+      .map(({ record, line }) => ({
+        line,
         cells: Object.fromEntries(
-          fields.flatMap((field, i) => (field ? [[field, record.at(i)?.trim() ?? '']] : [])),
+          fields.flatMap((field, i) => (field ? [[field, record.at(i)?.trim().normalize() ?? '']] : [])),
         ) as TableRow<Field>['cells'],
         overlong: record.slice(fields.length).some((cell) => cell.trim()),
       }));

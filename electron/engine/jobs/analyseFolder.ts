@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { showsRetina, type Findings } from '../../../shared/findings.ts';
+import { showsRetina } from '../../../shared/findings.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { listFiles, type FoundFile } from '../formats/folders.ts';
 import { maskPath, type MaskFolders } from '../formats/maskImages.ts';
@@ -27,8 +27,10 @@ export interface FolderOptions {
 interface Receipt {
   hash: string;
   model: string;
-  findings: Findings;
+  result: Result;
 }
+
+type Result = Omit<FileResult, 'file'>;
 
 export async function analyseFolder(
   paths: string[],
@@ -46,12 +48,12 @@ export async function analyseFolder(
   await rm(table, { force: true });
   let reused = 0;
 
-  async function findingsOf(file: FoundFile, stem: string): Promise<Findings> {
+  async function resultOf(file: FoundFile, stem: string): Promise<Result> {
     const images = (folders: MaskFolders): string[] =>
       [folders.masks, folders.probabilities].flatMap((f) =>
         f ? LAYERS.map((l) => maskPath(f, stem, l)) : [],
       );
-    const unreadable = (reason: string): Findings => ({ status: 'unreadable', reason });
+    const unreadable = (reason: string): Result => ({ findings: { status: 'unreadable', reason } });
     const receiptPath = join(receipts, `${contentHash(Buffer.from(stem))}.json`);
     const hash = file.problem
       ? unreadable(file.problem)
@@ -61,9 +63,12 @@ export async function analyseFolder(
       ? (JSON.parse(await readFile(receiptPath, 'utf8')) as Receipt)
       : null;
     const current = receipt?.hash === hash && receipt.model === models.version;
-    if (current && (!showsRetina(receipt.findings) || images(wanted).every((path) => existsSync(path)))) {
+    if (
+      current &&
+      (!showsRetina(receipt.result.findings) || images(wanted).every((path) => existsSync(path)))
+    ) {
       reused++;
-      return receipt.findings;
+      return receipt.result;
     }
     // Cameras reuse names: masks left by another photo must not stay under this one's.
     if (!current) for (const path of [receiptPath, ...images(all)]) await rm(path, { force: true });
@@ -71,19 +76,20 @@ export async function analyseFolder(
 
     const analysis = await worker.run('analyseFile', file.path, hash, models).catch(messageOf);
     if (typeof analysis === 'string') return unreadable(analysis);
-    const { findings, segmentation } = analysis;
+    const { findings, segmentation, capture } = analysis;
+    const result = { findings, patient: capture.patient?.identifier, eye: capture.eye };
     if (segmentation) await worker.run('writeMaskFiles', segmentation, wanted, stem);
     await writeFileAtomic(
       receiptPath,
-      JSON.stringify({ hash, model: models.version, findings } satisfies Receipt),
+      JSON.stringify({ hash, model: models.version, result } satisfies Receipt),
     );
-    return findings;
+    return result;
   }
 
   const stems = maskStems(files.map((file) => file.name));
   const results: FileResult[] = [];
   for (const [i, file] of files.entries()) {
-    results.push({ file: file.name, findings: await findingsOf(file, stems[i]) });
+    results.push({ file: file.name, ...(await resultOf(file, stems[i])) });
     options.onProgress(i + 1, files.length);
   }
   await writeFileAtomic(table, resultsCsv(results, models.version));

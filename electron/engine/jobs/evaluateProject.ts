@@ -3,7 +3,6 @@ import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { isLesion, LAYERS, LESIONS, type Layer } from '../../../shared/layers.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
-import { finalRead } from '../../../shared/reads.ts';
 import { scoreGrades, type GradedPair, type GradeScores } from '../learning/gradeScores.ts';
 import { scoreMasks, type MaskCounts, type MaskScores } from '../learning/maskScores.ts';
 import { hasSeen, type ModelSet } from '../networks/cards.ts';
@@ -11,7 +10,7 @@ import { finalLandmark, landmarksOf } from '../project/landmarks.ts';
 import { truthOf } from '../project/layers.ts';
 import { allPhotos } from '../project/photos.ts';
 import { loadMap, predictionOf } from '../project/predictions.ts';
-import { readsOf } from '../project/reads.ts';
+import { photoLabel } from '../screening/photoLabel.ts';
 import { IMPORTED } from './import/intake.ts';
 import type { JobContext } from './job.ts';
 
@@ -98,7 +97,7 @@ export async function evaluateProject(
       signal?.throwIfAborted();
       tallyFor([layer === 'VS' ? 'vessels' : 'lesions'], known.fromProposal).masks.push({ layer, counts });
     }
-    const read = finalRead(readsOf(db, photo.id));
+    const read = photoLabel(db, photo.id);
     // Lesions can override a poor view, so the lesion network has a part in every grade.
     if (read && read.verdict !== 'ungradable')
       tallyFor(['grader', 'lesions'], read.modelVisible).grades.push({ truth: read.verdict, findings });

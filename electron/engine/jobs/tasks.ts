@@ -12,6 +12,8 @@ import { readMaskFile } from '../formats/maskFile.ts';
 import { countMask } from '../learning/maskScores.ts';
 import { exportMask, exportOverlay, exportPhoto } from '../project/exportedPictures.ts';
 import { packageEntries, unpackEntry } from '../project/workPackage.ts';
+import { writeBarePhoto, writeReport } from '../project/reportFiles.ts';
+import type { Capture } from '../formats/capture.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
 const loaded = new Map<string, Networks>();
@@ -40,6 +42,8 @@ export const tasks = {
   exportMask,
   exportOverlay,
   countMask,
+  writeReport,
+  writeBarePhoto,
 
   async loadModels(models: ModelSet): Promise<Backend> {
     await networksFor(models);
@@ -51,11 +55,12 @@ export const tasks = {
   },
 
   /** `hash` is what the content should be: a result is never filed under another photo's identity. */
-  async analyseFile(path: string, hash: string, models: ModelSet): Promise<Analysis> {
+  async analyseFile(path: string, hash: string, models: ModelSet): Promise<Analysis & { capture: Capture }> {
     const bytes = await readPhotoFile(path);
     if (contentHash(bytes) !== hash) throw new Problem('The file has changed since it was first read.');
     const { analyse } = await import('../analysis/analyse.ts');
-    return analyse(await decodePhoto(bytes), await networksFor(models));
+    const photo = await decodePhoto(bytes);
+    return { ...(await analyse(photo, await networksFor(models))), capture: photo.capture };
   },
 };
 

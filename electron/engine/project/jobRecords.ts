@@ -1,6 +1,15 @@
 import type { Database } from 'better-sqlite3';
 
-export const EXPORT_FORMATS = ['idrid', 'coco', 'overlays', 'package'] as const;
+export const EXPORT_FORMATS = [
+  'reports',
+  'dicom',
+  'grades',
+  'deidentified',
+  'idrid',
+  'coco',
+  'overlays',
+  'package',
+] as const;
 
 export interface ExportRequest {
   format: (typeof EXPORT_FORMATS)[number];
@@ -16,7 +25,7 @@ export type JobRequest =
   | { kind: 'evaluate' }
   | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */
-  | { kind: 'import'; paths: string[]; staged?: boolean };
+  | { kind: 'import'; paths: string[]; staged?: boolean; base?: string };
 
 export type JobEnd = 'done' | 'cancelled' | 'failed';
 

@@ -11,13 +11,58 @@ export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE patient (
     id INTEGER PRIMARY KEY,
-    identifier TEXT NOT NULL UNIQUE
+    identifier TEXT NOT NULL UNIQUE,
+    name TEXT,
+    birth_date TEXT
+  ) STRICT;
+
+  CREATE TABLE booking (
+    id INTEGER PRIMARY KEY,
+    patient_id INTEGER NOT NULL REFERENCES patient ON DELETE CASCADE,
+    date TEXT NOT NULL,
+    UNIQUE (patient_id, date)
   ) STRICT;
 
   CREATE TABLE visit (
-    id INTEGER PRIMARY KEY,
-    patient_id INTEGER REFERENCES patient ON DELETE CASCADE
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    patient_id INTEGER REFERENCES patient ON DELETE CASCADE,
+    date TEXT,
+    confirmed INTEGER NOT NULL DEFAULT 0,
+    reassigned INTEGER NOT NULL DEFAULT 0,
+    lot REAL NOT NULL DEFAULT (abs(random() % 10000) / 100.0),
+    key TEXT NOT NULL DEFAULT (hex(randomblob(16)))
   ) STRICT;
+  CREATE INDEX visit_by_patient ON visit (patient_id, date);
+
+  CREATE TABLE signature (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    visit_id INTEGER NOT NULL REFERENCES visit ON DELETE CASCADE,
+    grader TEXT NOT NULL,
+    stage TEXT NOT NULL CHECK (stage IN ('first', 'second', 'arbitration')),
+    made_at TEXT NOT NULL,
+    content TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX signature_by_visit ON signature (visit_id);
+  ${appendOnly('signature')}
+
+  CREATE TABLE retraction (
+    signature_id INTEGER PRIMARY KEY REFERENCES signature ON DELETE CASCADE,
+    made_at TEXT NOT NULL
+  ) STRICT;
+
+  CREATE TABLE audit (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    action TEXT NOT NULL,
+    visit_id INTEGER
+  ) STRICT;
+  ${appendOnly('audit')}
+  CREATE TRIGGER audit_is_kept BEFORE DELETE ON audit
+  BEGIN SELECT RAISE(ABORT, 'audit is append-only'); END;
+
+  CREATE TABLE policy (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL) STRICT;
+  CREATE TABLE watched_file (state TEXT PRIMARY KEY) STRICT;
 
   CREATE TABLE photo (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -29,6 +74,7 @@ export const MIGRATIONS: readonly string[] = [
     displayable INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
+    taken_at TEXT,
     collection TEXT,
     split TEXT CHECK (split IN ('train', 'validation', 'test')),
     imported_at TEXT NOT NULL,

@@ -9,6 +9,7 @@ import { writeImage } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile, toSharp, type Picture } from '../formats/photo.ts';
 import { Problem } from '../problem.ts';
 import { FILTERS, type Filter } from '../imaging/filters.ts';
+import type { Capture } from '../formats/capture.ts';
 
 export interface StoredPhoto extends Size {
   hash: string;
@@ -55,7 +56,10 @@ export function viewPath(folder: string, photo: StoredPhoto, view: View): string
 }
 
 /** Copies a photo in, byte for byte. Importing it again mends a copy that was lost or altered. */
-export async function storePhotoBytes(folder: string, bytes: Buffer): Promise<StoredPhoto> {
+export async function storePhotoBytes(
+  folder: string,
+  bytes: Buffer,
+): Promise<StoredPhoto & { capture: Capture }> {
   const photo = await decodePhoto(bytes);
   const { format, displayable, width, height } = photo;
   const stored = { hash: contentHash(bytes), format, displayable, width, height };
@@ -65,10 +69,10 @@ export async function storePhotoBytes(folder: string, bytes: Buffer): Promise<St
     await writeFileAtomic(copy, bytes);
   }
   await writeImage(viewPath(folder, stored, 'thumbnail'), VIEWS.thumbnail.render(photo));
-  return stored;
+  return { ...stored, capture: photo.capture };
 }
 
-export async function storePhoto(folder: string, path: string): Promise<StoredPhoto> {
+export async function storePhoto(folder: string, path: string): Promise<StoredPhoto & { capture: Capture }> {
   return storePhotoBytes(folder, await readPhotoFile(path));
 }
 

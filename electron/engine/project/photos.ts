@@ -4,6 +4,8 @@ import type { FoundFile } from '../formats/folders.ts';
 import { Problem } from '../problem.ts';
 import type { StoredPhoto } from './photoFiles.ts';
 import type { Place } from '../formats/datasets/place.ts';
+import { nameHints } from '../../../shared/screening/grouping.ts';
+import type { Capture } from '../formats/capture.ts';
 
 export interface PhotoRecord extends StoredPhoto, Place {
   id: number;
@@ -45,30 +47,38 @@ export function allPhotos(db: Database): PhotoRecord[] {
 }
 
 /**
- * The same content under the same file name is the same photo, whichever folder it came through.
- * Under another name it gets its own row, since that name may stand for another patient or label.
+ * The same content under the same file name is the same photo, whichever folder it came through. It gets a row
+ * of its own under another name, or if another file has `claimed` that row: it may stand for another patient.
  */
 export function addPhoto(
   db: Database,
-  file: Pick<FoundFile, 'name'>,
-  photo: StoredPhoto,
+  { name }: Pick<FoundFile, 'name'>,
+  photo: StoredPhoto & { capture?: Capture },
+  claimed: ReadonlySet<number> = new Set(),
 ): { id: number; added: boolean } {
+  const same = photosWithContent(db, photo.hash).filter(
+    (other) => !claimed.has(other.id) && posix.basename(other.name) === posix.basename(name),
+  );
+  const known = same.find((other) => other.name === name) ?? same.at(0);
+  if (known) return { id: known.id, added: false };
+  const { capture, displayable, ...stored } = photo;
+  const hints = nameHints(name);
   return db.transaction(() => {
-    const known = photosWithContent(db, photo.hash).find(
-      ({ name }) => posix.basename(name) === posix.basename(file.name),
-    );
-    if (known) return { id: known.id, added: false };
-    const visit = db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid;
+    const visit = db
+      .prepare('INSERT INTO visit (date) VALUES (?)')
+      .run(capture?.date ?? hints.date).lastInsertRowid;
     const { lastInsertRowid } = db
       .prepare(
-        `INSERT INTO photo (visit_id, name, hash, format, displayable, width, height, imported_at)
-         VALUES (:visit, :name, :hash, :format, :displayable, :width, :height, :now)`,
+        `INSERT INTO photo (visit_id, eye, name, hash, format, displayable, width, height, taken_at, imported_at)
+         VALUES (:visit, :eye, :name, :hash, :format, :displayable, :width, :height, :takenAt, :now)`,
       )
       .run({
-        ...photo,
+        ...stored,
         visit,
-        name: file.name,
-        displayable: Number(photo.displayable),
+        name,
+        eye: capture?.eye ?? hints.eye,
+        takenAt: capture?.takenAt,
+        displayable: Number(displayable),
         now: new Date().toISOString(),
       });
     return { id: Number(lastInsertRowid), added: true };

@@ -27,6 +27,7 @@ function connect(folder: string): Database {
       'journal_mode = WAL',
       'synchronous = FULL',
       'foreign_keys = ON',
+      'temp_store = MEMORY',
     ]) {
       db.pragma(pragma);
     }

@@ -12,15 +12,14 @@ export interface MaskName {
 
 const MASK_NAME = /^(.+)[_\- ](ma|he|ex|se|od|vs|vessels?|manual[12]|observer[12]|1stho|2ndho)$/i;
 /** DRIVE's outlines of the field of view, IDRiD's licences, and the lists that Redfree's own exports add. */
-const NOT_FOR_IMPORT =
-  /^\d\d_(training|test)_mask\.gif$|^(idrid|coco|overlays|package)-(names|left-out)\.csv$/i;
+const NOT_FOR_IMPORT = /^\d\d_(training|test)_mask\.gif$|^[a-z]+-(names|left-out)\.csv$/i;
 
 export function isPassedOver(path: string): boolean {
   return NOT_FOR_IMPORT.test(basename(path)) || (placeOf(path).collection !== null && /\.txt$/i.test(path));
 }
 
 export function isTable(path: string): boolean {
-  return /\.(csv|tsv)$/i.test(path);
+  return /\.(csv|tsv|xlsx)$/i.test(path);
 }
 
 /** What a file would be if it is a mask. Only its content can tell whether it is. */

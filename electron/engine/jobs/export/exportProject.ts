@@ -11,8 +11,15 @@ import type { ExportContext, Exporter } from './exporter.ts';
 import { exportIdrid } from './idrid.ts';
 import { exportOverlays } from './overlays.ts';
 import { exportPackage } from './package.ts';
+import { exportDeidentified } from './deidentified.ts';
+import { exportDicom, exportReports } from './reports.ts';
+import { exportGrades } from './tables.ts';
 
 const EXPORTERS: Record<ExportRequest['format'], Exporter> = {
+  reports: exportReports,
+  dicom: exportDicom,
+  grades: exportGrades,
+  deidentified: exportDeidentified,
   idrid: exportIdrid,
   coco: exportCoco,
   overlays: exportOverlays,
@@ -59,7 +66,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     const names: { file: string; exported_as: string }[] = [];
     for (const [done, photo] of photos.entries()) {
       job.onProgress?.(done, photos.length);
-      const files = await exporter.add(photo).catch(keepProblem);
+      const files = await Promise.resolve(exporter.add(photo)).catch(keepProblem);
       job.signal?.throwIfAborted();
       // Some of its masks may be written and others not, so the whole export is given up.
       if (files instanceof Problem)
@@ -68,8 +75,14 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
       summary.exported += Math.min(1, files.length);
     }
     await exporter.finish?.();
-    await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
-    await writeFile(join(folder, list), toCsv(['file', 'left_out', 'reason'], summary.leftOut));
+    // Both lists would undo the de-identification.
+    const anonymous = format === 'deidentified';
+    if (!anonymous)
+      await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
+    await writeFile(
+      join(folder, list),
+      toCsv(anonymous ? ['left_out', 'reason'] : ['file', 'left_out', 'reason'], summary.leftOut),
+    );
     const made = await readdir(folder);
     refuseToReplace(out, made);
     for (const name of made) await rename(join(folder, name), join(out, name));

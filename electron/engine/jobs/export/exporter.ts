@@ -16,7 +16,7 @@ export interface ExportContext extends JobContext {
 
 /** One format. `add` returns the files that now hold the photo, relative to the folder. */
 export type Exporter = (context: ExportContext) => {
-  add: (photo: PhotoRecord) => Promise<string[]>;
+  add: (photo: PhotoRecord) => Promise<string[]> | string[];
   finish?: () => Promise<void> | void;
 };
 
@@ -42,6 +42,11 @@ export function approvedMasks(
   return Object.keys(masks).length > 0 ? { masks, complete } : null;
 }
 
+/** Names come from people and from work packages, and none may lead out of the folder or hide the file. */
+export function safeName(name: string): string {
+  return name.replace(/^\.|[\p{Cc}<>:"/\\|?*]/gu, '_');
+}
+
 /** File names without extensions, distinct within each group. Namesakes take their folders into their names. */
 export function exportStems(
   photos: readonly PhotoRecord[],
@@ -54,8 +59,7 @@ export function exportStems(
     const namesakes = Map.groupBy(group, short);
     const names = group.map((photo) => {
       const name = namesakes.get(short(photo))?.length === 1 ? posix.basename(photo.name) : photo.name;
-      // Names also arrive in work packages, and none may lead out of the folder or hide the file.
-      return name.replace(/^\.|[\p{Cc}<>:"/\\|?*]/gu, '_');
+      return safeName(name);
     });
     maskStems(names).forEach((stem, i) => stems.set(group[i].id, stem));
   }

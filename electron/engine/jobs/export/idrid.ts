@@ -1,12 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { IDRID_LAYERS, isLesion, LAYERS } from '../../../../shared/layers.ts';
-import { finalRead } from '../../../../shared/reads.ts';
 import { toCsv, type Cell } from '../../formats/csv.ts';
 import * as layout from '../../formats/datasets/idrid.ts';
 import { finalLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
 import type { PhotoRecord } from '../../project/photos.ts';
-import { readsOf } from '../../project/reads.ts';
+import { photoLabel } from '../../screening/photoLabel.ts';
 import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
 
 // As published, down to the spaces, since scripts written for IDRiD look them up by name.
@@ -50,7 +49,7 @@ export const exportIdrid: Exporter = (context) => {
   }
 
   async function addLabels(photo: PhotoRecord): Promise<string[]> {
-    const read = finalRead(readsOf(project.db, photo.id));
+    const read = photoLabel(project.db, photo.id);
     if (read?.verdict === 'ungradable')
       context.leaveOut(photo, 'grade', 'ungradable, for which IDRiD has no code');
     const graded = read && read.verdict !== 'ungradable';

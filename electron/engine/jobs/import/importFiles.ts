@@ -21,7 +21,7 @@ function begin(context: JobContext): Intake {
     refuseFile(db, { ...file, name }, reason);
     summary.refused.push({ name, reason });
   };
-  return { ...context, index, summary, refuse };
+  return { ...context, index, summary, refuse, claimed: new Set() };
 }
 
 /** Photos come before their masks. `eye_OD.jpg` may prove to be a photo, and its masks have longer names. */
@@ -37,9 +37,9 @@ function inOrder(files: FoundFile[]): FoundFile[] {
 export async function importFiles(
   context: JobContext,
   paths: readonly string[],
-  allowed?: ListOptions['allowed'],
+  options: Omit<ListOptions, 'except'> = {},
 ): Promise<ImportSummary> {
-  const listed = await listFiles(paths, { except: [context.project.folder], allowed });
+  const listed = await listFiles(paths, { ...options, except: [context.project.folder] });
   context.signal?.throwIfAborted();
   const files = inOrder(listed.filter(({ path }) => !isPassedOver(path)));
   const intake = begin(context);

@@ -21,6 +21,8 @@ export interface ImportSummary {
 /** What the parts of one import share. */
 export interface Intake extends JobContext {
   index: PhotoIndex;
+  /** The photos that files of this import have turned out to be. */
+  claimed: Set<number>;
   summary: ImportSummary;
   /** Lists a file, or a line of one, with the cause. */
   refuse: (file: FoundFile, reason: string, line?: number) => void;

@@ -6,6 +6,10 @@ import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts'
 import { getPhoto, placePhoto } from '../../project/photos.ts';
 import { addRead, readsOf } from '../../project/reads.ts';
 import { IMPORTED, type Intake } from './intake.ts';
+import { addBooking } from '../../project/patients.ts';
+import { policyOf } from '../../project/policy.ts';
+import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { identify, setEye } from '../../screening/regroup.ts';
 
 interface Claim {
   file: FoundFile;
@@ -15,7 +19,7 @@ interface Claim {
 }
 
 function contradict(a: Labels, b: Labels): boolean {
-  return (['grade', 'split', ...LANDMARKS] as const).some(
+  return (['grade', 'split', 'patient', 'date', 'eye', ...LANDMARKS] as const).some(
     (key) => a[key] && b[key] && !isDeepStrictEqual(a[key], b[key]),
   );
 }
@@ -33,6 +37,14 @@ function apply({ project: { db } }: Intake, { id, labels }: Claim): boolean {
     throw new Problem(`The position lies outside the photo, which is ${photo.width} × ${photo.height}.`);
   }
 
+  const statedEye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.statedEye;
+  if (labels.eye && statedEye && labels.eye !== statedEye)
+    throw new Problem(`The photo is already said to be of the ${statedEye} eye.`);
+  const newPatient =
+    labels.patient !== undefined && identify(db, id, labels.patient, labels.date ?? null, IMPORTED);
+  const newEye = labels.eye !== undefined && !statedEye;
+  if (newEye) setEye(db, id, labels.eye ?? null);
+
   const had = landmarksOf(db, id).filter(({ author }) => author === IMPORTED);
   const newMarks = marks.filter(
     ({ kind, point }) => !isDeepStrictEqual(had.findLast((mark) => mark.kind === kind)?.point, point),
@@ -43,7 +55,7 @@ function apply({ project: { db } }: Intake, { id, labels }: Claim): boolean {
   if (newGrade) addRead(db, id, { ...grade, grader: IMPORTED, stage: 'imported', modelVisible: false });
   const newSplit = split !== undefined && photo.split === null;
   if (newSplit) placePhoto(db, id, { collection: null, split });
-  return newMarks.length > 0 || Boolean(newGrade) || newSplit;
+  return newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye;
 }
 
 /** All the tables together, so that two which disagree about a photo are both left out. */
@@ -51,7 +63,7 @@ export async function importLabels(intake: Intake, tables: readonly FoundFile[])
   const claims: Claim[] = [];
   const { db } = intake.project;
   for (const file of tables) {
-    const rows = await intake.worker.run('readLabels', file.path).catch(keepProblem);
+    const rows = await intake.worker.run('readLabels', file.path, policyOf(db).columns).catch(keepProblem);
     intake.signal?.throwIfAborted();
     if (rows instanceof Problem) {
       intake.refuse(file, rows.message);
@@ -59,9 +71,17 @@ export async function importLabels(intake: Intake, tables: readonly FoundFile[])
     }
     db.transaction(() => {
       for (const row of rows) {
-        const id = 'problem' in row ? new Problem(row.problem) : intake.index.find([row.photo], file.path);
-        if (id instanceof Problem) intake.refuse(file, id.message, row.line);
-        else if ('labels' in row) claims.push({ file, line: row.line, id, labels: row.labels });
+        try {
+          if ('problem' in row) throw new Problem(row.problem);
+          const { line, photo, labels } = row;
+          const id = photo === null ? null : intake.index.find([photo], file.path);
+          if (id instanceof Problem) throw id;
+          if (id !== null) claims.push({ file, line, id, labels });
+          else if (labels.patient && addBooking(db, { ...labels.patient, date: labels.date ?? null }))
+            intake.summary.labels++;
+        } catch (error) {
+          intake.refuse(file, keepProblem(error).message, row.line);
+        }
       }
     })();
   }

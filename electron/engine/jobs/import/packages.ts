@@ -29,7 +29,7 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
     const same = photosWithContent(db, unpacked.stored.hash).filter(({ id }) => !matched.has(id));
     const known =
       same.find(({ name }) => posix.basename(name) === posix.basename(unpacked.name)) ?? same.at(0);
-    const { id } = known ?? addPhoto(db, unpacked, unpacked.stored);
+    const { id } = known ?? addPhoto(db, unpacked, unpacked.stored, matched);
     matched.add(id);
     placePhoto(db, id, unpacked);
     const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);

@@ -2,7 +2,9 @@ import { placeOf } from '../../formats/datasets/place.ts';
 import type { FoundFile } from '../../formats/folders.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { addPhoto, placePhoto } from '../../project/photos.ts';
-import type { Intake } from './intake.ts';
+import { IMPORTED, type Intake } from './intake.ts';
+import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { identify } from '../../screening/regroup.ts';
 
 /** Returns the photo's id, or null if the file was refused. */
 export async function importPhoto(intake: Intake, file: FoundFile): Promise<number | null> {
@@ -13,8 +15,17 @@ export async function importPhoto(intake: Intake, file: FoundFile): Promise<numb
   let id = null;
   if (stored instanceof Problem) intake.refuse(file, stored.message);
   else {
-    const photo = addPhoto(project.db, file, stored);
+    const photo = addPhoto(project.db, file, stored, intake.claimed);
     id = photo.id;
+    intake.claimed.add(id);
+    const { patient, date } = stored.capture;
+    try {
+      // A person's own grouping stands, even against the file's tags.
+      if (patient && !getVisit(project.db, visitIdOf(project.db, id)).confirmed)
+        identify(project.db, id, patient, date, IMPORTED);
+    } catch (error) {
+      intake.refuse(file, `${keepProblem(error).message} The photo was imported with no patient.`);
+    }
     placePhoto(project.db, id, place);
     summary[photo.added ? 'added' : 'known']++;
     intake.onPhoto?.(id);

@@ -1,0 +1,35 @@
+import exifr from 'exifr';
+import type { Eye } from '../../../shared/screening/eye.ts';
+
+export interface Patient {
+  /** Always text, so that 007 is not 7. */
+  identifier: string;
+  name: string | null;
+  birthDate: string | null;
+}
+
+/** What a file itself says about when, and of whom, it was taken. */
+export interface Capture {
+  patient: Patient | null;
+  eye: Eye | null;
+  date: string | null;
+  /** The camera's own clock, which has no time zone. */
+  takenAt: string | null;
+}
+
+export async function exifCapture(bytes: Buffer): Promise<Capture> {
+  // Damaged or absent EXIF only means that the time is unknown.
+  const tags = (await exifr
+    .parse(bytes, { pick: ['DateTimeOriginal'], reviveValues: false })
+    .catch(() => null)) as { DateTimeOriginal?: unknown } | null;
+  const match = /^((?:19|20)\d\d):(\d\d):(\d\d) (\d\d:\d\d:\d\d)/.exec(String(tags?.DateTimeOriginal));
+  const date = match && match.slice(1, 4).join('-');
+  const takenAt = match && `${date ?? ''}T${match[4]}`;
+  const valid = takenAt !== null && !Number.isNaN(Date.parse(takenAt));
+  return { patient: null, eye: null, date: valid ? date : null, takenAt: valid ? takenAt : null };
+}
+
+/** DICOM separates the parts of a name with carets. */
+export function displayName(name: string | null): string {
+  return (name ?? '').split('^').filter(Boolean).join(', ');
+}

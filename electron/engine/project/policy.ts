@@ -1,0 +1,37 @@
+import type { Database } from 'better-sqlite3';
+import { z } from 'zod';
+import { COLUMN_KEYS } from '../../../shared/columns.ts';
+import { DEFAULT_OUTCOMES, FINDING_KEYS } from '../../../shared/screening/outcome.ts';
+
+const row = z.object({
+  outcome: z.string().trim().min(1, 'Name each outcome.').max(60),
+  days: z.int('Give whole days.').min(0).max(1100),
+});
+
+/** The project's own settings. */
+export const policySchema = z.object({
+  secondRead: z.boolean().default(false),
+  /** Of visits with nothing abnormal, how many in a hundred get a second read too. */
+  normalsPercent: z.number().min(0).max(100, 'A share is at most 100.').default(10),
+  gradeThenReveal: z.boolean().default(false),
+  outcomes: z
+    .record(z.enum(FINDING_KEYS), row)
+    .refine(
+      (table) => FINDING_KEYS.every((key) => key === 'routine' || table[key].days < table.routine.days),
+      'Every finding must be due sooner than routine recall.',
+    )
+    .default(DEFAULT_OUTCOMES),
+  columns: z.partialRecord(z.enum(COLUMN_KEYS), z.string().max(100)).default({}),
+});
+
+export type Policy = z.infer<typeof policySchema>;
+
+export function policyOf(db: Database): Policy {
+  return policySchema.parse(
+    JSON.parse(db.prepare<[], string>('SELECT json FROM policy').pluck().get() ?? '{}'),
+  );
+}
+
+export function savePolicy(db: Database, policy: Policy): void {
+  db.prepare('INSERT OR REPLACE INTO policy VALUES (1, ?)').run(JSON.stringify(policy));
+}

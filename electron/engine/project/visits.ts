@@ -1,0 +1,120 @@
+import type { Database } from 'better-sqlite3';
+import type { Findings } from '../../../shared/findings.ts';
+import type { Size } from '../../../shared/geometry.ts';
+import type { Eye } from '../../../shared/screening/eye.ts';
+import { landmarksIn, suggestEye } from '../../../shared/screening/fields.ts';
+import { standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
+import type { Patient } from '../formats/capture.ts';
+import { Problem } from '../problem.ts';
+import { patientById } from './patients.ts';
+import { signaturesOf } from './signatures.ts';
+
+export interface Field extends Size {
+  id: number;
+  name: string;
+  takenAt: string | null;
+  /** By a file, a table or a person. */
+  statedEye: Eye | null;
+  /** By where the disc lies. */
+  suggestedEye: Eye | null;
+  /** The stated eye, else the suggested one. */
+  eye: Eye | null;
+  /** The same picture stands in another visit too. */
+  repeated: boolean;
+  prediction: { id: number; model: string; findings: Findings } | null;
+}
+
+export interface Visit {
+  id: number;
+  patientId: number | null;
+  patient: Patient | null;
+  date: string | null;
+  /** A person has grouped it, so it is left out of proposals. */
+  confirmed: boolean;
+  /** Its patient or date changed after a signature. */
+  reassigned: boolean;
+  /** From 0 to 100, drawn once, so that signing again cannot dodge a second read. */
+  lot: number;
+  key: string;
+  fields: Field[];
+  signatures: Signature[];
+  standing: Standing;
+}
+
+export function fieldsKey(fields: readonly Pick<Field, 'id' | 'eye'>[]): string {
+  return fields.map(({ id, eye }) => `${id} ${eye ?? ''}`).join();
+}
+
+function fieldsOf(db: Database, visitId: number): Field[] {
+  type Row = Pick<Field, 'id' | 'name' | 'width' | 'height' | 'takenAt' | 'statedEye'> & {
+    repeated: number;
+    predictionId: number | null;
+    model: string;
+    findings: string;
+  };
+  return db
+    .prepare<[number], Row>(
+      `SELECT photo.id, name, width, height, taken_at AS takenAt, eye AS statedEye, prediction.id AS predictionId, model, findings,
+         EXISTS (SELECT 1 FROM photo other WHERE other.hash = photo.hash AND other.visit_id != photo.visit_id) AS repeated
+       FROM photo LEFT JOIN prediction ON prediction.id = (SELECT max(id) FROM prediction WHERE photo_id = photo.id)
+       WHERE visit_id = ? ORDER BY photo.id`,
+    )
+    .all(visitId)
+    .map(({ predictionId, model, findings, repeated, ...photo }) => {
+      const prediction =
+        predictionId === null
+          ? null
+          : { id: predictionId, model, findings: JSON.parse(findings) as Findings };
+      const suggestedEye = suggestEye(landmarksIn(prediction?.findings ?? null));
+      return {
+        ...photo,
+        prediction,
+        suggestedEye,
+        eye: photo.statedEye ?? suggestedEye,
+        repeated: repeated === 1,
+      };
+    });
+}
+
+export function getVisit(db: Database, id: number): Visit {
+  const row = db
+    .prepare<
+      [number],
+      Pick<Visit, 'patientId' | 'date' | 'lot' | 'key'> & Record<'confirmed' | 'reassigned', number>
+    >('SELECT patient_id AS patientId, date, confirmed, reassigned, lot, key FROM visit WHERE id = ?')
+    .get(id);
+  if (!row) throw new Problem('This visit is no longer in the project.');
+  const [fields, signatures] = [fieldsOf(db, id), signaturesOf(db, id)];
+  // A photo that was signed with no eye stays so, whatever a later model suggests.
+  const standing = standingOf(
+    signatures,
+    fieldsKey(fields.map(({ id, statedEye }) => ({ id, eye: statedEye }))),
+  );
+  const flags = { confirmed: row.confirmed === 1, reassigned: row.reassigned === 1 };
+  return { ...row, ...flags, id, patient: patientById(db, row.patientId), fields, signatures, standing };
+}
+
+/** Those that have photos. One that lost them all is kept only for its signatures. */
+export function allVisits(db: Database): Visit[] {
+  return db
+    .prepare<[], number>('SELECT DISTINCT visit_id FROM photo ORDER BY visit_id')
+    .pluck()
+    .all()
+    .map((id) => getVisit(db, id));
+}
+
+export function visitIdOf(db: Database, photoId: number): number {
+  const id = db.prepare<[number], number>('SELECT visit_id FROM photo WHERE id = ?').pluck().get(photoId);
+  if (id === undefined) throw new Problem('This photo is not in the project.');
+  return id;
+}
+
+export function previousVisit(db: Database, { patientId, date }: Visit): Visit | null {
+  const id = db
+    .prepare<[number | null, string | null], number>(
+      'SELECT id FROM visit WHERE patient_id = ? AND date < ? AND id IN (SELECT visit_id FROM photo) ORDER BY date DESC LIMIT 1',
+    )
+    .pluck()
+    .get(patientId, date);
+  return id === undefined ? null : getVisit(db, id);
+}

@@ -1,0 +1,90 @@
+import type { Database } from 'better-sqlite3';
+import { showsRetina } from '../../../shared/findings.ts';
+import { EYES } from '../../../shared/screening/eye.ts';
+import { isAbnormal, outcomeOf, type VisitRead } from '../../../shared/screening/outcome.ts';
+import { EYE_NAMES } from '../../../shared/screening/wording.ts';
+import { stageFor, type Signature } from '../../../shared/screening/workflow.ts';
+import { Problem } from '../problem.ts';
+import { audit } from '../project/audit.ts';
+import { policyOf, type Policy } from '../project/policy.ts';
+import { addSignature, retract } from '../project/signatures.ts';
+import { fieldsKey, getVisit, type Visit } from '../project/visits.ts';
+import { setEye } from './regroup.ts';
+
+/** Changes whenever the visit does in a way that its reader must know of. */
+export function versionOf({ patientId, fields, signatures }: Visit): string {
+  return JSON.stringify([patientId, fieldsKey(fields), signatures.map(({ takenBack }) => takenBack)]);
+}
+
+/** Under grade-then-reveal, the model's answer is shown once the grader has given theirs. */
+export function maySeeModel(visit: Visit, policy: Policy, grader: string | null): boolean {
+  return !policy.gradeThenReveal || visit.signatures.some((signature) => signature.grader === grader);
+}
+
+/** Only a visit's last signature, since later ones rest on the earlier. */
+export function retractable({ signatures }: Visit, grader: string | null): Signature | undefined {
+  const last = signatures.findLast(({ takenBack }) => !takenBack);
+  return last?.grader === grader ? last : undefined;
+}
+
+function checkAgainstPhotos({ fields }: Visit, read: VisitRead): void {
+  if (
+    fields.some(({ eye, prediction }) => eye === null && (!prediction || showsRetina(prediction.findings)))
+  ) {
+    throw new Problem('Say which eye each photo shows before you sign.');
+  }
+  for (const eye of EYES) {
+    const photographed = fields.some((field) => field.eye === eye);
+    if (photographed === (read.eyes[eye].view === 'missing')) {
+      throw new Problem(
+        `${EYE_NAMES[eye]}: ${photographed ? 'it has photos, so grade it or call it ungradable' : 'it has no photo to grade'}.`,
+      );
+    }
+  }
+}
+
+export function sign(db: Database, visitId: number, version: string, read: VisitRead, grader: string): void {
+  db.transaction(() => {
+    const [visit, policy] = [getVisit(db, visitId), policyOf(db)];
+    if (versionOf(visit) !== version)
+      throw new Problem('This visit changed while you were reading it. Look again, then sign.');
+    const stage = stageFor(visit.standing, grader);
+    if (stage === null) throw new Problem('You read this visit, so a third grader must arbitrate.');
+    checkAgainstPhotos(visit, read);
+    // An amendment is checked as its original was, or it could clear a referral on one person's word.
+    const checked =
+      isAbnormal(read) ||
+      visit.lot < policy.normalsPercent ||
+      visit.signatures.some((s) => s.needsSecond && !s.takenBack);
+    const model = visit.fields.find(({ prediction }) => prediction)?.prediction?.model ?? null;
+    // Signing confirms the eyes that were only suggested.
+    for (const field of visit.fields) setEye(db, field.id, field.eye);
+    addSignature(db, visitId, {
+      grader,
+      stage,
+      read,
+      outcome: outcomeOf(read, policy.outcomes),
+      needsSecond: stage === 'first' && policy.secondRead && checked,
+      fields: fieldsKey(visit.fields),
+      model,
+      modelVisible: model !== null && maySeeModel(visit, policy, grader),
+    });
+    const amends = stage === 'first' && visit.standing.round.length > 0;
+    audit(
+      db,
+      grader,
+      amends ? 'Signed an amendment' : stage === 'arbitration' ? 'Arbitrated' : `Signed a ${stage} read`,
+      visitId,
+    );
+  })();
+}
+
+export function takeBack(db: Database, visitId: number, grader: string): void {
+  const signature = retractable(getVisit(db, visitId), grader);
+  if (!signature)
+    throw new Problem('Only the last signature of a visit can be taken back, and only by its author.');
+  db.transaction(() => {
+    retract(db, signature.id);
+    audit(db, grader, 'Took a signature back', visitId);
+  })();
+}

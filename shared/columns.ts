@@ -1,0 +1,20 @@
+/** The columns that a label or patient table can have, and the headers that each is known by, without case or spaces. */
+export const COLUMNS = {
+  file: ['file', 'filename', 'image', 'imagename', 'imageno', 'imageid', 'idcode', 'photo'],
+  patient: ['patient', 'patientid', 'patientno', 'patientnumber', 'mrn', 'nhsnumber', 'hospitalnumber'],
+  name: ['name', 'patientname', 'fullname'],
+  birth_date: ['birthdate', 'dateofbirth', 'dob', 'born'],
+  date: ['date', 'visitdate', 'appointment', 'appointmentdate', 'studydate'],
+  eye: ['eye', 'laterality', 'side'],
+  dr_grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis'],
+  edema_risk: ['edemarisk', 'riskofmacularedema', 'oedemarisk'],
+  split: ['split'],
+  x: ['xcoordinate'],
+  y: ['ycoordinate'],
+};
+
+export type Column = keyof typeof COLUMNS;
+export const COLUMN_KEYS = Object.keys(COLUMNS) as Column[];
+
+/** A clinic's own header for a column. It is known besides the usual ones. */
+export type ColumnNames = Partial<Record<Column, string>>;

@@ -1,0 +1,63 @@
+// What the models' findings say about a field: which eye it is, and where its lesions lie.
+import { showsRetina, type Findings, type Lesion } from '../findings.ts';
+import { distance, type Point } from '../geometry.ts';
+import { referralReason, type Grade } from '../grading.ts';
+import type { Eye } from './eye.ts';
+
+export interface Landmarks {
+  disc: (Point & { diameter: number }) | null;
+  fovea: Point | null;
+}
+
+export function landmarksIn(findings: Findings | null): Landmarks {
+  return findings && showsRetina(findings)
+    ? { disc: findings.disc, fovea: findings.fovea }
+    : { disc: null, fovea: null };
+}
+
+/** The disc lies nasal to the fovea, which in a right eye is to the right. */
+export function suggestEye({ disc, fovea }: Landmarks): Eye | null {
+  if (!disc || !fovea || Math.abs(disc.x - fovea.x) < disc.diameter) return null;
+  return disc.x > fovea.x ? 'right' : 'left';
+}
+
+/** The worst of several fields. A healthy field does not make up for one that shows disease. */
+export function modelOpinion(fields: readonly (Findings | null)[]): {
+  grade: Grade | null;
+  referable: boolean;
+  complete: boolean;
+} {
+  const known = fields.filter((findings) => findings !== null);
+  const grades = known.flatMap((findings) => (findings.status === 'graded' ? [findings.grade] : []));
+  return {
+    grade: grades.length > 0 ? (Math.max(...grades) as Grade) : null,
+    referable: known.some(referralReason),
+    complete: known.length === fields.length,
+  };
+}
+
+export const QUADRANTS = ['Upper temporal', 'Upper nasal', 'Lower temporal', 'Lower nasal'] as const;
+
+/** Quadrants meet at the disc. */
+export function quadrantOf(point: Point, disc: Point, eye: Eye): (typeof QUADRANTS)[number] {
+  const nasal = point.x > disc.x === (eye === 'right');
+  return QUADRANTS[(point.y < disc.y ? 0 : 2) + Number(nasal)];
+}
+
+/** Measured to the edge of each exudate's box, which can only understate the distance. */
+export function nearestExudate(
+  lesions: readonly Lesion[],
+  { disc, fovea }: Landmarks,
+): { lesion: Lesion; discDiameters: number } | null {
+  if (!disc || !fovea) return null;
+  const away = ({ box }: Lesion): number =>
+    distance(fovea, {
+      x: Math.min(Math.max(fovea.x, box.x), box.x + box.width),
+      y: Math.min(Math.max(fovea.y, box.y), box.y + box.height),
+    });
+  const lesion = lesions
+    .filter(({ kind }) => kind === 'EX')
+    .sort((a, b) => away(a) - away(b))
+    .at(0);
+  return lesion ? { lesion, discDiameters: away(lesion) / disc.diameter } : null;
+}

@@ -1,0 +1,25 @@
+import { GRADE_NAMES } from '../grading.ts';
+import { gradeEye, type Eye, type EyeRead } from './eye.ts';
+import type { Standing } from './workflow.ts';
+
+export const EYE_NAMES: Record<Eye, string> = { right: 'Right eye', left: 'Left eye' };
+
+export const STATUS_NAMES: Record<Standing['status'], string> = {
+  first: 'Unread',
+  second: 'Awaiting second read',
+  arbitration: 'Awaiting arbitration',
+  signed: 'Signed',
+};
+
+/** Never "normal": a photograph cannot show that. */
+export function describeEye(read: EyeRead): string {
+  const { grade } = gradeEye(read);
+  if (read.view === 'missing')
+    return `Not photographed: ${read.missingReason.trim() || 'no reason recorded'}`;
+  if (grade === null) return 'Ungradable';
+  const name =
+    grade === 0
+      ? 'No diabetic retinopathy seen'
+      : `${GRADE_NAMES[grade]} diabetic retinopathy (grade ${grade})`;
+  return read.view === 'ungradable' ? `${name}, at least: the view is poor` : name;
+}
