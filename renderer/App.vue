@@ -13,6 +13,7 @@ import { useDialogs } from './stores/dialogs.ts';
 import { useIntake } from './stores/intake.ts';
 import { useSession } from './stores/session.ts';
 import SaveProblems from './annotate/SaveProblems.vue';
+import ConfirmQuestion from './parts/ConfirmQuestion.vue';
 
 const session = useSession();
 const dialogs = useDialogs();
@@ -65,6 +66,13 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
       :title="dialogs.open.title"
       :hint="dialogs.open.hint"
       :initial="dialogs.open.initial"
+      @answer="dialogs.open.answer"
+    />
+    <ConfirmQuestion
+      v-else-if="dialogs.open?.kind === 'confirm'"
+      :title="dialogs.open.title"
+      :reasons="dialogs.open.reasons"
+      :action="dialogs.open.action"
       @answer="dialogs.open.answer"
     />
     <FolderPicker v-else-if="dialogs.open" :title="dialogs.open.title" @answer="dialogs.open.answer" />

@@ -33,7 +33,7 @@ useKeys('View', [
   <button popovertarget="views" :aria-pressed="display.view !== 'colour' || adjusted">
     {{ VIEW_NAMES[display.view] }}{{ adjusted ? ', adjusted' : '' }} ▾
   </button>
-  <div id="views" popover>
+  <div id="views" class="menu" popover>
     <div class="stack">
       <div class="row">
         <button
@@ -62,10 +62,5 @@ useKeys('View', [
 <style scoped>
 [popover] {
   inset: 92px 310px auto auto;
-  padding: 12px;
-  color: inherit;
-  background: var(--panel);
-  border: 1px solid var(--line);
-  border-radius: 6px;
 }
 </style>

@@ -1,4 +1,5 @@
 import type { Box, Point } from '../../shared/geometry.ts';
+import type { Landmarks } from '../../shared/screening/fields.ts';
 import type { Marks } from './viewer.ts';
 
 /** Strokes the current path light on dark, which shows on any part of a fundus. */
@@ -57,5 +58,30 @@ export function frameMark({ x, y, width, height }: Box): Marks {
     const gap = 10 * pixel;
     const corners = cornersOf({ x: x - gap, y: y - gap, width: width + 2 * gap, height: height + 2 * gap });
     drawPath(pen, pixel, [...corners, corners[0]], true);
+  };
+}
+
+/** Rings at one and two disc diameters round the fovea, and the quadrants' lines through the disc. */
+export function gridMark({ disc, fovea }: Landmarks): Marks {
+  return (pen, pixel) => {
+    if (!disc) return;
+    for (const diameters of [1, 2]) {
+      pen.beginPath();
+      if (fovea) pen.arc(fovea.x, fovea.y, diameters * disc.diameter, 0, 2 * Math.PI);
+      strokeVisibly(pen, pixel);
+    }
+    const reach = 8 * disc.diameter;
+    drawPath(
+      pen,
+      pixel,
+      [-reach, reach].map((d) => ({ x: disc.x + d, y: disc.y })),
+      true,
+    );
+    drawPath(
+      pen,
+      pixel,
+      [-reach, reach].map((d) => ({ x: disc.x, y: disc.y + d })),
+      true,
+    );
   };
 }

@@ -18,9 +18,12 @@ interface Photo {
   failure: ShallowRef<string | undefined>;
 }
 
-/** Loads a photo, and then the one after it in the worklist. */
-export function usePhoto(entry: () => Entry): Photo {
-  const [display, worklist] = [useDisplay(), useWorklist()];
+/** Loads a photo, and then the one that will be wanted next: by default, the next in the worklist. */
+export function usePhoto(
+  entry: () => { id: number },
+  upNext = (): Entry | undefined => useWorklist().next,
+): Photo {
+  const display = useDisplay();
   const { value: plain, failure } = useLoaded(
     () => entry().id,
     () => loadPhoto(entry().id, 'colour'),
@@ -34,7 +37,7 @@ export function usePhoto(entry: () => Entry): Photo {
   });
   watch(viewed.value, (photo, _, onCleanup) => {
     const timer = setTimeout(() => {
-      const { next } = worklist;
+      const next = upNext();
       if (photo && next)
         void Promise.allSettled([
           loadPhoto(next.id, 'colour'),

@@ -16,8 +16,8 @@ export interface ProposedLayer {
 
 export type Proposal = Partial<Record<Layer, ProposedLayer>>;
 
-/** This photo and the next, each in two views, and the previous one. */
-const KEPT = 5;
+/** This visit's four fields and the next one's, with some to spare. */
+const KEPT = 10;
 const caches: Map<string, unknown>[] = [];
 
 function remembered<Args extends unknown[], T>(
@@ -57,7 +57,11 @@ const loadProposal = remembered(async (predictionId: number, photo: Size): Promi
   return Object.fromEntries(await Promise.all(layers));
 });
 
-export async function proposalOf({ prediction, width, height }: Entry): Promise<Proposal> {
+export async function proposalOf({
+  prediction,
+  width,
+  height,
+}: Pick<Entry, 'prediction' | 'width' | 'height'>): Promise<Proposal> {
   return prediction ? loadProposal(prediction.id, { width, height }) : {};
 }
 

@@ -42,6 +42,14 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
 }
 
 window.addEventListener('keydown', (event) => {
+  // Escape leaves a text box, so that the shortcuts work again.
+  if (
+    event.key === 'Escape' &&
+    event.target instanceof HTMLElement &&
+    !event.target.closest('dialog') &&
+    event.target.matches('textarea, select, [type=text]')
+  )
+    event.target.blur();
   if (belongsToControl(event)) return;
   const pressed = chord(event);
   const able = shortcutGroups.value

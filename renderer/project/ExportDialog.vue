@@ -5,18 +5,13 @@ import ModalDialog from '../parts/ModalDialog.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useDrafts } from '../stores/drafts.ts';
 import { useWorklist } from '../stores/worklist.ts';
+import { FORMATS } from './exportFormats.ts';
 
-const FORMATS = {
-  idrid: ['IDRiD', 'Its folders, names and tables, with lossless TIFF masks.'],
-  coco: ['COCO', 'One run-length mask for each lesion.'],
-  overlays: ['Overlays', 'Each photo with its masks drawn on it.'],
-  package: ['Work package', "Photos with everyone's layers, grades and history, for a colleague to import."],
-};
-
+const props = defineProps<{ initial: keyof typeof FORMATS }>();
 const emit = defineEmits<{ close: [] }>();
 const [worklist, dialogs, drafts] = [useWorklist(), useDialogs(), useDrafts()];
-const format = ref<keyof typeof FORMATS>('idrid');
-const scope = ref(worklist.ticked.size > 0 ? 'ticked' : 'all');
+const format = ref(props.initial);
+const scope = ref(worklist.ticked.size > 0 && props.initial !== 'reports' ? 'ticked' : 'all');
 const partial = ref(false);
 
 async function start(): Promise<void> {
@@ -53,11 +48,11 @@ async function start(): Promise<void> {
         </select>
         <span class="quiet">Ctrl-click or Shift-click photos in the list to tick them.</span>
       </label>
-      <label v-if="format !== 'package'" class="row">
+      <label v-if="['idrid', 'coco', 'overlays'].includes(format)" class="row">
         <input v-model="partial" type="checkbox" /> Also the approved layers of photos that are not fully
         approved, kept apart
       </label>
-      <p class="quiet">The export holds the photos and their file names, which may identify patients.</p>
+      <p v-if="format !== 'deidentified'" class="quiet">This export may identify patients.</p>
       <div class="row end">
         <button type="button" @click="emit('close')">Cancel</button>
         <button class="primary">Choose a folder and export</button>

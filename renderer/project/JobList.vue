@@ -21,7 +21,7 @@ const waiting = computed(
 );
 const analyse = (): Promise<void> => api.project.analyse.mutate();
 
-useKeys('Project', [{ keys: ['Shift+R'], label: 'Analyse the photos that are waiting', run: analyse }]);
+useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are waiting', run: analyse }]);
 </script>
 
 <template>

@@ -8,7 +8,10 @@ export function verdictName(verdict: Verdict): string {
 }
 
 /** The model's answer in a few words, and the class that colours them. */
-export function headline({ prediction, failure }: Entry): { text: string; tone: string } {
+export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'failure'>): {
+  text: string;
+  tone: string;
+} {
   if (!prediction)
     return failure
       ? { text: 'Analysis failed', tone: 'caution' }

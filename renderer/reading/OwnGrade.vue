@@ -75,6 +75,7 @@ useKeys('Grading', [
     <p v-for="read in others" :key="read.grader + read.stage" class="small quiet">
       {{ read.grader }}: {{ verdictName(read.verdict) }}
     </p>
+    <p class="small quiet">This labels one photo. Referrals and reports come from signing under Visits.</p>
   </section>
 </template>
 

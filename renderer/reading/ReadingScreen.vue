@@ -16,7 +16,7 @@ import OwnGrade from './OwnGrade.vue';
 const props = defineProps<{ entry: Entry }>();
 const [display, session] = [useDisplay(), useSession()];
 const { shown: photo, failure } = usePhoto(() => props.entry);
-const prediction = computed(() => (session.state?.blankStart ? null : props.entry.prediction));
+const prediction = computed(() => (session.modelHidden ? null : props.entry.prediction));
 const { value: proposal, failure: noMasks } = useLoaded(
   () => prediction.value?.id ?? null,
   () => proposalOf({ ...props.entry, prediction: prediction.value }),
@@ -38,6 +38,9 @@ const marks = computed(() =>
     <section v-if="session.state?.blankStart">
       <p class="quiet">Blank start is on, so all that the model says is hidden.</p>
       <button @click="api.setBlankStart.mutate(false)">Turn it off</button>
+    </section>
+    <section v-else-if="session.modelHidden" class="quiet">
+      This project hides the model until a visit is signed. See its answer under Visits.
     </section>
     <template v-else>
       <ModelResult :entry />

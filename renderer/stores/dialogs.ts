@@ -4,7 +4,9 @@ import { api, desktop } from '../engine/client.ts';
 import { useSession } from './session.ts';
 
 export type Question =
-  { kind: 'text'; title: string; hint: string; initial: string } | { kind: 'folder'; title: string };
+  | { kind: 'text'; title: string; hint: string; initial: string }
+  | { kind: 'folder'; title: string }
+  | { kind: 'confirm'; title: string; reasons: string[]; action: string };
 
 /** Questions that any part of the page can put to the user. An answer of null means that they cancelled. */
 export const useDialogs = defineStore('dialogs', () => {
@@ -27,6 +29,10 @@ export const useDialogs = defineStore('dialogs', () => {
     return desktop ? ((await desktop.choose('folder')).at(0) ?? null) : ask({ kind: 'folder', title });
   }
 
+  async function confirm(title: string, reasons: string[], action: string): Promise<boolean> {
+    return (await ask({ kind: 'confirm', title, reasons, action })) !== null;
+  }
+
   async function askName(): Promise<boolean> {
     const initial = useSession().state?.grader ?? '';
     const name = await ask({
@@ -44,5 +50,5 @@ export const useDialogs = defineStore('dialogs', () => {
     return Boolean(useSession().state?.grader) || askName();
   }
 
-  return { open, ask, chooseFolder, askName, ensureName };
+  return { open, ask, confirm, chooseFolder, askName, ensureName };
 });

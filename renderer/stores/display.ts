@@ -16,6 +16,8 @@ export const useDisplay = defineStore('display', () => {
   const opacity = ref(0.7);
   /** True while the key that hides every layer is held. */
   const peeking = ref(false);
+  /** True while the key that makes a drag pan is held. */
+  const panning = ref(false);
   const visible = reactive<Record<Layer, boolean>>({
     MA: true,
     HE: true,
@@ -47,5 +49,17 @@ export const useDisplay = defineStore('display', () => {
     });
   }
 
-  return { view, brightness, contrast, washesOf, redFree, opacity, peeking, visible, outlined, look };
+  return {
+    panning,
+    view,
+    brightness,
+    contrast,
+    washesOf,
+    redFree,
+    opacity,
+    peeking,
+    visible,
+    outlined,
+    look,
+  };
 });

@@ -4,6 +4,8 @@ import { shallowRef } from 'vue';
 export interface Notice {
   tone: 'info' | 'result' | 'problem';
   text: string;
+  /** A later notice on the same topic takes this one's place. */
+  topic?: string;
 }
 
 export function messageOf(error: unknown): string {
@@ -20,7 +22,10 @@ export const useNotices = defineStore('notices', () => {
 
   /** Problems and results stay until they are dismissed. */
   function show(notice: Notice): void {
-    all.value = [...all.value.filter(({ text }) => text !== notice.text), notice];
+    all.value = [
+      ...all.value.filter(({ text, topic }) => (topic ?? text) !== (notice.topic ?? notice.text)),
+      notice,
+    ];
     if (notice.tone === 'info') setTimeout(dismiss, 6000, notice);
   }
 

@@ -5,6 +5,7 @@ import { forgetPictures } from '../engine/pictures.ts';
 import { useNotices } from './notices.ts';
 import { useWorklist } from './worklist.ts';
 import { useDrafts } from './drafts.ts';
+import { useVisits } from './visits.ts';
 
 export type JobStatus = NonNullable<Answers['state']['project']>['jobs'][number];
 
@@ -17,19 +18,25 @@ export const useSession = defineStore('session', () => {
   const backend = shallowRef<Answers['backend']>();
   const jobs = shallowRef<JobStatus[]>([]);
   const project = computed(() => state.value?.project ?? null);
+  /** On the screens that have no signature after which to reveal it. */
+  const modelHidden = computed(
+    () => Boolean(state.value?.blankStart) || Boolean(project.value?.policy.gradeThenReveal),
+  );
   const notices = useNotices();
   const worklist = useWorklist();
+  const visits = useVisits();
 
   async function refresh(): Promise<void> {
     const next = await api.state.query();
     if (next.project?.key !== project.value?.key) {
       worklist.clear();
+      visits.clear();
       forgetPictures();
     }
     addressProject(next.project?.key ?? '');
     state.value = next;
     jobs.value = next.project?.jobs ?? [];
-    if (next.project) await worklist.load();
+    if (next.project) await Promise.all([worklist.load(), visits.load()]);
   }
 
   /** Events are handled strictly in order, so a slow refresh cannot overwrite a later result. */
@@ -37,6 +44,7 @@ export const useSession = defineStore('session', () => {
     for await (const event of await api.events.query()) {
       if (event.type === 'refresh') await refresh();
       else if (event.type === 'photo') worklist.update(event.entry);
+      else if (event.type === 'visit') visits.update(event.visit);
       else if (event.type === 'jobs') jobs.value = event.jobs;
       else if (event.type === 'notice') notices.show(event);
       else if (event.window !== WINDOW) useDrafts().noteChange(event.photoId);
@@ -68,5 +76,5 @@ export const useSession = defineStore('session', () => {
     }
   }
 
-  return { link, state, backend, jobs, project, connect };
+  return { link, state, backend, jobs, project, modelHidden, connect };
 });

@@ -34,7 +34,7 @@ function hintsIn(part: string): Hints {
   const words = part
     .replace(DATE, ' ')
     .replace(/(?<=\d)([LR])$/, ' $1')
-    .split(/[\s_]+|-(?=[a-z])/i)
+    .split(/[\s_]+|-(?=[a-z\s]|$)/i)
     .filter(Boolean);
   const eyes = words.flatMap((word) => {
     const match = EYE_WORD.exec(word);

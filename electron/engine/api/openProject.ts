@@ -35,8 +35,8 @@ export class OpenProject {
   readonly key: string;
   readonly project: Project;
   readonly models: ModelSet;
-  /** The photo that a grader has open. */
-  viewing: number | undefined;
+  /** The photos that a grader has open. */
+  viewing: number[] = [];
   /** The latest result, which lasts until the project is closed. */
   evaluation: Evaluation | null = null;
   readonly #around: Surroundings;

@@ -61,7 +61,7 @@ export const projectRouter = router({
 
   evaluation: inProject.query(({ ctx }) => ctx.open.evaluation),
 
-  viewing: inProject.input(id).mutation(({ ctx, input }) => {
+  viewing: inProject.input(z.array(id)).mutation(({ ctx, input }) => {
     ctx.open.viewing = input;
   }),
 

@@ -26,7 +26,7 @@ export const appRouter = router({
         key: current.key,
         jobs: current.jobs,
         policy: policyOf(current.project.db),
-        watched: watched && { folder: watched, found: existsSync(watched) },
+        watched: watched === null ? null : { folder: watched, found: existsSync(watched) },
       },
     };
   }),

@@ -13,8 +13,8 @@ export interface AnalysisSummary {
 
 interface Options {
   models: ModelSet;
-  /** The photo that a grader has open, which jumps the queue. */
-  urgent?: () => number | undefined;
+  /** The photos that a grader has open, which jump the queue. */
+  urgent?: () => number[];
   onBackend?: (backend: Backend) => void;
 }
 
@@ -34,7 +34,7 @@ export async function analyseProject(
 
   for (let queue = waiting(); queue.length > 0; queue = waiting()) {
     onProgress?.(tried.size, tried.size + queue.length);
-    const photo = getPhoto(db, queue.find((id) => id === urgent?.()) ?? queue[0]);
+    const photo = getPhoto(db, queue.find((id) => urgent?.().includes(id)) ?? queue[0]);
     const analysis = await worker
       .run('analyseFile', originalPath(folder, photo), photo.hash, models)
       .catch(messageOf);

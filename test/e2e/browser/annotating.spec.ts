@@ -109,6 +109,7 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await using engine = await (await prepare(folder))();
   await page.goto(engine.url);
   await annotate(page);
+  await page.getByRole('button', { name: 'More' }).click();
   const [other] = await Promise.all([
     context.waitForEvent('page'),
     page.getByRole('button', { name: 'New tab' }).click(),

@@ -33,6 +33,7 @@ describe.runIf(hasData())('one real photo, as people bring it', () => {
     'camera.bmp',
     '诊所 2/Müller 01.JPEG',
     '=1+1.jpg',
+    'IM000001',
   ])('%s gives the same result', async (file) => {
     const [found, clean] = [row(file), row('reference.jpg')];
     expect(found).toMatchObject({ status: 'graded', dr_grade: clean.dr_grade, referable: 'yes' });
@@ -47,6 +48,10 @@ describe.runIf(hasData())('one real photo, as people bring it', () => {
   test.each(['dim.jpg', 'red-free.png', 'white-surround.jpg'])('%s is referred', (file) => {
     expect(row(file).referable).toBe('yes');
     expect(row(file).dr_grade).not.toBe('0');
+  });
+
+  test('the DICOM copy names its patient and eye', () => {
+    expect(row('IM000001')).toMatchObject({ patient: '007', eye: 'right' });
   });
 
   test('nothing is marked on a white surround or its text', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { readLabels } from '../../../electron/engine/formats/labels.ts';
 import { scratch } from '../../support/files.ts';
+import ExcelJS from 'exceljs';
 
 async function read(content: string | Buffer, name = 'labels.csv') {
   using folder = scratch({ [name]: content });
@@ -48,4 +49,56 @@ test("positions take their meaning from the table's name", async () => {
     { problem: expect.stringContaining('1,234') as unknown },
   ]);
   await expect(read(table)).rejects.toThrow(/"fovea" or "disc"/);
+});
+
+test('a clinic list books patients, keeping zeros, and its other dates settle 03/04', async () => {
+  const rows = await read(
+    'Patient ID;Name;Date of birth;Appointment\n007;Müller, Ann;25/12/1950;03/04/2026\n7;Lee;;13/04/2026\n1,2E+11;x;;\n',
+  );
+  expect(rows).toMatchObject([
+    {
+      photo: null,
+      labels: {
+        patient: { identifier: '007', name: 'Müller, Ann', birthDate: '1950-12-25' },
+        date: '2026-04-03',
+      },
+    },
+    { labels: { patient: { identifier: '7' } } },
+    { problem: expect.stringContaining('rounded') as unknown },
+  ]);
+});
+
+test.each([
+  ['2026-03-04', '2026-03-04'],
+  ['4.3.2026', '2026-03-04'],
+  ['4 Mar 2026', '2026-03-04'],
+  ['2026-03-04 09:30', '2026-03-04'],
+  ['3/25/2026', '2026-03-25'],
+  ['03/04/2026', 'could be 2026-04-03 or 2026-03-04'],
+  ['4.3.26', 'four-digit year'],
+  ['2026-02-30', 'not a date'],
+])('the date %s', async (cell, expected) => {
+  expect(JSON.stringify(await read(`patient,date\n1,${cell}\n`))).toContain(expected);
+});
+
+test('a workbook is read as it is shown, under headers that the user has named', async () => {
+  using folder = scratch();
+  const workbook = new ExcelJS.Workbook();
+  workbook.addWorksheet('Notes').addRow(['Nothing here']);
+  const sheet = workbook.addWorksheet('List');
+  sheet.addRows([
+    ['March clinic'],
+    [],
+    ['Bild', 'Patient', 'Date', 'Stufe'],
+    ['a.jpg', 7, new Date('2026-03-04'), 2],
+  ]);
+  sheet.getCell('B4').numFmt = '000';
+  await workbook.xlsx.writeFile(folder.path('list.xlsx'));
+  expect(await readLabels(folder.path('list.xlsx'), { file: 'bild', dr_grade: 'Stufe' })).toMatchObject([
+    {
+      line: 4,
+      photo: 'a.jpg',
+      labels: { patient: { identifier: '007' }, date: '2026-03-04', grade: { verdict: 2 } },
+    },
+  ]);
 });

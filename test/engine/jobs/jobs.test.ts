@@ -31,7 +31,7 @@ test("a worker's crash fails one photo, which the next run tries again; an open 
   };
   const first = await analyseProject(
     { project, worker, onProgress, onPhoto: (id) => order.push(id) },
-    { models, urgent: () => 3 },
+    { models, urgent: () => [3] },
   );
   expect(order).toEqual([3, 1, 2, 4]);
   expect(first).toMatchObject({ analysed: 3, failed: [{ name: '1.png' }] });

@@ -11,6 +11,8 @@ const ADOBE_RGB = Buffer.from('ffee000e41646f626500640000000000', 'hex');
 
 type Samples = Uint8Array | Uint16Array;
 
+export const isCompressed = (syntax: string): boolean => !UNCOMPRESSED.test(syntax);
+
 function bytesOf(value: unknown): Buffer {
   const parts = [value].flat().filter((part) => part instanceof ArrayBuffer);
   return Buffer.concat(parts.map((part) => new Uint8Array(part)));

@@ -2,12 +2,15 @@ import type { Size } from '../../../../shared/geometry.ts';
 import { Problem } from '../../problem.ts';
 import type { Capture } from '../capture.ts';
 import { dcmjs, type Dataset } from './libraries.ts';
-import { dicomPixels } from './pixels.ts';
+import { dicomPixels, isCompressed } from './pixels.ts';
 
 const NOT_PHOTOS: [RegExp, string][] = [
   [/^1\.2\.840\.10008\.5\.1\.4\.1\.1\.77\.1\.5\.[4-8]$/, 'an OCT scan'],
   [/^1\.2\.840\.10008\.5\.1\.4\.1\.1\.104\./, 'a document, such as a PDF report'],
 ];
+
+const START_OF_FRAGMENTS = Buffer.from('0000fffffffffeff00e0', 'hex');
+const END_OF_FRAGMENTS = Buffer.from('feffdde000000000', 'hex');
 
 function text(value: unknown): string | null {
   const [first] = [value].flat();
@@ -60,5 +63,8 @@ export async function readDicom(
     throw new Problem('Skipped: this DICOM file holds several frames, not one photograph.');
   const size = { width: Number(data.Columns), height: Number(data.Rows) };
   checkSize(size);
+  // Given a file that stops early, dcmjs hands on what there is, and some codecs invent the rest.
+  if (isCompressed(syntax) && bytes.lastIndexOf(END_OF_FRAGMENTS) <= bytes.lastIndexOf(START_OF_FRAGMENTS))
+    throw new Error('its pixel data has no end');
   return { ...size, pixels: await dicomPixels(data, syntax, size), capture: captureOf(data) };
 }

@@ -1,0 +1,131 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import { COLUMN_KEYS } from '../../shared/columns.ts';
+import { FINDINGS } from '../../shared/screening/outcome.ts';
+import { api, type Answers } from '../engine/client.ts';
+import ModalDialog from '../parts/ModalDialog.vue';
+import { useDialogs } from '../stores/dialogs.ts';
+import { messageOf } from '../stores/notices.ts';
+
+const props = defineProps<{ project: NonNullable<Answers['state']['project']> }>();
+const emit = defineEmits<{ close: [] }>();
+const dialogs = useDialogs();
+const policy = ref(structuredClone(props.project.policy));
+const problem = ref('');
+
+async function save(): Promise<void> {
+  if (!(await dialogs.ensureName())) return;
+  await api.screening.setPolicy.mutate(policy.value).then(
+    () => emit('close'),
+    (error: unknown) => (problem.value = messageOf(error)),
+  );
+}
+
+async function watchFolder(): Promise<void> {
+  const folder = (await dialogs.ensureName())
+    ? await dialogs.chooseFolder('The folder that the camera writes to')
+    : null;
+  if (folder !== null) await api.screening.watch.mutate(folder);
+}
+</script>
+
+<template>
+  <ModalDialog title="Project settings" @close="emit('close')">
+    <form class="stack" @submit.prevent="save">
+      <label class="row"
+        ><input v-model="policy.secondRead" type="checkbox" /> A blind second read of every abnormal
+        visit</label
+      >
+      <label class="row indented"
+        >and of
+        <input
+          v-model.number="policy.normalsPercent"
+          type="number"
+          min="0"
+          max="100"
+          required
+          :disabled="!policy.secondRead"
+        />
+        % of the others</label
+      >
+      <label class="row"
+        ><input v-model="policy.gradeThenReveal" type="checkbox" /> Grade, then reveal: hide the model's
+        answer until the grader has signed</label
+      >
+      <table>
+        <tr>
+          <th scope="col">Finding</th>
+          <th scope="col">Outcome</th>
+          <th scope="col">Due within, days</th>
+        </tr>
+        <tr v-for="(name, finding) in FINDINGS" :key="finding">
+          <td>{{ name }}</td>
+          <td>
+            <input
+              v-model="policy.outcomes[finding].outcome"
+              type="text"
+              size="28"
+              maxlength="60"
+              required
+              :aria-label="`Outcome: ${name}`"
+            />
+          </td>
+          <td>
+            <input
+              v-model.number="policy.outcomes[finding].days"
+              type="number"
+              min="0"
+              max="1100"
+              required
+              :aria-label="`Days: ${name}`"
+            />
+          </td>
+        </tr>
+      </table>
+      <p class="quiet small">Changes apply to visits signed from now on.</p>
+      <div class="row">
+        <span class="grow clip"
+          >Watched folder: {{ project.watched?.folder ?? 'none' }}
+          <span v-if="project.watched?.found === false" class="caution">(not found)</span></span
+        >
+        <button type="button" @click="watchFolder">Choose</button>
+        <button v-if="project.watched" type="button" @click="api.screening.watch.mutate(null)">
+          Stop watching
+        </button>
+      </div>
+      <details>
+        <summary>Your tables' own headers</summary>
+        <div class="headers">
+          <label v-for="column in COLUMN_KEYS" :key="column" class="row"
+            ><span class="grow">{{ column.replace('_', ' ') }}</span
+            ><input v-model="policy.columns[column]" type="text" size="12"
+          /></label>
+        </div>
+      </details>
+      <div class="row">
+        <p class="grow caution" role="alert">{{ problem }}</p>
+        <button type="button" @click="emit('close')">Cancel</button>
+        <button class="primary">Save</button>
+      </div>
+    </form>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.indented {
+  padding-left: 28px;
+}
+[type='number'] {
+  width: 80px;
+}
+td {
+  vertical-align: middle;
+  padding-block: 2px;
+}
+.headers {
+  display: grid;
+  grid-template-columns: repeat(3, 1fr);
+  gap: 4px 20px;
+  padding-top: 8px;
+}
+</style>

@@ -1,0 +1,136 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { EYES } from '../../shared/screening/eye.ts';
+import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
+import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { api } from '../engine/client.ts';
+import { useKeys } from '../parts/keys.ts';
+import { useDialogs } from '../stores/dialogs.ts';
+import { useNotices } from '../stores/notices.ts';
+import { useSession } from '../stores/session.ts';
+import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
+import { doubtsAbout } from './doubts.ts';
+import { opinionName } from './wording.ts';
+
+const props = defineProps<{
+  visit: VisitView;
+  read: VisitRead;
+  form: string;
+  editable: boolean;
+  /** Fields not shown yet. */ unseen: number;
+}>();
+const emit = defineEmits<{ amend: [] }>();
+const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
+const sending = ref(false);
+const outcome = computed(() => outcomeOf(props.read, session.project?.policy.outcomes ?? DEFAULT_OUTCOMES));
+const clean = computed(
+  () =>
+    !props.read.otherReferral.trim() &&
+    EYES.map((eye) => props.read.eyes[eye]).every(
+      ({ view, features, diseases, typedGrade }) =>
+        view !== 'ungradable' && !typedGrade && features.length + diseases.length === 0,
+    ),
+);
+const ready = computed(() => props.editable && props.unseen === 0 && !sending.value);
+const say = (text: string): void => notices.show({ tone: 'info', text });
+
+async function sign(): Promise<void> {
+  const { visit, read, form, unseen } = props;
+  if (props.editable && unseen > 0) say('Not every field has been shown yet. Step through them with →.');
+  if (!ready.value) return;
+  const doubts = doubtsAbout(visit, read);
+  if (
+    doubts.length > 0 &&
+    !(await dialogs.confirm(`Sign ${titleOf(visit)} as: ${outcome.value.outcome}?`, doubts, 'Sign'))
+  )
+    return;
+  sending.value = true;
+  const after = await api.screening.sign
+    .mutate({ visitId: visit.id, version: visit.version, read })
+    .finally(() => (sending.value = false));
+  visits.forms.delete(form);
+  visits.lastSigned = { id: visit.id, form, read };
+  visits.update(after);
+  const revealed = visit.model ? null : after.model;
+  const signed = after.signatures.at(-1)?.outcome;
+  const text = `${titleOf(visit)}: ${signed?.outcome ?? ''}.${revealed ? ` The model: ${opinionName(revealed)}.` : ''} Backspace takes it back.`;
+  // A hidden model that disagrees is worth a second look, so the visit stays on screen.
+  const disputed = revealed?.referable && signed?.finding === 'routine';
+  notices.show({ tone: disputed ? 'problem' : 'info', text, topic: 'signed' });
+  if (!disputed && visits.selectedId === visit.id && visits.upNext) visits.selectedId = visits.upNext.id;
+}
+
+function signClean(): Promise<void> | undefined {
+  if (clean.value) return sign();
+  say('Findings are entered for this visit. Enter signs them.');
+  return undefined;
+}
+
+async function takeBack(id: number): Promise<void> {
+  const last = visits.lastSigned;
+  await api.screening.takeBack.mutate(id);
+  if (last?.id === id) visits.forms.set(last.form, last.read);
+  visits.lastSigned = undefined;
+  visits.selectedId = id;
+  notices.show({ tone: 'info', text: 'Your signature was taken back.', topic: 'signed' });
+}
+
+useKeys('Signing', [
+  { keys: ['N'], label: 'No disease: sign and go on', run: signClean },
+  { keys: ['Enter'], label: 'Sign and go on', run: sign },
+  {
+    keys: ['Backspace'],
+    label: 'Take your last signature back',
+    run: () => visits.lastSigned && takeBack(visits.lastSigned.id),
+  },
+  {
+    keys: ['Shift+A'],
+    label: 'Amend',
+    run: () => emit('amend'),
+    when: () => !props.editable && props.visit.stage !== null,
+  },
+]);
+</script>
+
+<template>
+  <section class="sign" aria-label="Signing">
+    <template v-if="editable">
+      <p
+        :class="{
+          urgent: outcome.met.includes('severe'),
+          caution: outcome.finding !== 'routine' && !outcome.met.includes('severe'),
+        }"
+      >
+        <strong>{{ outcome.outcome }}</strong>, within {{ outcome.days }} days
+      </p>
+      <button class="primary" :disabled="!ready" @click="sign">
+        {{ clean ? 'No disease: sign' : 'Sign'
+        }}{{ { first: '', second: ' second read', arbitration: ' arbitration' }[visit.stage ?? 'first'] }}
+        <kbd>{{ clean ? 'N' : 'Enter' }}</kbd>
+      </button>
+      <button v-if="!visit.mine" @click="visits.forms.delete(form)">
+        Leave it as it was signed
+      </button></template
+    ><template v-else>
+      <p>
+        <strong>{{ STATUS_NAMES[visit.status] }}</strong>{{
+          visit.final ? `: ${visit.final.outcome.outcome}` : ', by another grader'
+        }}
+      </p>
+      <div class="row">
+        <button v-if="visit.stage" class="grow" @click="emit('amend')">Amend</button>
+        <button v-if="visit.mayTakeBack" class="grow" @click="takeBack(visit.id)">Take back</button>
+      </div>
+    </template>
+  </section>
+</template>
+
+<style scoped>
+.sign {
+  position: sticky;
+  bottom: 0;
+  margin-top: auto;
+  background: var(--panel);
+  border-top: 1px solid var(--line);
+}
+</style>

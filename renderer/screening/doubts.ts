@@ -1,0 +1,33 @@
+import { EYES, gradeEye } from '../../shared/screening/eye.ts';
+import { findingsMet, type VisitRead } from '../../shared/screening/outcome.ts';
+import { EYE_NAMES } from '../../shared/screening/wording.ts';
+import type { VisitView } from '../stores/visits.ts';
+
+/** What a grader is asked about before a read that refers for no disease is signed. */
+export function doubtsAbout(
+  { fields, model }: Pick<VisitView, 'fields' | 'model'>,
+  read: VisitRead,
+): string[] {
+  const met = findingsMet(read);
+  if (met.some((finding) => finding !== 'routine' && finding !== 'unseen')) return [];
+  const doubts = EYES.flatMap((eye) => {
+    const { view, missingReason, diseases } = read.eyes[eye];
+    if (view === 'missing')
+      return missingReason.trim()
+        ? []
+        : [`${EYE_NAMES[eye]}: there is no photo and no reason, so the patient will be called back.`];
+    const blind =
+      gradeEye(read.eyes[eye]).grade !== null && !fields.some((field) => field.eye === eye && field.fovea);
+    return [
+      ...(blind ? [`${EYE_NAMES[eye]}: no field is known to cover the fovea.`] : []),
+      ...(diseases.length > 0
+        ? [`${EYE_NAMES[eye]}: another disease is ticked, but no referral is given for it.`]
+        : []),
+    ];
+  });
+  // A grader who calls an eye ungradable has already answered a model that does too.
+  const answered = met.includes('unseen') && (model?.grade ?? 0) < 2;
+  return model?.referable && !answered
+    ? ['The model says that this visit should be referred.', ...doubts]
+    : doubts;
+}

@@ -1,0 +1,18 @@
+import { gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
+import type { modelOpinion } from '../../shared/screening/fields.ts';
+import { verdictName } from '../project/wording.ts';
+
+export function opinionName({ grade, referable, complete }: ReturnType<typeof modelOpinion>): string {
+  if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable, refer';
+  if (!complete) return 'waiting';
+  return grade === null ? 'no retina' : `grade ${grade}`;
+}
+
+export function eyeInBrief(read: EyeRead): string {
+  const result = gradeEye(read);
+  if (read.view === 'missing') return 'No photo';
+  if (result.grade === null) return 'Ungradable';
+  return [verdictName(result.grade), result.edemaRisk && `edema ${result.edemaRisk}`, nhsGrade(result)]
+    .filter(Boolean)
+    .join(', ');
+}

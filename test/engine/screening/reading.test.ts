@@ -1,0 +1,132 @@
+import { expect, test } from 'vitest';
+import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
+import { bothEyes, clinic } from '../../support/clinic.ts';
+import { dicomFile } from '../../support/dicom.ts';
+import { visitRead } from '../../support/reads.ts';
+
+const [healthy, moderate, severe] = [
+  visitRead(),
+  visitRead({ typedGrade: 2 }),
+  visitRead({ typedGrade: 3 }, {}, { note: 'first thoughts' }),
+];
+
+test('by default one signature is final; it can be taken back, and a change is an amendment', async () => {
+  using day = await clinic(bothEyes('1', 10));
+  const list = () => day.api.screening.referrals.query();
+  expect(await list()).toMatchObject({
+    rows: [],
+    complete: false,
+    note: expect.stringContaining('Unread: 1') as unknown,
+  });
+  const { id } = await day.sign('A', moderate);
+  expect((await list()).rows).toMatchObject([
+    { patient: '1', outcome: 'Referral', due: '2026-06-02', status: 'Signed' },
+  ]);
+
+  await day.api.screening.setPolicy.mutate({
+    secondRead: true,
+    outcomes: { ...DEFAULT_OUTCOMES, moderate: { outcome: 'Clinic', days: 5 } },
+  });
+  expect((await list()).rows).toMatchObject([{ outcome: 'Referral', status: 'Signed' }]);
+  await day.api.screening.setPolicy.mutate({});
+
+  await day.viewAs('B');
+  await expect(day.api.screening.takeBack.mutate(id)).rejects.toThrow(/only by its author/);
+  await day.viewAs('A');
+  await day.api.screening.takeBack.mutate(id);
+  expect((await day.visits())[0].status).toBe('first');
+  await day.sign('A', severe);
+  expect((await list()).rows).toMatchObject([{ urgent: true, status: 'Signed, amended' }]);
+});
+
+test('a second read is blind and by another grader, and a third settles a disagreement', async () => {
+  using day = await clinic(
+    { ...bothEyes('1', 10), ...bothEyes('2', 20), ...bothEyes('3', 30) },
+    { secondRead: true, normalsPercent: 0 },
+  );
+  const { screening, project } = day.api;
+  expect(await day.sign('A', severe)).toMatchObject({ status: 'second', mine: false });
+  expect((await screening.referrals.query()).rows).toMatchObject([
+    { urgent: true, right_eye: '', status: 'Provisional: awaiting second read' },
+  ]);
+
+  const seenByB = [
+    await day.viewAs('B'),
+    await day.visits(),
+    await screening.quality.query(),
+    await project.worklist.query(),
+  ];
+  expect(JSON.stringify(seenByB)).not.toMatch(/typedGrade|first thoughts|Urgent|severe/);
+  expect(await day.sign('B', healthy)).toMatchObject({ status: 'arbitration', stage: null });
+  await expect(day.sign('A', severe)).rejects.toThrow(/third grader/);
+  expect((await screening.referrals.query()).rows).toHaveLength(1);
+  expect((await day.viewAs('C')).signatures).toHaveLength(2);
+  expect(await day.sign('C', moderate)).toMatchObject({
+    status: 'signed',
+    final: { grader: 'C', outcome: { days: 90 } },
+  });
+  // An amendment to "no disease" is checked too.
+  expect(await day.sign('C', healthy)).toMatchObject({ status: 'second' });
+
+  expect(await day.sign('A', healthy, 1)).toMatchObject({ status: 'signed' });
+  await screening.setPolicy.mutate({ secondRead: true, normalsPercent: 100 });
+  expect(await day.sign('A', healthy, 2)).toMatchObject({ status: 'second' });
+  expect(await day.sign('A', healthy, 2)).toMatchObject({ status: 'second' });
+  expect(await day.sign('B', healthy, 2)).toMatchObject({ status: 'signed' });
+  expect(await screening.quality.query()).toMatchObject({
+    signed: 2,
+    referred: 0,
+    grades: [4, 0, 0, 0, 0],
+    agreements: [{ rows: 'A', columns: 'B', eyes: 2 }],
+  });
+  expect(() => day.workstation.current?.project.db.exec('DELETE FROM audit')).toThrow(/append-only/);
+});
+
+test('a read must fit the photos, and photos added later reopen the visit without hiding its urgency', async () => {
+  using day = await clinic({
+    'in/r.dcm': dicomFile(1, { PatientID: '1', ImageLaterality: 'R' }),
+    'late/x.dcm': dicomFile(2, { PatientID: '1' }),
+  });
+  await expect(day.sign('A', healthy)).rejects.toThrow(/Left eye: it has no photo/);
+  const stale = await day.viewAs('A');
+  const oneEye = visitRead({ typedGrade: 4 }, { view: 'missing' });
+  await day.sign('A', oneEye);
+  await expect(
+    day.api.screening.sign.mutate({ visitId: stale.id, version: stale.version, read: oneEye }),
+  ).rejects.toThrow(/changed while/);
+
+  await day.bring('late');
+  expect((await day.api.screening.referrals.query()).rows).toMatchObject([
+    { urgent: true, status: 'Provisional: unread' },
+  ]);
+  await expect(day.sign('A', oneEye)).rejects.toThrow(/which eye/);
+  await day.api.screening.setEye.mutate({ photoId: 2, eye: 'left' });
+  expect(await day.sign('A', severe)).toMatchObject({ status: 'signed' });
+});
+
+test("under grade-then-reveal the model's answer waits for the signature, which records that", async () => {
+  using day = await clinic(bothEyes('1', 10), { gradeThenReveal: true });
+  const findings = {
+    status: 'graded',
+    grade: 3,
+    probabilities: [],
+    referableProbability: 1,
+    counts: {},
+    disc: { x: 7, y: 4, diameter: 1 },
+    fovea: { x: 5, y: 4 },
+  };
+  day.workstation.current?.project.db
+    .prepare("INSERT INTO prediction VALUES (1, 1, 'm', '', ?)")
+    .run(JSON.stringify(findings));
+  const hidden = await day.viewAs('A');
+  expect(hidden).toMatchObject({
+    model: null,
+    fields: [{ prediction: null }, {}],
+    warnings: [expect.stringContaining('looks like a right one')],
+  });
+  expect(await day.sign('A', healthy)).toMatchObject({
+    model: { grade: 3, referable: true },
+    final: { modelVisible: false },
+  });
+  expect((await day.sign('A', severe)).final).toMatchObject({ modelVisible: true, model: 'm' });
+});
