@@ -109,7 +109,7 @@ export class Viewer {
   /** Shows a lesion large, with enough of its surroundings to judge it by. */
   closeUp({ x, y, width, height }: Box): void {
     if (!this.#photo) return;
-    const side = Math.max(2 * width, 2 * height, Math.min(this.#photo.width, this.#photo.height) / 8);
+    const side = Math.max(2 * width, 2 * height, 140, Math.min(this.#photo.width, this.#photo.height) / 8);
     this.moveTo(
       fitting(
         { x: x + (width - side) / 2, y: y + (height - side) / 2, width: side, height: side },

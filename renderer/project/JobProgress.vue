@@ -20,6 +20,7 @@ defineEmits<{ cancel: [] }>();
 
 <style scoped>
 .job {
+  min-width: 250px;
   padding: 6px 10px;
   border-bottom: 1px solid var(--line);
   font-variant-numeric: tabular-nums;

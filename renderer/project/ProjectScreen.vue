@@ -31,7 +31,8 @@ const byVisit = computed(() => SCREENS.indexOf(screen.value) < SCREENS.indexOf('
 watch(
   () => visits.intake,
   () => {
-    if (visits.all.some(({ identifier }) => identifier !== null)) screen.value = 'Visits';
+    if (screen.value === 'Photos' && visits.all.some(({ identifier }) => identifier !== null))
+      screen.value = 'Visits';
   },
   { once: true },
 );

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, reactive, shallowReactive, watch } from 'vue';
+import { computed, reactive, shallowReactive } from 'vue';
 import type { Box } from '../../shared/geometry.ts';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
@@ -93,10 +93,6 @@ const step = (by: number): void =>
     'activate',
     inOrder.value[(inOrder.value.indexOf(props.active) + by + inOrder.value.length) % inOrder.value.length],
   );
-watch(
-  () => props.spot,
-  (spot) => (aids.lesions ||= spot !== undefined),
-);
 
 useKeys('Visits', [
   { keys: ['ArrowLeft', 'ArrowRight'], label: 'Previous, next field', run: (i) => step(i ? 1 : -1) },

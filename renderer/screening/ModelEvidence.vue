@@ -55,8 +55,8 @@ useKeys('Visits', [
 
 <template>
   <section aria-label="Model's suggestion">
-    <p>
-      <span class="quiet">Model, on this field:</span>
+    <p class="row wrap">
+      <span class="quiet">Model, this field:</span>
       <strong :class="summary.tone">{{ summary.text }}</strong>
     </p>
     <p v-if="field.prediction && 'reason' in field.prediction.findings" class="small">

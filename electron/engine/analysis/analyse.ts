@@ -8,7 +8,7 @@ import type { Picture } from '../formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop, type Crop } from '../imaging/retina.ts';
 import { chancesOf, type Network, type Networks } from '../networks/network.ts';
 import { keepOneDisc, measureDisc, peakOf } from './landmarks.ts';
-import { isMonochrome, whyUngradable } from './quality.ts';
+import { edgeSharpness, isMonochrome, whyUngradable } from './quality.ts';
 
 export interface Segmentation {
   photo: Size;
@@ -90,6 +90,7 @@ export async function analyse(picture: Picture, networks: Networks): Promise<Ana
     monochrome: isMonochrome(fieldCrop),
     clear: isClear >= field.gradable,
     vesselShare: countAtLeast(VS.values, thresholds.VS * 255) / countAtLeast(vesselCrop.inside, 1),
+    sharpness: edgeSharpness(vesselCrop, VS.values, thresholds.VS * 255),
     referableProbability: seen.referableProbability,
     largeLesions: seen.counts.HE + seen.counts.EX + seen.counts.SE,
   });

@@ -2,8 +2,9 @@ import type { Crop } from '../imaging/retina.ts';
 
 /** In the photo's pixels. The smallest retinas that the grader was trained on are about 450 across. */
 const SMALLEST_RETINA = 400;
-/** Share of the retina. Fine vessels fade from view along with fine lesions. */
+/** Both lie below what training photos reach (docs/accuracy.md). */
 const FEWEST_VESSELS = 0.03;
+const LEAST_SHARPNESS = 0.35;
 const CERTAINLY_REFERABLE = 0.9;
 
 export interface Evidence {
@@ -11,7 +12,9 @@ export interface Evidence {
   monochrome: boolean;
   /** The field network's verdict. */
   clear: boolean;
+  /** Of the retina. */
   vesselShare: number;
+  sharpness: number;
   referableProbability: number;
   /** Haemorrhages and exudates, which are still told from artefacts in a poor photo. */
   largeLesions: number;
@@ -31,6 +34,29 @@ export function isMonochrome({ pixels, inside }: Crop): boolean {
   return coloured < 0.05 * all;
 }
 
+/**
+ * How much of the step at a vessel's edge is taken within two pixels rather than eight: a quarter if it is a blur.
+ * Vessels survive blur that hides every microaneurysm, so their being found is not enough.
+ */
+export function edgeSharpness({ pixels, inside, width }: Crop, vessels: Uint8Array, level: number): number {
+  const rise = (i: number, by: number): number =>
+    Math.abs(pixels[(i + by) * 3 + 1] - pixels[(i - by) * 3 + 1]);
+  let [near, far] = [0, 0];
+  for (const step of [1, width]) {
+    for (let i = 6 * step; i < vessels.length - 6 * step; i++) {
+      if (
+        vessels[i] >= level === vessels[i + step] >= level ||
+        !inside[i - 6 * step] ||
+        !inside[i + 6 * step]
+      )
+        continue;
+      near += rise(i, step);
+      far += rise(i, 4 * step);
+    }
+  }
+  return far > 0 ? near / far : 0;
+}
+
 /** Why a retina cannot be graded, or null if it can. */
 export function whyUngradable(evidence: Evidence): string | null {
   if (evidence.monochrome)
@@ -42,5 +68,6 @@ export function whyUngradable(evidence: Evidence): string | null {
   if (evidence.referableProbability >= CERTAINLY_REFERABLE && evidence.largeLesions >= 3) return null;
   if (!evidence.clear) return 'The view is too blurred, dark, washed out or covered.';
   if (evidence.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
+  if (evidence.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
   return null;
 }

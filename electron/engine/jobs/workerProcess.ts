@@ -8,6 +8,9 @@ const SCRIPT = join(APP_FOLDER, 'dist', 'engine', 'worker.js');
 /** Far beyond any one photo on the slowest back end. A file that hangs a decoder must not hang a batch. */
 const PATIENCE_MS = 10 * 60_000;
 
+/** By default glibc maps and unmaps every large tensor, and a quarter of an analysis goes on page faults. */
+const KEEP_MEMORY = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: '500000000', MALLOC_ARENA_MAX: '1' };
+
 /** A child process that does one task at a time. If it dies, that task fails and the next starts a new one. */
 export class WorkerProcess {
   #child: ChildProcess | undefined;
@@ -35,7 +38,12 @@ export class WorkerProcess {
 
   #start(): ChildProcess {
     // Its output is dropped, because decoders print file names and those can name patients.
-    const child = fork(SCRIPT, { serialization: 'advanced', stdio: 'ignore', execArgv: [] });
+    const child = fork(SCRIPT, {
+      serialization: 'advanced',
+      stdio: 'ignore',
+      execArgv: [],
+      env: { ...KEEP_MEMORY, ...process.env },
+    });
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;
     };

@@ -30,7 +30,7 @@ test('a healthy eye is graded, with its disc and fovea where they can be seen', 
 });
 
 test.each([
-  ['blurred', () => sample().blur(8)],
+  ['blurred', () => sample().blur(3)],
   ['nearly black', () => sample().linear(0.08, 0)],
   ['half covered', () => sample().composite([{ input: svg(700, 700, '<rect width="700" height="370"/>') }])],
   ['grey', () => sample().extractChannel('green')],
@@ -72,6 +72,7 @@ test('only disease that is both likely and visible overrides a poor view', () =>
     monochrome: false,
     clear: false,
     vesselShare: 0.1,
+    sharpness: 0.5,
     referableProbability: 0.97,
     largeLesions: 20,
   };
