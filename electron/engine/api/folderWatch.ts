@@ -20,9 +20,9 @@ export function watchFolder(
     alwaysStat: true,
     followSymlinks: false,
     // Cameras often write to a network share, which sends no events.
-    usePolling: true,
-    interval: 1000,
-    binaryInterval: 1000,
+    backend: 'polling',
+    pollingInterval: 1000,
+    pollingBinaryInterval: 1000,
   });
   watcher.on('error', onError).on('all', (event, path, stats) => {
     if (event !== 'add' && event !== 'change') return;

@@ -52,7 +52,7 @@ export interface Labels {
 export type LabelRow = { line: number } & ({ photo: string | null; labels: Labels } | { problem: string });
 
 function numberIn(cell: string): number {
-  return /^-?\d+([.,]\d+)?$/.test(cell) ? Number(cell.replace(',', '.')) : NaN;
+  return /^-?\d+([.,]\d+)?(e[+-]?\d+)?$/i.test(cell) ? Number(cell.replace(',', '.')) : NaN;
 }
 
 function meaningOf<T>(cell: string | undefined, meanings: Map<string, T>, what: string): T | undefined {
@@ -119,7 +119,8 @@ export async function readLabels(path: string, own: ColumnNames = {}): Promise<L
         "Give the table's own headers under Settings, or with --column, and import it again.",
     );
   }
-  const columns = rows.at(0)?.cells ?? {};
+  if (rows.length === 0) throw new Problem('The table has no rows below its header.');
+  const columns = rows[0].cells;
   if ('model' in columns)
     throw new Problem("This table holds a model's results, which are never taken as people's grades.");
   if ('x' in columns && !/fovea|disc|_od_/i.test(basename(path))) {

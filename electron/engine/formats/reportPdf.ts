@@ -121,7 +121,7 @@ export async function reportPdf(report: Report, pictures: Record<Eye, Buffer[]>)
   });
   const reasons = final.outcome.met
     .filter((finding) => finding !== 'routine')
-    .map((finding) => FINDINGS[finding]);
+    .map((finding) => `Referral rule met: ${FINDINGS[finding]}`);
   await write(doc, reasons.join('\n') || 'Nothing was seen that needs referral.', 165, {
     ...inBox,
     height: 38,

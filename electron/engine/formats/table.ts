@@ -31,6 +31,14 @@ export function folded(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
+/** What cannot be seen in a cell must not make two identifiers differ. */
+function tidy(cell: string): string {
+  return cell
+    .replace(/[\p{Cc}\u00a0]/gu, ' ')
+    .trim()
+    .normalize();
+}
+
 /** The lines of the one sheet, or under the one separator, that has a header. */
 async function linesOf(path: string, isHeader: (line: Line) => boolean): Promise<Line[] | undefined> {
   if (/\.xlsx$/i.test(path)) {
@@ -82,7 +90,7 @@ export async function readTable<Field extends string>(
       .map(({ record, line }) => ({
         line,
         cells: Object.fromEntries(
-          fields.flatMap((field, i) => (field ? [[field, record.at(i)?.trim().normalize() ?? '']] : [])),
+          fields.flatMap((field, i) => (field ? [[field, tidy(record.at(i) ?? '')]] : [])),
         ) as TableRow<Field>['cells'],
         overlong: record.slice(fields.length).some((cell) => cell.trim()),
       }));

@@ -46,8 +46,8 @@ export function referralList(visits: readonly Visit[]): ReferralList {
     return {
       visitId: visit.id,
       urgent: signature.outcome.met.includes('severe'),
-      patient: visit.patient?.identifier ?? 'Not identified',
-      name: displayName(visit.patient?.name ?? null),
+      patient: visit.patient?.identifier ?? '',
+      name: visit.patient ? displayName(visit.patient.name) : 'Not identified',
       visit_date: visit.date ?? '',
       outcome: signature.outcome.outcome,
       due: dueDate(visit, signature),

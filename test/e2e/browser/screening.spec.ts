@@ -44,15 +44,14 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   expect([patients.length, disputed.length]).toEqual([20, 2]);
 
   await using engine = await serve(folder.path('home'));
+  page.on('filechooser', (chooser) => chooser.setFiles(folder.path('card')));
   await page.goto(engine.url);
   await expect(page.getByRole('heading', { name: 'Redfree' })).toBeVisible();
   await checkAccessibility(page);
   await keys(page, 'n');
   await reply(page, 'Clinic');
-  await expect(page.getByText('Drop photos')).toBeVisible();
-  const chooser = page.waitForEvent('filechooser');
+  await expect(page.getByText('Drop photos or folders')).toBeVisible();
   await keys(page, 'i');
-  await (await chooser).setFiles(folder.path('card'));
   await expect(page.getByRole('button', { name: '20 to confirm' })).toBeVisible({ timeout: 120_000 });
 
   async function become(grader: string) {

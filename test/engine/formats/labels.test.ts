@@ -18,6 +18,7 @@ test.each([
     'Clinic A, March\n\n FILE \tDR Grade\tEdema Risk\n 007 \t3\t2\n\nMüller\t0\t0',
   ],
   ['with grades as words', clean.replace(',3,', ',Severe NPDR,').replace(',0,', ',No DR,')],
+  ['by NumPy, with padding', clean.replace(',3,', ',3.0e+00,').replace('007', '007\0')],
   ['with a BOM', `\ufeff${clean}`],
   ['as UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le')],
   ['as Windows-1252', Buffer.from(clean, 'latin1')],

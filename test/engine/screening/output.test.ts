@@ -62,7 +62,7 @@ test.runIf(hasPoppler)(
     expect(readCsv(out('referrals.csv'))).toMatchObject([
       { patient: '007', name: '王, 小明' },
       { patient: "'=1+1" },
-      { patient: 'Not identified', photo: 'x_left.png' },
+      { patient: '', name: 'Not identified', photo: 'x_left.png' },
       { status: expect.stringMatching(/INCOMPLETE.*Unread: 1/) as unknown },
     ]);
     const [sheet] = (await new ExcelJS.Workbook().xlsx.readFile(out('referrals.xlsx'))).worksheets;
