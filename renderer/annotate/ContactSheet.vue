@@ -79,7 +79,7 @@ function apply(acceptRest: boolean): void {
       </button>
     </div>
     <div class="row end">
-      <button @click="emit('close')">Close</button>
+      <button autofocus @click="emit('close')">Close</button>
       <button :disabled="!rejected.size" @click="apply(false)">Reject {{ rejected.size }}</button>
       <button class="primary" :disabled="!page.length" @click="apply(true)">
         Reject {{ rejected.size }} and accept the other {{ page.length - rejected.size }}

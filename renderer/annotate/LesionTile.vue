@@ -12,12 +12,12 @@ const props = defineProps<{ photo: PhotoPixels; lesion: Candidate; outlined: boo
 const canvas = useTemplateRef('canvas');
 const display = useDisplay();
 
-/** Every tile gets the same ground and three times the contrast, so that faint lesions can be compared. */
+/** Every tile gets the same ground and twice the contrast, so that faint lesions can be compared. */
 function stretch(pixels: Uint8ClampedArray): void {
   [170, 110, 70].forEach((ground, channel) => {
     const levels = pixels.filter((_, i) => i % 4 === channel).sort();
     const median = levels[levels.length >> 1];
-    for (let i = channel; i < pixels.length; i += 4) pixels[i] = ground + 3 * (pixels[i] - median);
+    for (let i = channel; i < pixels.length; i += 4) pixels[i] = ground + 2 * (pixels[i] - median);
   });
 }
 
@@ -32,7 +32,8 @@ watchPostEffect(() => {
   const patch = { x, y, width: SIDE, height: SIDE, zoom };
   const image = photo.read(patch);
   if (props.enhanced) stretch(image.data);
-  const washes = [{ mask: lesion.mask, colour: LAYER_COLOURS[lesion.layer], outline: true }];
+  // The lightest colour whatever the class: a sheet shows one class, and dark blue is lost at this size.
+  const washes = [{ mask: lesion.mask, colour: LAYER_COLOURS.MA, outline: true }];
   compose(image.data, patch, photo.width, washes, { ...display.look, opacity: props.outlined ? 0.35 : 0 });
   canvas.value?.getContext('2d')?.putImageData(image, 0, 0);
 });
