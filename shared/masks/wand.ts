@@ -3,14 +3,14 @@ import type { Layer } from '../layers.ts';
 import { components } from './components.ts';
 import { contains, EMPTY, forEachSpan, fromPixels, pushRun, type Mask } from './mask.ts';
 
-/** How far to look round a click, as a share of the photo's shorter side, and whether the class is bright. */
-const LOOKS: Record<Layer, { reach: number; bright: boolean }> = {
-  MA: { reach: 0.012, bright: false },
-  HE: { reach: 0.06, bright: false },
-  EX: { reach: 0.05, bright: true },
-  SE: { reach: 0.06, bright: true },
-  OD: { reach: 0.2, bright: true },
-  VS: { reach: 0.03, bright: false },
+/** How far to look round a click, as a share of the photo's shorter side; whether the class is bright; and how soft its edge is. */
+const LOOKS: Record<Layer, { reach: number; bright: boolean; softness: number }> = {
+  MA: { reach: 0.012, bright: false, softness: 1 },
+  HE: { reach: 0.06, bright: false, softness: 2 },
+  EX: { reach: 0.05, bright: true, softness: 1 },
+  SE: { reach: 0.06, bright: true, softness: 3 },
+  OD: { reach: 0.2, bright: true, softness: 4 },
+  VS: { reach: 0.03, bright: false, softness: 1 },
 };
 /** In grey levels. Anything fainter is the camera's noise. */
 const FAINTEST = 2;
@@ -37,12 +37,14 @@ function smooth(values: Float32Array, { width, height }: Size, radius: number): 
 /**
  * Prepares to outline the lesion under a click, from the green channel of its window.
  * The result takes a tolerance from 0 to 1; at 0.5 the edge lies halfway between lesion and surroundings.
+ * A red lesion is as dark as the vessel that it touches, so its outline stops at `vessels`.
  */
 export function wand(
   green: ArrayLike<number>,
   click: Point,
   layer: Layer,
   photo: Size,
+  vessels: Mask,
 ): (tolerance: number) => Mask {
   const window = wandWindow(click, layer, photo);
   const { width, height } = window;
@@ -51,11 +53,27 @@ export function wand(
   const levels = smooth(
     Float32Array.from(green, (value) => value * sign),
     window,
-    grain,
+    grain * LOOKS[layer].softness,
   );
   // Black is the camera's surround, and says nothing of the retina beside it.
   const retina = levels.filter((_, i) => green[i] > 4).sort();
   const background = retina[retina.length >> 1];
+
+  const blocked = new Uint8Array(levels.length);
+  if (['MA', 'HE'].includes(layer) && !contains(vessels, click, photo.width)) {
+    // With a margin, or the outline would run along the vessel's dim edge.
+    const margin = 2 * grain;
+    const block = (y: number, left: number, right: number): void => {
+      const [from, to] = [left - margin, right + margin].map((x) => clamp(x - window.x, 0, width));
+      for (
+        let row = Math.max(0, y - window.y - margin);
+        row <= Math.min(height - 1, y - window.y + margin);
+        row++
+      )
+        blocked.fill(1, row * width + from, row * width + to);
+    };
+    forEachSpan(vessels, photo.width, block, window.y, window.y + height);
+  }
 
   // A click lands near a small lesion's darkest point, rarely on it.
   const [column, row, slack] = [
@@ -66,15 +84,16 @@ export function wand(
   let seed = row * width + column;
   for (let y = Math.max(0, row - slack); y <= Math.min(height - 1, row + slack); y++) {
     for (let x = Math.max(0, column - slack); x <= Math.min(width - 1, column + slack); x++) {
-      if (levels[y * width + x] > levels[seed]) seed = y * width + x;
+      if (!blocked[y * width + x] && levels[y * width + x] > levels[seed]) seed = y * width + x;
     }
   }
+  if (blocked[seed]) blocked.fill(0);
   const contrast = levels[seed] - background;
 
   return (tolerance) => {
     if (!(contrast >= FAINTEST)) return EMPTY;
     const edge = levels[seed] - contrast * tolerance;
-    const like = fromPixels(levels.map((level, i) => Number(level >= edge && green[i] > 4)));
+    const like = fromPixels(levels.map((level, i) => Number(level >= edge && green[i] > 4 && !blocked[i])));
     const at = { x: seed % width, y: Math.floor(seed / width) };
     const patch = components(like, width).find((part) => contains(part, at, width)) ?? EMPTY;
     const edges: number[] = [];

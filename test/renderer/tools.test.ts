@@ -174,6 +174,12 @@ test('one click outlines a lesion at half its contrast, and a drag changes that'
   expect([outline('EX', [50, 50]), outline('HE', [150, 200]), outline('HE', [-5, 50])]).toEqual([0, 0, 0]);
 });
 
+test("a haemorrhage's outline stops at a vessel", () => {
+  const { draft, drag } = desk();
+  draft.commit('', paint('VS', box(52, 0, 2, 99)));
+  expect(measure(drag('Outline', [[49, 50]]), size.width).box).toMatchObject({ x: 45, width: 7 });
+});
+
 test('a click selects one lesion, the active layer first; a box selects several', () => {
   const { bench, draft, drag } = desk();
   const [dot, blot, exudate] = [box(10, 10, 2, 2), box(8, 8, 10, 10), box(50, 10, 3, 3)];

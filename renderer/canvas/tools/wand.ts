@@ -13,7 +13,13 @@ export function wand(bench: Bench): Tool {
     const { layer, size } = bench;
     const onPhoto = click.x >= 0 && click.y >= 0 && click.x < size.width && click.y < size.height;
     if (!onPhoto || !bench.mayEdit(layer)) return null;
-    const outline = outliner(bench.green(wandWindow(click, layer, size)), click, layer, size);
+    const outline = outliner(
+      bench.green(wandWindow(click, layer, size)),
+      click,
+      layer,
+      size,
+      bench.sheet.layers.VS.mask,
+    );
     const apply = click.subtract ? erase : paint;
     let shape = EMPTY;
     return {
