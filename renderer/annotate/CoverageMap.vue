@@ -17,7 +17,7 @@ import { clamp } from '../../shared/geometry.ts';
 
 /** A part that only flew past during a pan has not been seen. */
 const DWELL_MS = 350;
-const WIDTH = 270;
+const ROOM = { width: 270, height: 180 };
 
 const props = defineProps<{
   desk: Desk;
@@ -25,10 +25,12 @@ const props = defineProps<{
 }>();
 const canvas = useTemplateRef('canvas');
 const seen = shallowRef(EMPTY);
-const height = computed(() =>
-  Math.min(200, Math.round((WIDTH * props.desk.size.height) / props.desk.size.width)),
+const fit = computed(() =>
+  Math.min(ROOM.width / props.desk.size.width, ROOM.height / props.desk.size.height),
 );
-const small = computed(() => props.desk.photo.shrunk({ width: WIDTH, height: height.value }));
+const width = computed(() => Math.ceil(props.desk.size.width * fit.value));
+const height = computed(() => Math.ceil(props.desk.size.height * fit.value));
+const small = computed(() => props.desk.photo.shrunk({ width: width.value, height: height.value }));
 const retina = computed(() => {
   const { data } = props.desk.photo.shrunk(COVERAGE_GRID);
   const differs = (cell: number): boolean =>
@@ -65,7 +67,7 @@ watchPostEffect(() => {
   const pen = canvas.value?.getContext('2d');
   if (!pen) return;
   pen.putImageData(small.value, 0, 0);
-  const [across, down] = [WIDTH / COVERAGE_GRID.width, height.value / COVERAGE_GRID.height];
+  const [across, down] = [width.value / COVERAGE_GRID.width, height.value / COVERAGE_GRID.height];
   pen.beginPath();
   forEachSpan(subtract(retina.value, seen.value), COVERAGE_GRID.width, (y, left, right) =>
     pen.rect(left * across, y * down, (right - left) * across, down),
@@ -73,7 +75,7 @@ watchPostEffect(() => {
   pen.fillStyle = '#222c';
   pen.fill();
   const box = props.view?.viewer.visible;
-  const [x, y] = [WIDTH / props.desk.size.width, height.value / props.desk.size.height];
+  const [x, y] = [width.value / props.desk.size.width, height.value / props.desk.size.height];
   pen.strokeStyle = '#fff';
   if (box) pen.strokeRect(box.x * x, box.y * y, box.width * x, box.height * y);
 });
@@ -100,7 +102,7 @@ function goToUnseen(): void {
 function goToClick({ offsetX, offsetY }: MouseEvent): void {
   const [viewer, { size }] = [props.view?.viewer, props.desk];
   viewer?.centreOn(
-    { x: (offsetX / WIDTH) * size.width, y: (offsetY / height.value) * size.height },
+    { x: (offsetX / width.value) * size.width, y: (offsetY / height.value) * size.height },
     scaleOf(viewer),
   );
 }
@@ -114,7 +116,7 @@ useKeys('Review', [{ keys: ['N'], label: 'Next part not yet seen', run: goToUnse
       <h2 class="grow">{{ Math.floor(share * 100) }}% seen close up</h2>
       <button class="small" @click="goToUnseen">Next part <kbd>N</kbd></button>
     </div>
-    <canvas ref="canvas" :width="WIDTH" :height @click="goToClick" />
+    <canvas ref="canvas" :width :height @click="goToClick" />
   </section>
 </template>
 

@@ -76,7 +76,11 @@ window.addEventListener('blur', () => {
 // A control that kept the focus after a click would take Enter and Space from the shortcuts.
 window.addEventListener('click', ({ detail }) => {
   const focused = document.activeElement;
-  if (detail > 0 && focused instanceof HTMLElement && focused.matches('button, [type=checkbox]')) {
+  if (
+    detail > 0 &&
+    focused instanceof HTMLElement &&
+    focused.matches('button, [type=checkbox], [role=listbox]')
+  ) {
     if (!focused.closest('dialog')) focused.blur();
   }
 });

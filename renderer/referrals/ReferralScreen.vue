@@ -18,7 +18,7 @@ const { value: list, failure } = useLoaded(
       <p class="grow" :class="{ caution: !list?.complete }" role="status">{{ failure ?? list?.note }}</p>
       <button class="primary" @click="$emit('export')">Export the list and reports <kbd>Ctrl+E</kbd></button>
     </div>
-    <JobList />
+    <div class="row"><JobList /></div>
     <table v-if="list?.rows.length">
       <tr>
         <th

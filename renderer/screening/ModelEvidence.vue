@@ -56,7 +56,7 @@ useKeys('Visits', [
 <template>
   <section aria-label="Model's suggestion">
     <p class="row wrap">
-      <span class="quiet">Model, this field:</span>
+      <span class="quiet" title="For the field that is chosen">Model:</span>
       <strong :class="summary.tone">{{ summary.text }}</strong>
     </p>
     <p v-if="field.prediction && 'reason' in field.prediction.findings" class="small">

@@ -67,7 +67,8 @@ function openBmp(bytes: Buffer): Opened {
   checkSize({ width: Math.abs(bytes.readInt32LE(18)), height: Math.abs(bytes.readInt32LE(22)) });
   const { data, width, height } = decodeBmp(bytes, { toRGBA: true });
   // Cameras leave a BMP's fourth byte at zero, which does not mean transparent.
-  return { image: sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha(), upright: false };
+  for (let i = 3; i < data.length; i += 4) data[i] = 255;
+  return { image: sharp(data, { raw: { width, height, channels: 4 } }), upright: false };
 }
 
 async function openWithSharp(bytes: Buffer): Promise<Opened> {

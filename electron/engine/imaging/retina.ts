@@ -2,13 +2,24 @@
 import {
   boundingBox,
   convexHull,
+  fromCrop,
   toCrop,
+  type Box,
   type Point,
   type Size,
   type Square,
 } from '../../../shared/geometry.ts';
 import { components } from '../../../shared/masks/components.ts';
-import { area, forEachSpan, fromPixels, toPixels, unionAll } from '../../../shared/masks/mask.ts';
+import {
+  area,
+  contains,
+  forEachSpan,
+  fromPixels,
+  measure,
+  subtract,
+  toPixels,
+  unionAll,
+} from '../../../shared/masks/mask.ts';
 import { polygon } from '../../../shared/masks/shapes.ts';
 import { toSharp, type Picture } from '../formats/photo.ts';
 
@@ -20,6 +31,11 @@ export interface Retina {
   /** Convex, so that a dark haemorrhage at the edge stays inside. */
   outline: Point[];
   square: Square;
+  /**
+   * Whether a point of the photo is a light surround. The outline bridges a camera's notch, and white let in
+   * there looks like an exudate. The recipe needs no twin of this: all its photos have dark surrounds.
+   */
+  isSurround?: (point: Point) => boolean;
 }
 
 export interface Crop extends Picture {
@@ -82,7 +98,8 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
   const scale = SKETCH / Math.max(photo.width, photo.height);
   const [width, height] = [photo.width, photo.height].map((n) => Math.max(1, Math.round(n * scale)));
   const sketch = await resized(photo, { width, height }, 'linear');
-  const patches = components(fromPixels(erode(litPixels(sketch), sketch)), width);
+  const lit = fromPixels(erode(litPixels(sketch), sketch));
+  const patches = components(lit, width);
   const largest = patches.reduce((most, patch) => Math.max(most, area(patch)), 0);
   if (largest < 0.03 * width * height) return null;
 
@@ -100,7 +117,19 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
   const side = Math.max(1, Math.round(Math.max(box.width, box.height)));
   const left = Math.round(box.x + (box.width - side) / 2);
   const top = Math.round(box.y + (box.height - side) / 2);
-  return { outline, square: { left, top, side } };
+  const square = { left, top, side };
+  if (Math.min(...cornerColour(sketch)) < 100) return { outline, square };
+
+  const atFrame = ({ x, y, ...size }: Box): boolean =>
+    x === 0 || y === 0 || x + size.width === width || y + size.height === height;
+  const unlit = components(subtract(Uint32Array.of(0, width * height), lit), width);
+  const surround = unionAll(unlit.filter((patch) => atFrame(measure(patch, width).box)));
+  return {
+    outline,
+    square,
+    isSurround: ({ x, y }) =>
+      contains(surround, { x: (x * width) / photo.width, y: (y * height) / photo.height }, width),
+  };
 }
 
 /** The square at full size, black where it leaves the photo. */
@@ -119,5 +148,10 @@ export async function scaleCrop(square: Picture, retina: Retina, side: number): 
   const size = { width: side, height: side };
   const outline = retina.outline.map((point) => toCrop(point, retina.square, side));
   const scaled = side > square.width ? enlarged(square, side) : resized(square, size, 'lanczos3');
-  return { ...(await scaled), inside: toPixels(polygon(outline, size), size) };
+  const inside = toPixels(polygon(outline, size), size);
+  for (let i = 0; retina.isSurround && i < inside.length; i++) {
+    const centre = { x: (i % side) + 0.5, y: Math.floor(i / side) + 0.5 };
+    if (inside[i] && retina.isSurround(fromCrop(centre, retina.square, side))) inside[i] = 0;
+  }
+  return { ...(await scaled), inside };
 }

@@ -27,6 +27,19 @@ test.each([
   for (const error of [left - 130, top + 50, left + side - 830]) expect(Math.abs(error)).toBeLessThan(9);
 });
 
+test("no white surround gets in beside a camera's notch", async () => {
+  const picture = await photo(
+    '#fff',
+    '#b5531c',
+    '<rect x="780" y="120" width="50" height="50" fill="#b5531c"/>',
+  );
+  const retina = await findRetina(picture);
+  assert(retina);
+  const { pixels, inside } = await scaleCrop(cutSquare(picture, retina.square), retina, 512);
+  expect(inside.filter((value, i) => value && pixels[i * 3 + 2] > 100)).toHaveLength(0);
+  expect(inside.filter(Boolean).length).toBeGreaterThan(150_000);
+});
+
 test('a blank frame has none', async () => {
   expect(await findRetina(await photo('#000', '#020202'))).toBeNull();
 });
