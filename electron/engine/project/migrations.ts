@@ -27,12 +27,14 @@ export const MIGRATIONS: readonly string[] = [
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     patient_id INTEGER REFERENCES patient ON DELETE CASCADE,
     date TEXT,
+    merged_into INTEGER REFERENCES visit ON DELETE CASCADE,
     confirmed INTEGER NOT NULL DEFAULT 0,
     reassigned INTEGER NOT NULL DEFAULT 0,
     lot REAL NOT NULL DEFAULT (abs(random() % 10000) / 100.0),
     key TEXT NOT NULL DEFAULT (hex(randomblob(16)))
   ) STRICT;
   CREATE INDEX visit_by_patient ON visit (patient_id, date);
+  CREATE INDEX visit_by_successor ON visit (merged_into);
 
   CREATE TABLE signature (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

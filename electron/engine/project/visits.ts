@@ -39,6 +39,8 @@ export interface Visit {
   fields: Field[];
   signatures: Signature[];
   standing: Standing;
+  /** The signatures of each visit that was merged into this one. They no longer hold, but may be urgent. */
+  absorbed: Signature[][];
 }
 
 export function fieldsKey(fields: readonly Pick<Field, 'id' | 'eye'>[]): string {
@@ -91,7 +93,21 @@ export function getVisit(db: Database, id: number): Visit {
     fieldsKey(fields.map(({ id, statedEye }) => ({ id, eye: statedEye }))),
   );
   const flags = { confirmed: row.confirmed === 1, reassigned: row.reassigned === 1 };
-  return { ...row, ...flags, id, patient: patientById(db, row.patientId), fields, signatures, standing };
+  const absorbed = db
+    .prepare<[number], number>('SELECT id FROM visit WHERE merged_into = ?')
+    .pluck()
+    .all(id)
+    .map((old) => signaturesOf(db, old));
+  return {
+    ...row,
+    ...flags,
+    absorbed,
+    id,
+    patient: patientById(db, row.patientId),
+    fields,
+    signatures,
+    standing,
+  };
 }
 
 /** Those that have photos. One that lost them all is kept only for its signatures. */

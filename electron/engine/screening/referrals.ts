@@ -1,7 +1,12 @@
 import { EYES } from '../../../shared/screening/eye.ts';
 import { addDays, localDate } from '../../../shared/screening/outcome.ts';
 import { describeEye, STATUS_NAMES } from '../../../shared/screening/wording.ts';
-import { urgentMeanwhile, wasFinalBefore, type Signature } from '../../../shared/screening/workflow.ts';
+import {
+  standingOf,
+  urgentMeanwhile,
+  wasFinalBefore,
+  type Signature,
+} from '../../../shared/screening/workflow.ts';
 import { displayName } from '../formats/capture.ts';
 import type { Visit } from '../project/visits.ts';
 
@@ -31,14 +36,15 @@ export function dueDate({ date }: Visit, { madeAt, outcome }: Signature): string
   return addDays(date ?? localDate(madeAt), outcome.days);
 }
 
-export function isAmended({ signatures, reassigned }: Visit, final: Signature): boolean {
-  return reassigned || wasFinalBefore(signatures, final);
+export function isAmended({ signatures, reassigned, absorbed }: Visit, final: Signature): boolean {
+  return reassigned || absorbed.length > 0 || wasFinalBefore(signatures, final);
 }
 
 export function referralList(visits: readonly Visit[]): ReferralList {
   const rows = visits.flatMap((visit) => {
     const { final, status } = visit.standing;
-    const signature = final ?? urgentMeanwhile(visit.signatures, visit.standing);
+    const inherited = visit.absorbed.map((old) => urgentMeanwhile(old, standingOf(old, ''))).find(Boolean);
+    const signature = final ?? urgentMeanwhile(visit.signatures, visit.standing) ?? inherited;
     if (!signature || signature.outcome.finding === 'routine') return [];
     // A read that is not final shows its urgency and no more, for the sake of the blind second read.
     const [right, left] = EYES.map((eye) => (final ? describeEye(final.read.eyes[eye]) : ''));

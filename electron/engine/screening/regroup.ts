@@ -43,9 +43,15 @@ export function placeInVisit(
       target,
     );
     for (const id of photoIds) db.prepare('UPDATE photo SET visit_id = ? WHERE id = ?').run(target, id);
-    for (const { id, signatures } of from.filter((visit) => visit.id !== target)) {
+    for (const { id, signatures, fields } of from.filter((visit) => visit.id !== target)) {
       if (signatures.length > 0) audit(db, actor, `Moved photos of a read visit to visit ${target}`, id);
-      else db.prepare('DELETE FROM visit WHERE id = ? AND id NOT IN (SELECT visit_id FROM photo)').run(id);
+      if (!fields.every((field) => photoIds.includes(field.id))) continue;
+      // An emptied visit's signatures follow its photos, to stay on the referral list and to be erased with them.
+      db.prepare('UPDATE visit SET merged_into = ?, patient_id = NULL WHERE ? IN (id, merged_into)').run(
+        target,
+        id,
+      );
+      if (signatures.length === 0) db.prepare('DELETE FROM visit WHERE id = ?').run(id);
     }
     if (changed) audit(db, actor, 'Set the patient and date', target);
     // A mistyped identifier must not linger where nobody could find it to erase it.

@@ -130,3 +130,26 @@ test("under grade-then-reveal the model's answer waits for the signature, which 
   });
   expect((await day.sign('A', severe)).final).toMatchObject({ modelVisible: true, model: 'm' });
 });
+
+test('an urgent read stays on the list when its photo joins another visit, and is erased with it', async () => {
+  using day = await clinic({
+    ...bothEyes('1', 10),
+    ...bothEyes('2', 20),
+    'in/stray.dcm': dicomFile(1, { ImageLaterality: 'R' }),
+  });
+  const { screening } = day.api;
+  const stray = await day.sign('A', visitRead({ typedGrade: 4 }, { view: 'missing' }), 2);
+  const move = (patient: string, photoIds: number[]) =>
+    screening.regroup.mutate([{ patient, date: '2026-03-04', photoIds }]);
+  await move('1', [stray.photos[0].id]);
+  expect((await screening.referrals.query()).rows).toMatchObject([
+    { patient: '1', urgent: true, status: 'Provisional: unread' },
+  ]);
+  await move(
+    '2',
+    (await day.visits())[0].photos.map(({ id }) => id),
+  );
+  expect((await screening.referrals.query()).rows).toMatchObject([{ patient: '2', urgent: true }]);
+  await screening.erase.mutate((await day.visits())[0].id);
+  expect(day.workstation.current?.project.db.prepare('SELECT * FROM signature').all()).toEqual([]);
+});
