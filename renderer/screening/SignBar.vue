@@ -11,6 +11,7 @@ import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
 import { doubtsAbout } from './doubts.ts';
 import { opinionName } from './wording.ts';
+import { takeBack } from './takeBack.ts';
 
 const props = defineProps<{
   visit: VisitView;
@@ -44,6 +45,15 @@ async function sign(): Promise<void> {
     !(await dialogs.confirm(`Sign ${titleOf(visit)} as: ${outcome.value.outcome}?`, doubts, 'Sign'))
   )
     return;
+  const sent = send(visit, read, form);
+  visits.signing = sent.then(
+    () => true,
+    () => false,
+  );
+  await sent;
+}
+
+async function send(visit: VisitView, read: VisitRead, form: string): Promise<void> {
   sending.value = true;
   const after = await api.screening.sign
     .mutate({ visitId: visit.id, version: visit.version, read })
@@ -66,23 +76,9 @@ function signClean(): Promise<void> | undefined {
   return undefined;
 }
 
-async function takeBack(id: number): Promise<void> {
-  const last = visits.lastSigned;
-  await api.screening.takeBack.mutate(id);
-  if (last?.id === id) visits.forms.set(last.form, last.read);
-  visits.lastSigned = undefined;
-  visits.selectedId = id;
-  notices.show({ tone: 'info', text: 'Your signature was taken back.', topic: 'signed' });
-}
-
 useKeys('Signing', [
   { keys: ['N'], label: 'No disease: sign and go on', run: signClean },
   { keys: ['Enter'], label: 'Sign and go on', run: sign },
-  {
-    keys: ['Backspace'],
-    label: 'Take your last signature back',
-    run: () => visits.lastSigned && takeBack(visits.lastSigned.id),
-  },
   {
     keys: ['Shift+A'],
     label: 'Amend',

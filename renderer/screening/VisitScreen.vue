@@ -17,6 +17,7 @@ import ModelEvidence from './ModelEvidence.vue';
 import PriorReads from './PriorReads.vue';
 import SignBar from './SignBar.vue';
 import { eyeInBrief } from './wording.ts';
+import { takeBackLast } from './takeBack.ts';
 
 const [session, visits, dialogs] = [useSession(), useVisits(), useDialogs()];
 const loaded = shallowRef<{ visit: VisitView; grader: string }>();
@@ -102,6 +103,7 @@ watch(visit, (now) => {
   }
 });
 
+useKeys('Signing', [{ keys: ['Backspace'], label: 'Take your last signature back', run: takeBackLast }]);
 useKeys('Visits', [
   {
     keys: ['[', ']'],

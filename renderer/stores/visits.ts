@@ -48,6 +48,8 @@ export const useVisits = defineStore('visits', () => {
   const selectedId = ref<number>();
   /** What has been entered and not signed, by grader and visit, so that a look at another visit loses nothing. */
   const forms = reactive(new Map<string, VisitRead>());
+  /** Whether the latest signature went through, once that is known. */
+  const signing = shallowRef(Promise.resolve(false));
   const lastSigned = shallowRef<{ id: number; form: string; read: VisitRead }>();
 
   const all = computed(() => [...byId.values()]);
@@ -94,6 +96,7 @@ export const useVisits = defineStore('visits', () => {
     position,
     upNext,
     forms,
+    signing,
     lastSigned,
     update,
     clear,

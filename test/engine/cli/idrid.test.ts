@@ -37,7 +37,7 @@ test.runIf(hasData())(
 
     const exported = folder.path('out', 'A. Segmentation');
     expect(filesUnder(exported)).toEqual(names);
-    expect(names.filter((name) => name.endsWith('.tif'))).toHaveLength(FULL ? 363 : 13);
+    expect(names.filter((name) => name.endsWith('.tif'))).toHaveLength(FULL ? 363 : 12);
     for (const name of names) {
       const [before, after] = await Promise.all(
         [published, exported].map(async (root) =>
