@@ -109,6 +109,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
     await expect(page.getByRole('dialog')).toBeHidden();
     await signWith('n', 19);
     await keys(page, 'Backspace');
+    await expect(page.getByText('Your signature was taken back')).toBeVisible();
     await expect(waiting(20)).toBeVisible();
   });
 
