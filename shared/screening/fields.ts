@@ -1,6 +1,6 @@
 // What the models' findings say about a field: which eye it is, and where its lesions lie.
 import { showsRetina, type Findings, type Lesion } from '../findings.ts';
-import { distance, type Point } from '../geometry.ts';
+import { clamp, distance, type Point } from '../geometry.ts';
 import { referralReason, type Grade } from '../grading.ts';
 import type { Eye } from './eye.ts';
 
@@ -52,8 +52,8 @@ export function nearestExudate(
   if (!disc || !fovea) return null;
   const away = ({ box }: Lesion): number =>
     distance(fovea, {
-      x: Math.min(Math.max(fovea.x, box.x), box.x + box.width),
-      y: Math.min(Math.max(fovea.y, box.y), box.y + box.height),
+      x: clamp(fovea.x, box.x, box.x + box.width),
+      y: clamp(fovea.y, box.y, box.y + box.height),
     });
   const lesion = lesions
     .filter(({ kind }) => kind === 'EX')

@@ -3,7 +3,7 @@ import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { isLesion, LAYERS, LESIONS, type Layer } from '../../../shared/layers.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
-import { scoreGrades, type GradedPair, type GradeScores } from '../learning/gradeScores.ts';
+import { mean, scoreGrades, type GradedPair, type GradeScores } from '../learning/gradeScores.ts';
 import { scoreMasks, type MaskCounts, type MaskScores } from '../learning/maskScores.ts';
 import { hasSeen, type ModelSet } from '../networks/cards.ts';
 import { finalLandmark, landmarksOf } from '../project/landmarks.ts';
@@ -50,8 +50,6 @@ function summarise(group: Group, { masks: counted, grades, foveaErrors }: Tally)
     const counts = counted.filter((entry) => entry.layer === layer).map((entry) => entry.counts);
     return counts.length > 0 ? [{ layer, ...scoreMasks(counts) }] : [];
   });
-  const mean = (values: number[]): number | null =>
-    values.length ? values.reduce((a, b) => a + b) / values.length : null;
   const auprs = masks.flatMap(({ layer, aupr }) => (isLesion(layer) && aupr !== null ? [aupr] : []));
   const placed = foveaErrors.filter((error) => error !== null);
   const photos = foveaErrors.length;

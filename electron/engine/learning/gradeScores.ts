@@ -20,7 +20,8 @@ export interface GradeScores {
 }
 
 const total = (values: number[]): number => values.reduce((a, b) => a + b, 0);
-const mean = (values: number[]): number | null => (values.length > 0 ? total(values) / values.length : null);
+export const mean = (values: number[]): number | null =>
+  values.length > 0 ? total(values) / values.length : null;
 
 export function quadraticKappa(confusion: number[][]): number | null {
   const rows = confusion.map(total);

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import type { Size } from '../../../../shared/geometry.ts';
+import { clamp, type Size } from '../../../../shared/geometry.ts';
 import { Problem } from '../../problem.ts';
 import { codecs, type Dataset } from './libraries.ts';
 import { decodeRle } from './rle.ts';
@@ -60,7 +60,7 @@ function paletteOf(data: Dataset): ((index: number) => number)[] {
     const bytes = bytesOf(data[`${colour}PaletteColorLookupTableData`]);
     const table = asSamples(bytes, bytes.length >= 2 * (count || 65536));
     if (table.length === 0) throw new Error('its palette is missing');
-    return (index) => table[Math.min(Math.max(index - first, 0), table.length - 1)] >> (bits - 8);
+    return (index) => table[clamp(index - first, 0, table.length - 1)] >> (bits - 8);
   });
 }
 
