@@ -4,6 +4,7 @@ import io
 import math
 import random
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from PIL import Image
@@ -53,6 +54,27 @@ def soften(colour: Tensor, factor: float) -> Tensor:
     """Loses the detail finer than `factor` pixels."""
     small = F.interpolate(colour[None], scale_factor=1 / factor, mode="bilinear", antialias=True)
     return F.interpolate(small, colour.shape[1:], mode="bicubic")[0].clamp(0, 1)
+
+
+def relight(colour: Tensor) -> Tensor:
+    """Uneven light, and the haze of a cloudy lens."""
+    gain = F.interpolate(torch.exp(0.18 * torch.randn(1, 1, 4, 4)), colour.shape[1:], mode="bicubic")[0]
+    haze = colour.mean((1, 2), keepdim=True) * 0.6 + 0.2
+    return torch.lerp(colour * gain, haze, random.uniform(0, 0.25)).clamp(0, 1)
+
+
+def compress(colour: Tensor, quality: int) -> Tensor:
+    file = io.BytesIO()
+    pixels = (colour * 255).round().byte().permute(1, 2, 0).numpy()
+    Image.fromarray(pixels).save(file, "JPEG", quality=quality)
+    return torch.from_numpy(np.array(Image.open(file))).permute(2, 0, 1) / 255
+
+
+def aperture(size: int) -> Tensor:
+    """A camera's round opening, which some sensors cut at top and bottom."""
+    axis = (torch.arange(size) + 0.5) / size * 2 - 1
+    circle = axis[None] ** 2 + axis[:, None] ** 2 < 1
+    return (circle & (axis[:, None].abs() < random.choice((1, 1, 0.83, 0.7))))[None].float()
 
 
 def resave(photo: Image.Image, width: int, kind: str, quality: int) -> Image.Image:

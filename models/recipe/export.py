@@ -55,10 +55,14 @@ def pool(g: Layers, x: str) -> str:
 
 def trunk(g: Layers, net: Trunk) -> list[str]:
     x = g.conv(g.input, net.stem[0], net.stem[1], "swish")
+    # The app fine-tunes what lies above the first block at the smallest size.
+    waist = next(net.encoder[5].children())
     outputs = []
     for stage in net.encoder:
         for block in stage.children():
             x = mobile_block(g, x, block)
+            if block is waist:
+                x = g.add("Activation", [x], activation="linear", name="waist")
         outputs.append(x)
     return outputs
 
@@ -82,7 +86,7 @@ def export(net: Network, folder: Path) -> None:
     if isinstance(net, UNet):
         outputs = [unet(g, net)]
     elif isinstance(net, Grader):
-        outputs = [g.dense(pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features)), net.head)]
+        outputs = [pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features))]
     else:
         stages = trunk(g, net.trunk)
         x = up(g, up(g, stages[5], stages[4], net.decoder[0]), stages[2], net.decoder[1])

@@ -1,58 +1,72 @@
-"""Trains the network that judges the field: is it a retina, can it be graded, where is the fovea."""
+"""Trains the network that judges the field: retina or not, its quality, its eye and its landmarks."""
 
 import math
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from . import augment, impostors, normalise, sources
 from .card import publish
 from .networks import FieldNet
 from .retina import cut, open_retina
-from .training import batch, cached, parse_run, train
+from .sources import UNKNOWN, Graded
+from .training import batch, cached, known_loss, parse_run, train, warm_start
 
 SIZE = 256
 STORED = 320
 STRIDE = 8
-UNKNOWN = -1.0
 AXIS = (torch.arange(SIZE) + 0.5) / SIZE * 2 - 1
+CELLS = AXIS.view(-1, STRIDE).mean(1)
+BATCH = {"IDRiD": 3, "DeepDRiD": 5, "ODIR-2019": 2}
+
+Sample = tuple[Tensor, Tensor, Tensor]
 
 
 @dataclass(frozen=True)
 class Field:
+    photo: Graded
     crop: Tensor
-    # Disc and fovea, from -1 to 1 across the crop.
-    landmarks: Tensor | None
-    clear: bool
+    # Disc and fovea, from -1 to 1 across the crop. NaN where unknown.
+    landmarks: Tensor
 
 
-def chosen_photos(data: Path) -> list[sources.Graded]:
+def candidates(data: Path) -> list[Graded]:
     landmarks = sources.idrid_landmarks(data)
-    photos = [p for p in sources.idrid_graded(data) if p.path in landmarks]
-    return [p for p in photos + sources.deepdrid(data)[::3] + sources.odir(data)[::5] if not p.validation]
+    marked = [p for p in sources.idrid_graded(data) if p.path in landmarks]
+    return marked + sources.deepdrid(data) + sources.odir(data)
 
 
 def prepare(data: Path) -> list[Field]:
     landmarks = sources.idrid_landmarks(data)
     fields = []
-    for photo in chosen_photos(data):
+    for n, photo in enumerate(candidates(data)):
+        if photo.source == "ODIR-2019" and n % 5:
+            continue
         picture, retina = open_retina(photo.path)
-        points = None
+        points = torch.full((2, 2), math.nan)
         if photo.path in landmarks:
             corner = torch.tensor([retina.left, retina.top])
             points = (torch.tensor(landmarks[photo.path]) - corner) / retina.side * 2 - 1
-        fields.append(Field(cut(picture, retina, STORED), points, photo.clear))
+            photo = replace(photo, right_eye=int(points[0, 0] > points[1, 0]))
+        fields.append(Field(photo, cut(picture, retina, STORED), points))
     return fields
 
 
-def aperture() -> Tensor:
-    """A camera's round opening, which some sensors cut at top and bottom."""
-    circle = AXIS[None] ** 2 + AXIS[:, None] ** 2 < 1
-    return (circle & (AXIS[:, None].abs() < random.choice((1, 1, 0.83, 0.7))))[None].float()
+@torch.no_grad()
+def model_labelled(net: FieldNet, field: Field) -> Field:
+    """Only IDRiD marks landmarks. Other cameras get those that the starting model is sure of."""
+    if field.photo.source == "IDRiD":
+        return field
+    planes = augment.warp(field.crop, torch.eye(2, 3), SIZE)
+    heat = net(batch([normalise.plain(planes[:3] / 255, (planes[3:] > 0.99).float())]))[0][0].sigmoid().cpu()
+    peak = heat.amax((1, 2), keepdim=True)
+    weights = (heat - peak / 2).clamp(min=0)
+    weights = weights / weights.sum((1, 2), keepdim=True)
+    points = torch.stack([weights.sum(1) @ CELLS, weights.sum(2) @ CELLS], 1)
+    return replace(field, landmarks=points.masked_fill(peak[:, 0] < 0.55, math.nan))
 
 
 def spoil(colour: Tensor) -> Tensor:
@@ -74,56 +88,63 @@ def spoil(colour: Tensor) -> Tensor:
 
 
 def heatmaps(points: Tensor) -> Tensor:
-    cells = AXIS.view(-1, STRIDE).mean(1)
-    distance = (cells[None] - points[:, :1, None]) ** 2 + (cells[:, None] - points[:, 1:, None]) ** 2
-    return torch.exp(-distance / (2 * 0.075**2))
+    distance = (CELLS[None] - points[:, :1, None]) ** 2 + (CELLS[:, None] - points[:, 1:, None]) ** 2
+    return torch.exp(-distance / (2 * 0.075**2)).nan_to_num(UNKNOWN)
 
 
-def retina_sample(field: Field) -> tuple[Tensor, Tensor, Tensor]:
-    """An input, its maps and its two scores. Zooming in stands for 30° and disc-centred fields."""
-    zoom = random.uniform(1.1, 1.6) if random.random() < 0.4 else random.uniform(0.95, 1.05)
-    affine = augment.pose(zoom, 25, max(0.03, 1.1 - 1 / zoom if zoom > 1.1 else 0))
+def no_maps() -> Tensor:
+    return torch.full((2, len(CELLS), len(CELLS)), float(UNKNOWN))
+
+
+def retina_sample(field: Field) -> Sample:
+    """An input, its maps and its four scores. Zooming in stands for 30° and disc-centred fields."""
+    photo = field.photo
+    # A quality label holds only for the photo much as it was taken.
+    gentle = photo.good_quality != UNKNOWN and random.random() < 0.65
+    narrow = not gentle and random.random() < 0.45
+    zoom = random.uniform(1.1, 1.7) if narrow else random.uniform(0.95, 1.05)
+    affine = augment.pose(zoom, 20, 1.1 - 1 / zoom if narrow else 0.03)
+    if narrow and random.random() < 0.4 and not field.landmarks[0].isnan().any():
+        affine[:, 2] = field.landmarks[0].clamp(-0.55, 0.55)
     planes = augment.warp(field.crop, affine, SIZE)
-    colour, inside = augment.recolour(planes[:3] / 255, 1.5), (planes[3:] > 0.99) * aperture()
-    maps = torch.full((2, SIZE // STRIDE, SIZE // STRIDE), UNKNOWN)
-    gradable = 1.0 if field.clear else UNKNOWN
-    if random.random() < (0.15 if field.landmarks is not None else 0.4):
-        colour, gradable = spoil(colour), 0.0
-        inside = inside * (colour.amax(0) > 0.004)
-    elif field.landmarks is not None:
-        maps = heatmaps((field.landmarks - affine[:, 2]) @ torch.inverse(affine[:, :2]).T)
-    if random.random() < 0.05:
-        colour = colour[1:2].expand(3, -1, -1)
-    return normalise.plain(colour, inside), maps, torch.tensor([1.0, gradable])
-
-
-def known_loss(logits: Tensor, truth: Tensor) -> Tensor:
-    known = truth != UNKNOWN
-    each = F.binary_cross_entropy_with_logits(logits, truth.clamp(min=0), reduction="none")
-    return (each * known).sum() / known.sum().clamp(min=1)
+    colour, inside = augment.recolour(planes[:3] / 255, 0.4 if gentle else 1.5), (planes[3:] > 0.99).float()
+    maps = heatmaps((field.landmarks - affine[:, 2]) @ torch.inverse(affine[:, :2]).T)
+    mirrored = bool(torch.det(affine[:, :2]) < 0)
+    right_eye = photo.right_eye ^ mirrored
+    scores = [1, 1 if photo.clear else UNKNOWN, photo.good_quality if gentle else UNKNOWN, right_eye]
+    if not gentle:
+        inside = inside * augment.aperture(SIZE)
+        if random.random() < 0.25:
+            colour, maps, scores = spoil(colour), no_maps(), [1, 0, 0, UNKNOWN]
+            inside = inside * (colour.amax(0) > 0.004)
+        if random.random() < 0.05:
+            colour = colour[1:2].expand(3, -1, -1)
+    return normalise.plain(colour, inside), maps, torch.tensor(scores).float()
 
 
 def main() -> None:
-    run = parse_run("field", minutes=16)
-    fields = cached(run, lambda: prepare(run.data))
-    marked = [f for f in fields if f.landmarks is not None]
-    unmarked = [f for f in fields if f.landmarks is None]
+    run = parse_run("field", minutes=14)
+    shares = {name: n for name, n in BATCH.items() if name != run.without}
+    fields = [f for f in cached(run, lambda: prepare(run.data)) if not f.photo.validation]
     pictures = impostors.samples()
     net = FieldNet()
+    if warm_start(run, net):
+        fields = [model_labelled(net.eval(), field) for field in fields]
+    pools = {source: [f for f in fields if f.photo.source == source] for source in shares}
 
-    def impostor_sample() -> tuple[Tensor, Tensor, Tensor]:
+    def impostor_sample() -> Sample:
         colour = augment.recolour(impostors.impostor(pictures, SIZE))
         frame = (AXIS.abs() < random.uniform(0.55, 1.2)).float().expand(1, SIZE, SIZE)
-        inside = random.choice((aperture(), aperture(), frame, frame.mT))
-        maps = torch.full((2, SIZE // STRIDE, SIZE // STRIDE), UNKNOWN)
-        return normalise.plain(colour, inside), maps, torch.tensor([0.0, UNKNOWN])
+        inside = random.choice((augment.aperture(SIZE), augment.aperture(SIZE), frame, frame.mT))
+        return normalise.plain(colour, inside), no_maps(), torch.tensor([0.0, UNKNOWN, UNKNOWN, UNKNOWN])
 
     def loss() -> Tensor:
-        samples = [retina_sample(f) for f in random.sample(marked, 5) + random.sample(unmarked, 5)]
+        samples = [retina_sample(f) for source, n in shares.items() for f in random.sample(pools[source], n)]
         samples += [impostor_sample() for _ in range(2)]
         inputs, true_maps, true_scores = (batch(list(part)) for part in zip(*samples, strict=True))
         maps, scores = net(inputs)
-        return 30 * known_loss(maps, true_maps) + known_loss(scores, true_scores)
+        each = [known_loss(logits, truth) for logits, truth in zip(scores.T, true_scores.T, strict=True)]
+        return 30 * known_loss(maps, true_maps) + torch.stack(each).sum() / 2
 
     steps = train(run, net, loss, rate=6e-4)
     publish(
@@ -132,11 +153,11 @@ def main() -> None:
         steps,
         {
             "input": {"size": SIZE, "normalise": "plain"},
-            "classes": ["disc", "fovea", "retina", "gradable"],
+            "classes": ["disc", "fovea", "retina", "gradable", "quality", "right-eye"],
             "thresholds": {"disc": 0.25, "fovea": 0.25, "retina": 0.5, "gradable": 0.5},
         },
-        ["IDRiD", "DeepDRiD", "ODIR-2019", "scikit-image samples"],
-        [p.path for p in chosen_photos(run.data)],
+        [*shares, "scikit-image samples"],
+        [p.path for p in candidates(run.data)],
     )
 
 

@@ -6,6 +6,7 @@ import string
 import numpy as np
 import skimage
 import torch
+import torch.nn.functional as F
 from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
@@ -45,10 +46,23 @@ def drawing(size: int) -> Image.Image:
     return page
 
 
+def texture(size: int) -> Image.Image:
+    """Clouds, gradients or veined marble: smooth, like a fundus, but with no vessel tree."""
+    octaves = [(cells, cells ** -random.uniform(0.7, 2)) for cells in (2, 4, 8, 16, 32, 64)]
+    noise = torch.stack(
+        [F.interpolate(torch.randn(1, 3, n, n), size, mode="bicubic")[0] * weight for n, weight in octaves]
+    ).sum(0)
+    noise = noise / noise.std()
+    if random.random() < 0.4:
+        noise = (noise[:1] * random.uniform(1, 5)).sin().abs().sqrt().expand(3, -1, -1) * 2 - 1.5
+    colour = torch.rand(3, 1, 1) + noise * random.uniform(0.03, 0.25)
+    return Image.fromarray((colour.clamp(0, 1) * 255).byte().permute(1, 2, 0).numpy())
+
+
 def impostor(pictures: list[Image.Image], size: int) -> Tensor:
     """Colour from 0 to 1."""
-    if random.random() < 0.15:
-        picture = drawing(size)
+    if random.random() < 0.3:
+        picture = random.choice((drawing, texture))(size)
     else:
         picture = random.choice(pictures)
         side = round(min(picture.size) * random.uniform(0.15, 1))

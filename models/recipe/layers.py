@@ -17,7 +17,7 @@ class Layers:
         self.input = self.add("InputLayer", [], batch_input_shape=[None, None, None, 3])
 
     def add(self, kind: str, inputs: list[str], **config: object) -> str:
-        name = f"{kind.lower()}_{len(self.layers)}"
+        name = str(config.get("name", f"{kind.lower()}_{len(self.layers)}"))
         nodes: list[object] = [[[source, 0, 0, {}] for source in inputs]] if inputs else []
         config["name"] = name
         self.layers.append({"name": name, "class_name": kind, "config": config, "inbound_nodes": nodes})

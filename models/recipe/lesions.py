@@ -1,9 +1,10 @@
-"""Trains the U-Net for the four lesions and the optic disc."""
+"""Trains the U-Net for the four lesions."""
 
 import random
 from pathlib import Path
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from . import segmentation, sources
@@ -11,51 +12,55 @@ from .card import publish
 from .networks import UNet
 from .segmentation import Example
 from .sources import Outlined
-from .training import cached, parse_run, train
+from .training import batch, cached, parse_run, train, warm_start
 
 SIZE = 1024
 PATCH = 160
-CLASSES = ["MA", "HE", "EX", "SE", "OD"]
+CELL = 16
+CLASSES = ["MA", "HE", "EX", "SE"]
 # Without these weights microaneurysms, a thousandth of the pixels, are never learnt.
-RARITY = torch.tensor([8.0, 3, 2, 3, 1])
-CENTRED_ON = [0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 4, None, None]
+RARITY = torch.tensor([8.0, 3, 2, 3])
+CENTRED_ON = [0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3]
 # The healthy eyes come as smaller files. Diseased eyes must too, or compression would mean health.
 COPIES = [(1608, "JPEG", 80), (900, "JPEG", 80), (640, "WEBP", 80)]
 
 
 def healthy_eyes(data: Path) -> list[Outlined]:
-    chosen = [p for p in sources.idrid_graded(data) if p.healthy and not p.validation][:70]
-    chosen += [p for p in sources.deepdrid(data) if p.healthy and not p.validation][::10]
+    def healthy(photos: list[sources.Graded]) -> list[sources.Graded]:
+        return [p for p in photos if p.healthy and not p.validation]
+
+    chosen = healthy(sources.idrid_graded(data))[:70] + healthy(sources.deepdrid(data))[::10]
+    chosen += healthy(sources.odir(data))[::40]
     return [Outlined(p.path, [None] * len(CLASSES), validation=False) for p in chosen]
+
+
+@torch.no_grad()
+def false_marks(net: UNet, examples: list[Example]) -> Tensor:
+    """How surely each cell is marked where nothing is. Patches drawn by chance seldom hit one."""
+
+    def wrongly_marked(source: Example) -> Tensor:
+        chances = net(batch([source.copies[0].float()]))[0].sigmoid().cpu()
+        near_truth = F.max_pool2d((source.truth > 0).float(), 7, 1, 3)
+        return F.max_pool2d(chances * (1 - near_truth), CELL).amax(0) ** 2
+
+    return torch.stack([wrongly_marked(source) for source in examples])
+
+
+def mistaken_patch(examples: list[Example], marks: Tensor) -> Tensor:
+    drawn = torch.multinomial(marks.flatten(), 1)[0]
+    photo, y, x = (int(n) for n in torch.unravel_index(drawn, marks.shape))
+    return segmentation.patch(examples[photo], (y * CELL + CELL // 2, x * CELL + CELL // 2), PATCH)
 
 
 def diseased_patch(examples: list[Example]) -> Tensor:
     kind = random.choice(CENTRED_ON)
-    if kind is None:
-        source = random.choice(examples)
-        return segmentation.patch(source, segmentation.anywhere(source), PATCH)
     (source,) = random.choices(examples, [len(e.spots[kind]) ** 0.3 for e in examples])
     y, x = source.spots[kind][random.randrange(len(source.spots[kind]))].tolist()
     return segmentation.patch(source, (y, x), PATCH)
 
 
-class DiscBlind(torch.nn.Module):
-    """Takes the disc out of the loss for the last patches: healthy eyes have no outline of it."""
-
-    def __init__(self, net: UNet, healthy: int) -> None:
-        super().__init__()
-        self.net = net
-        self.healthy = healthy
-
-    def forward(self, x: Tensor) -> Tensor:
-        logits: Tensor = self.net(x)
-        unknown = torch.zeros(*logits.shape[:2], 1, 1, dtype=torch.bool, device=x.device)
-        unknown[-self.healthy :, CLASSES.index("OD")] = True
-        return logits.masked_fill(unknown, -20)
-
-
 def main() -> None:
-    run = parse_run("lesions", minutes=70)
+    run = parse_run("lesions", minutes=35)
     outlined, unmarked = sources.idrid_lesions(run.data, CLASSES), healthy_eyes(run.data)
     diseased, healthy = cached(
         run,
@@ -67,13 +72,19 @@ def main() -> None:
     training = [e for e in diseased if not e.validation]
     net = UNet(classes=len(CLASSES), depth=3)
 
-    def loss() -> Tensor:
-        patches = [diseased_patch(training) for _ in range(7)]
-        eye = random.choice(healthy)
-        patches.append(segmentation.patch(eye, segmentation.anywhere(eye), PATCH))
-        return segmentation.loss(DiscBlind(net, healthy=1), patches, RARITY)
+    pools = [training, healthy[::2]]
+    marks = [torch.ones(len(pool), SIZE // CELL, SIZE // CELL) for pool in pools]
+    if warm_start(run, net):
+        marks = cached(run, lambda: [false_marks(net.eval(), pool) for pool in pools], "mistakes")
 
-    steps = train(run, net, loss, rate=4e-4)
+    def loss() -> Tensor:
+        patches = [diseased_patch(training) for _ in range(5)]
+        patches += [mistaken_patch(pool, where) for pool, where in zip(pools, marks, strict=True)]
+        eye = random.choice(random.choice((training, healthy)))
+        patches.append(segmentation.patch(eye, segmentation.anywhere(eye), PATCH))
+        return segmentation.loss(net, patches, RARITY)
+
+    steps = train(run, net, loss, rate=3e-4)
     thresholds = segmentation.best_thresholds(net, diseased)
     publish(
         run,
@@ -84,7 +95,7 @@ def main() -> None:
             "classes": CLASSES,
             "thresholds": dict(zip(CLASSES, thresholds, strict=True)),
         },
-        ["IDRiD", "DeepDRiD"],
+        ["IDRiD", "DeepDRiD", "ODIR-2019"],
         [p.path for p in outlined + unmarked],
     )
 

@@ -22,6 +22,12 @@ def rare_head(inputs: int, outputs: int) -> nn.Conv2d:
     return head
 
 
+def blank_head(inputs: int, outputs: int) -> nn.Linear:
+    head = nn.Linear(inputs, outputs)
+    nn.init.zeros_(head.weight)
+    return head
+
+
 class Up(nn.Module):
     """One decoder level. It narrows before it enlarges, since width at full size is what costs."""
 
@@ -38,13 +44,15 @@ class Up(nn.Module):
 
 
 class UNet(nn.Module):
-    """A U-Net on the first `depth` stages of ResNet-18."""
+    """A U-Net on the first `depth` stages of ResNet-18, with the first `blocks` of each."""
 
-    def __init__(self, classes: int, depth: int) -> None:
+    def __init__(self, classes: int, depth: int, blocks: int = 2) -> None:
         super().__init__()
         resnet = dict(timm.create_model(RESNET, pretrained=True).named_children())
         self.stem = nn.Sequential(resnet["conv1"], resnet["bn1"], nn.ReLU(inplace=True))
-        self.encoder = nn.ModuleList(resnet[f"layer{n + 1}"] for n in range(depth))
+        self.encoder = nn.ModuleList(
+            nn.Sequential(*list(resnet[f"layer{n + 1}"].children())[:blocks]) for n in range(depth)
+        )
         skips = [3, 64, 64, 128, 256][: depth + 2]
         widths = [*[16, 32, 64, 96][: depth + 1], skips[-1]]
         self.decoder = nn.ModuleList(
@@ -73,9 +81,23 @@ class Trunk(nn.Module):
         net = dict(timm.create_model(EFFICIENTNET, pretrained=True).named_children())
         self.stem = nn.Sequential(net["conv_stem"], net["bn1"])
         self.encoder = nn.ModuleList(list(net["blocks"].children())[:depth])
+        self.settled: list[nn.Module] = []
         # The largest feature maps cost the most to train and need it the least.
         for frozen in (self.stem, self.encoder[:2]):
             frozen.requires_grad_(False)
+
+    def settle(self) -> None:
+        """For a trunk that knows retinas already: training fewer weights is a quarter quicker."""
+        self.settled = [self.stem, self.encoder[:3]]
+        depthwise = [m for m in self.modules() if isinstance(m, nn.Conv2d) and m.groups > 1]
+        for frozen in (*self.settled, *depthwise):
+            frozen.requires_grad_(False)
+
+    def train(self, mode: bool = True) -> "Trunk":
+        super().train(mode)
+        for module in self.settled:
+            module.eval()
+        return self
 
     def forward(self, x: Tensor) -> list[Tensor]:
         outputs = [self.stem(x)]
@@ -90,29 +112,27 @@ def pool(x: Tensor) -> Tensor:
 
 
 class Grader(nn.Module):
-    def __init__(self) -> None:
+    """Gives the pooled features. The heads that read them ship apart, so that the app can refit them."""
+
+    def __init__(self, outputs: int) -> None:
         super().__init__()
         self.trunk = Trunk(7)
         self.features = conv_block(320, 256, 1)
-        self.head = nn.Linear(512, 5)
-        nn.init.zeros_(self.head.weight)
+        self.heads = blank_head(512, outputs)
 
     def forward(self, x: Tensor) -> Tensor:
-        features = pool(self.features(self.trunk(x)[-1]))
-        logits: Tensor = self.head(F.dropout(features, 0.2, self.training))
-        return logits
+        return pool(self.features(self.trunk(x)[-1]))
 
 
 class FieldNet(nn.Module):
-    """The whole field at a glance: maps of disc and fovea, and scores for retina and gradable."""
+    """The field at a glance: maps of disc and fovea, and scores for retina, gradable, quality and eye."""
 
     def __init__(self) -> None:
         super().__init__()
         self.trunk = Trunk(6)
         self.decoder = nn.ModuleList([Up(192, 112, 64), Up(64, 40, 32)])
         self.maps = rare_head(32, 2)
-        self.scores = nn.Linear(384, 2)
-        nn.init.zeros_(self.scores.weight)
+        self.scores = blank_head(384, 4)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         stages = self.trunk(x)

@@ -59,7 +59,7 @@ def patch(source: Example, centre: tuple[int, int], size: int) -> Tensor:
     copy = source.copies[0] if random.random() < 0.4 else random.choice(source.copies)
     planes = torch.cat([copy[window].float(), source.truth[window] / 255])
     if turned:
-        planes = augment.warp(planes, augment.pose(1.55 * augment.spread(1.25), 45), size)
+        planes = augment.warp(planes, augment.pose(1.55 * augment.spread(1.4), 45), size)
     planes = augment.quarter_turn(planes)
     return torch.cat([augment.recontrast(planes[:3]), planes[3:]])
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 TRAINING = "a. Training Set"
+VESSEL_SETS = {"chase": "CHASE_DB1", "hrf": "HRF", "fives": "FIVES"}
 CREDITS = {
     "IDRiD": ("Porwal et al. 2018", "CC BY 4.0"),
     "DeepDRiD": ("Liu et al. 2022", "CC BY-SA 4.0 (read second-hand)"),
@@ -20,8 +21,14 @@ CREDITS = {
 }
 
 
+DISEASES = {"glaucoma": "glaucoma", "amd": "amd", "myopia": "pathological_myopia"}
+UNKNOWN = -1
+
+
 @dataclass(frozen=True)
 class Graded:
+    """Each set labels only some things; the rest are UNKNOWN."""
+
     path: Path
     source: str
     grade: int
@@ -29,6 +36,10 @@ class Graded:
     healthy: bool
     # False where the labels hint at a poor view without saying that it cannot be graded.
     clear: bool = True
+    edema: int = UNKNOWN
+    diseases: tuple[int, ...] = (UNKNOWN,) * len(DISEASES)
+    good_quality: int = UNKNOWN
+    right_eye: int = UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -75,8 +86,9 @@ def idrid_graded(data: Path) -> list[Graded]:
         name = f"B/train/{row['Image name']}"
         if row["Image name"] and name not in in_test:
             path = root / "1. Original Images" / TRAINING / f"{row['Image name']}.jpg"
-            grade = int(row["Retinopathy grade"])
-            photos.append(Graded(path, "IDRiD", grade, held_out(first.get(name, name), 7), not grade))
+            grade, edema = int(row["Retinopathy grade"]), int(row["Risk of macular edema "])
+            validation = held_out(first.get(name, name), 7)
+            photos.append(Graded(path, "IDRiD", grade, validation, healthy=not grade, edema=edema))
     return photos
 
 
@@ -89,6 +101,8 @@ def deepdrid(data: Path) -> list[Graded]:
             held_out(row["patient_id"], 10),
             healthy=row["dr_grade"] == "0",
             clear=int(row["clarity"]) >= 6,
+            good_quality=int(row["overall_quality"]),
+            right_eye=row["eye"] == "right",
         )
         for row in table(data / "deepdrid/labels.csv")
         if row["split"] == "train"
@@ -100,13 +114,15 @@ def odir(data: Path) -> list[Graded]:
         Graded(
             data / "odir" / row["file"],
             "ODIR-2019",
-            int(row["dr_grade"]),
-            held_out(row["patient_id"], 20),
+            int(row["dr_grade"] or UNKNOWN),
+            held_out(row["patient_id"], 10),
             healthy=row["normal"] == "1",
             clear=row["cataract"] == "0" and "opacity" not in row["keywords"],
+            diseases=tuple(int(row[column] or UNKNOWN) for column in DISEASES.values()),
+            right_eye=row["eye"] == "right",
         )
         for row in table(data / "odir/labels.csv")
-        if row["split"] == "train" and row["dr_grade"]
+        if row["split"] == "train"
     ]
 
 
@@ -138,11 +154,11 @@ def idrid_landmarks(data: Path) -> dict[Path, list[tuple[float, float]]]:
     }
 
 
-def vessels(data: Path) -> list[Outlined]:
+def vessels(data: Path, without: str | None = None) -> list[Outlined]:
     root = data / "vessels"
     validation = ("chase/Image_10", "hrf/10_")
     return [
         Outlined(root / row["file"], [root / row["mask"]], row["file"].startswith(validation))
         for row in table(root / "labels.csv")
-        if row["split"] == "train"
+        if row["split"] == "train" and VESSEL_SETS[row["file"].split("/")[0]] != without
     ]

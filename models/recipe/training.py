@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -23,6 +24,8 @@ class Run:
     work: Path
     out: Path
     minutes: float
+    start: Path | None
+    without: str | None
 
     @property
     def checkpoint(self) -> Path:
@@ -35,6 +38,8 @@ def parse_run(name: str, minutes: float) -> Run:
     parser.add_argument("--work", type=Path, required=True, help="folder for checkpoints")
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent)
     parser.add_argument("--minutes", type=float, default=minutes)
+    parser.add_argument("--start", type=Path, help="checkpoint of a finished run, to train further")
+    parser.add_argument("--without", help="data set to leave out, to measure a camera never seen")
     run = Run(name, **vars(parser.parse_args()))
     run.work.mkdir(parents=True, exist_ok=True)
     random.seed(0)
@@ -42,9 +47,9 @@ def parse_run(name: str, minutes: float) -> Run:
     return run
 
 
-def cached(run: Run, prepare: Callable[[], T]) -> T:
+def cached(run: Run, prepare: Callable[[], T], what: str = "crops") -> T:
     """Cropping thousands of photos takes minutes, which a resumed run need not spend again."""
-    path = run.work / f"{run.name}-crops.pt"
+    path = run.work / f"{run.name}-{what}.pt"
     if not path.exists():
         torch.save(prepare(), path.with_suffix(".part"))
         path.with_suffix(".part").replace(path)
@@ -57,15 +62,33 @@ def batch(samples: list[Tensor]) -> Tensor:
     return stacked.contiguous(memory_format=torch.channels_last) if stacked.ndim == 4 else stacked
 
 
+def known_loss(logits: Tensor, truth: Tensor) -> Tensor:
+    """Binary cross-entropy over the labels that are known."""
+    known = truth >= 0
+    each = F.binary_cross_entropy_with_logits(logits, truth.clamp(min=0), reduction="none")
+    return (each * known).sum() / known.sum().clamp(min=1)
+
+
+def warm_start(run: Run, net: nn.Module) -> int:
+    """Takes every weight of `--start` that fits the network. Returns the steps that made them."""
+    net.to(device=DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if run.start is None:
+        return 0
+    saved = torch.load(run.start, map_location=DEVICE)
+    shapes = {name: weight.shape for name, weight in net.state_dict().items()}
+    net.load_state_dict({n: w for n, w in saved["net"].items() if shapes.get(n) == w.shape}, strict=False)
+    return int(saved["steps"])
+
+
 def train(run: Run, net: nn.Module, loss_of_batch: Callable[[], Tensor], rate: float) -> int:
     """Trains until the budget is spent, and returns the number of steps taken."""
-    net.to(device=DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    steps = warm_start(run, net)
     pretrained: list[Tensor] = []
     fresh: list[Tensor] = []
     for name, parameter in net.named_parameters():
         (pretrained if name.startswith(("stem", "encoder", "trunk")) else fresh).append(parameter)
     optimiser = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], weight_decay=0.03)
-    seconds, steps, losses = 0.0, 0, []
+    seconds, losses = 0.0, []
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, map_location=DEVICE)
         net.load_state_dict(saved["net"])
