@@ -8,6 +8,10 @@ export const COLUMNS = {
   eye: ['eye', 'laterality', 'side'],
   dr_grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis'],
   edema_risk: ['edemarisk', 'riskofmacularedema', 'oedemarisk'],
+  glaucoma: ['glaucoma'],
+  amd: ['amd'],
+  myopia: ['myopia', 'pathologicalmyopia'],
+  good_quality: ['goodquality', 'overallquality'],
   split: ['split'],
   x: ['xcoordinate'],
   y: ['ycoordinate'],
@@ -18,3 +22,7 @@ export const COLUMN_KEYS = Object.keys(COLUMNS) as Column[];
 
 /** A clinic's own header for a column. It is known besides the usual ones. */
 export type ColumnNames = Partial<Record<Column, string>>;
+
+/** What a table can say yes or no to, about a photo. */
+export const FACTS = ['glaucoma', 'amd', 'myopia', 'good_quality'] as const satisfies Column[];
+export type Facts = Partial<Record<(typeof FACTS)[number], boolean>>;

@@ -1,3 +1,5 @@
+import type { Task } from './models.ts';
+
 /** Scores are never pooled across these, because the last two flatter a model. */
 export const GROUPS = ['independent', 'assisted', 'trained_on'] as const;
 export type Group = (typeof GROUPS)[number];
@@ -10,4 +12,25 @@ export const GROUP_NAMES: Record<Group, string> = {
 
 export function figure(value: number | null | undefined, digits = 3): string {
   return value?.toFixed(digits) ?? '–';
+}
+
+export type Interval = [low: number, high: number];
+
+export interface Estimate {
+  value: number;
+  /** 95%, by resampling patients. Null where there are too few. */
+  interval: Interval | null;
+}
+
+export interface Figure extends Estimate {
+  /** The model that it measures. */
+  task: Task;
+  name: string;
+  photos: number;
+}
+
+export function withInterval({ value, interval }: Estimate): string {
+  const digits = Math.abs(value) >= 5 ? 1 : 3;
+  const ends = interval?.map((end) => figure(end, digits)).join(' to ');
+  return figure(value, digits) + (ends ? ` (${ends})` : '');
 }

@@ -9,6 +9,16 @@ export type EdemaRisk = 0 | 1 | 2;
 /** The international (ICDR) scale. */
 export const GRADE_NAMES = ['No retinopathy seen', 'Mild', 'Moderate', 'Severe', 'Proliferative'] as const;
 
+/** From the chances of at least grade 1, 2, 3 and 4. Where those are out of order, the worse grade has its way. */
+export function gradeChances(atLeast: readonly number[]): number[] {
+  const ordered = [1, ...atLeast.map((_, i) => Math.max(...atLeast.slice(i))), 0];
+  return GRADES.map((grade) => ordered[grade] - ordered[grade + 1]);
+}
+
+export function isReferable({ grade, edemaRisk }: { grade: Grade; edemaRisk: EdemaRisk | null }): boolean {
+  return grade >= 2 || edemaRisk === 2;
+}
+
 export function referableProbability(probabilities: readonly number[]): number {
   return Math.min(1, probabilities[2] + probabilities[3] + probabilities[4]);
 }
@@ -16,7 +26,7 @@ export function referableProbability(probabilities: readonly number[]): number {
 /** Referral is decided first and the grade within that side, so that the two never disagree. */
 export function suggestGrade(probabilities: readonly number[], referralThreshold: number): Grade {
   const referable = referableProbability(probabilities);
-  if (referable < referralThreshold) return probabilities[1] >= probabilities[0] ? 1 : 0;
+  if (referable < referralThreshold) return probabilities[0] <= 0.5 ? 1 : 0;
   if (probabilities[4] >= referable / 2) return 4;
   return probabilities[3] + probabilities[4] >= referable / 2 ? 3 : 2;
 }
@@ -25,13 +35,19 @@ export function suggestGrade(probabilities: readonly number[], referralThreshold
 export function referralReason(findings: Findings): string | false | null {
   if (findings.status === 'ungradable') return 'Ungradable';
   if (findings.status !== 'graded') return null;
-  return findings.grade >= 2 && `${GRADE_NAMES[findings.grade]} retinopathy`;
+  const reasons = [
+    findings.grade >= 2 && `${GRADE_NAMES[findings.grade]} retinopathy`,
+    findings.edemaRisk === 2 && 'Risk of macular edema',
+  ];
+  return isReferable(findings) && reasons.filter(Boolean).join('; ');
 }
 
-/** Higher is read sooner: referable grades, ungradable, not yet analysed, the other grades, and no retina. */
+/** Higher is read sooner: referable grades, ungradable, not yet analysed, doubtful, the other grades, and no retina. */
 export function risk(findings: Findings | null): number {
   if (findings === null) return 2;
   if (findings.status === 'ungradable') return 3 + findings.referableProbability / 2;
   if (findings.status !== 'graded') return -1;
-  return findings.grade + (findings.grade >= 2 ? 2 : 0) + findings.referableProbability / 2;
+  const doubtful = findings.attention.length > 0 || findings.suspected.length > 0;
+  const rank = findings.grade >= 2 ? findings.grade + 2 : doubtful ? 1.5 : findings.grade;
+  return rank + findings.referableProbability / 2;
 }

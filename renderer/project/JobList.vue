@@ -12,13 +12,16 @@ const LABELS: Record<JobStatus['kind'], string> = {
   analyse: 'Analysing',
   export: 'Exporting',
   evaluate: 'Scoring',
+  train: 'Retraining',
 };
+defineProps<{ /** Shown elsewhere on the screen. */ without?: JobStatus['kind'] }>();
 const session = useSession();
 const worklist = useWorklist();
 const intake = useIntake();
 const waiting = computed(
   () => worklist.entries.filter((e) => e.prediction?.model !== session.state?.model).length,
 );
+const allSeenBefore = computed(() => worklist.entries.every(({ prediction }) => prediction));
 const analyse = (): Promise<void> => api.project.analyse.mutate();
 
 useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are waiting', run: analyse }]);
@@ -27,7 +30,7 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
 <template>
   <JobProgress v-if="intake.uploading" label="Copying" :progress="intake.uploading" @cancel="intake.cancel" />
   <JobProgress
-    v-for="job in session.jobs"
+    v-for="job in session.jobs.filter(({ kind }) => kind !== without)"
     :key="job.kind"
     :label="LABELS[job.kind]"
     :progress="job"
@@ -38,7 +41,7 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
     class="primary"
     @click="analyse"
   >
-    Analyse {{ waiting }} waiting
+    {{ allSeenBefore ? `Re-run ${waiting} with these models` : `Analyse ${waiting} waiting` }}
   </button>
 </template>
 

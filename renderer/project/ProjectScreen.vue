@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue';
+import { computed, provide, ref, watch } from 'vue';
 import AnnotateScreen from '../annotate/AnnotateScreen.vue';
 import CompareScreen from '../compare/CompareScreen.vue';
 import { api } from '../engine/client.ts';
 import IntakeScreen from '../intake/IntakeScreen.vue';
+import ModelsScreen from '../models/ModelsScreen.vue';
 import QualityScreen from '../quality/QualityScreen.vue';
 import ReadingScreen from '../reading/ReadingScreen.vue';
 import ReferralScreen from '../referrals/ReferralScreen.vue';
@@ -15,7 +16,7 @@ import { useSession } from '../stores/session.ts';
 import { useVisits } from '../stores/visits.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import ExportDialog from './ExportDialog.vue';
-import { SCREENS, type Screen } from './screens.ts';
+import { OPEN_PHOTO, SCREENS, type Screen } from './screens.ts';
 import SettingsDialog from './SettingsDialog.vue';
 import TopBar from './TopBar.vue';
 import WorklistPane from './WorklistPane.vue';
@@ -46,6 +47,11 @@ watch(
   () => api.project.viewing.mutate(viewing.value),
 );
 
+provide(OPEN_PHOTO, (id) => {
+  worklist.selectedId = id;
+  screen.value = 'Photos';
+});
+
 function openVisit(id: number): void {
   visits.selectedId = id;
   screen.value = 'Visits';
@@ -65,6 +71,7 @@ function openVisit(id: number): void {
     <template v-else-if="screen === 'Visits'"><VisitList /><VisitScreen /></template>
     <ReferralScreen v-else-if="screen === 'Referrals'" @open="openVisit" @export="dialog = 'export'" />
     <QualityScreen v-else-if="screen === 'Quality'" />
+    <ModelsScreen v-else-if="screen === 'Models'" @label="screen = 'Photos'" />
     <template v-else>
       <WorklistPane />
       <main v-if="!worklist.selected" class="centred empty">

@@ -56,7 +56,15 @@ useKeys('Worklist', [
 <template>
   <nav class="list" aria-label="Worklist">
     <header class="row">
-      <h2 class="grow">Highest risk first</h2>
+      <button
+        v-if="worklist.queue.length"
+        class="grow small"
+        title="Order by risk again"
+        @click="worklist.queue = []"
+      >
+        Label next ✕
+      </button>
+      <h2 v-else class="grow">Highest risk first</h2>
       <span class="quiet small">{{ graded }} of {{ worklist.entries.length }} graded</span>
     </header>
     <JobList />

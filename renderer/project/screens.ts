@@ -1,3 +1,5 @@
+import type { InjectionKey } from 'vue';
+
 /** First a clinic's day, visit by visit; then the work on single photos. */
 export const SCREENS = [
   'Intake',
@@ -8,6 +10,10 @@ export const SCREENS = [
   'Annotate',
   'Compare',
   'Scores',
+  'Models',
 ] as const;
 
 export type Screen = (typeof SCREENS)[number];
+
+/** Shows a photo on the Photos screen. */
+export const OPEN_PHOTO: InjectionKey<(id: number) => void> = Symbol();

@@ -18,10 +18,9 @@ export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'fa
       : { text: 'Not analysed yet', tone: 'quiet' };
   const { findings } = prediction;
   if (findings.status === 'graded') {
-    return {
-      text: verdictName(findings.grade),
-      tone: ['', '', 'caution', 'urgent', 'urgent'][findings.grade],
-    };
+    const doubtful = findings.attention.length + findings.suspected.length > 0;
+    const tone = findings.grade >= 3 ? 'urgent' : findings.grade === 2 || doubtful ? 'caution' : '';
+    return { text: `${doubtful ? '⚑ ' : ''}${verdictName(findings.grade)}`, tone };
   }
   return findings.status === 'ungradable'
     ? { text: 'Ungradable', tone: 'caution' }

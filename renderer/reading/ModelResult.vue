@@ -4,6 +4,7 @@ import { showsRetina } from '../../shared/findings.ts';
 import { GRADES, referralReason } from '../../shared/grading.ts';
 import type { Entry } from '../engine/client.ts';
 import { headline, percent } from '../project/wording.ts';
+import ModelFlags from '../screening/ModelFlags.vue';
 import { useSession } from '../stores/session.ts';
 
 const props = defineProps<{ entry: Entry }>();
@@ -31,6 +32,7 @@ const summary = computed(() => headline(props.entry));
           {{ grade }}: {{ percent(findings.probabilities[grade]) }}
         </li>
       </ol>
+      <ModelFlags :findings />
       <p v-if="entry.prediction?.model !== session.state?.model" class="quiet small">
         From earlier models. Analyse again to update it.
       </p>

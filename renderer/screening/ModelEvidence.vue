@@ -9,6 +9,7 @@ import { useKeys } from '../parts/keys.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { headline } from '../project/wording.ts';
 import type { FieldView } from '../stores/visits.ts';
+import ModelFlags from './ModelFlags.vue';
 
 const props = defineProps<{ field: FieldView }>();
 const emit = defineEmits<{ spot: [box: Box] }>();
@@ -62,6 +63,7 @@ useKeys('Visits', [
     <p v-if="field.prediction && 'reason' in field.prediction.findings" class="small">
       {{ field.prediction.findings.reason }}
     </p>
+    <ModelFlags v-if="field.prediction" :findings="field.prediction.findings" />
     <table v-if="lesions?.length" class="small">
       <tr>
         <td />

@@ -27,7 +27,9 @@ export function doubtsAbout(
   });
   // A grader who calls an eye ungradable has already answered a model that does too.
   const answered = met.includes('unseen') && (model?.grade ?? 0) < 2;
-  return model?.referable && !answered
-    ? ['The model says that this visit should be referred.', ...doubts]
+  if (model?.referable)
+    return answered ? doubts : ['The model says that this visit should be referred.', ...doubts];
+  return model?.attention
+    ? ["The model's grade and the lesions that it marked do not agree.", ...doubts]
     : doubts;
 }

@@ -2,10 +2,15 @@ import { gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts'
 import type { modelOpinion } from '../../shared/screening/fields.ts';
 import { verdictName } from '../project/wording.ts';
 
-export function opinionName({ grade, referable, complete }: ReturnType<typeof modelOpinion>): string {
+export function opinionName({
+  grade,
+  referable,
+  attention,
+  complete,
+}: ReturnType<typeof modelOpinion>): string {
   if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable, refer';
   if (!complete) return 'waiting';
-  return grade === null ? 'no retina' : `grade ${grade}`;
+  return grade === null ? 'no retina' : `grade ${grade}${attention ? ', needs attention' : ''}`;
 }
 
 export function eyeInBrief(read: EyeRead): string {

@@ -11,7 +11,13 @@ export const useWorklist = defineStore('worklist', () => {
   const selectedId = ref<number>();
   /** Chosen for export. */
   const ticked = shallowReactive(new Set<number>());
-  const entries = computed(() => [...byId.values()].sort((a, b) => riskOf(b) - riskOf(a) || a.id - b.id));
+  /** Photos to grade first, in this order, for the model to learn from. */
+  const queue = shallowRef<number[]>([]);
+  const entries = computed(() => {
+    const turns = new Map(queue.value.map((id, i) => [id, i]));
+    const turn = ({ id }: Entry): number => turns.get(id) ?? turns.size;
+    return [...byId.values()].sort((a, b) => turn(a) - turn(b) || riskOf(b) - riskOf(a) || a.id - b.id);
+  });
   const selected = computed(() => (selectedId.value === undefined ? undefined : byId.get(selectedId.value)));
   const position = computed(() => entries.value.findIndex(({ id }) => id === selectedId.value));
   const next = computed(() => entries.value.at(position.value + 1));
@@ -24,6 +30,7 @@ export const useWorklist = defineStore('worklist', () => {
   function clear(): void {
     byId.clear();
     ticked.clear();
+    queue.value = [];
     refused.value = [];
     selectedId.value = undefined;
   }
@@ -55,6 +62,8 @@ export const useWorklist = defineStore('worklist', () => {
   }
 
   return {
+    byId,
+    queue,
     ticked,
     tick,
     entries,

@@ -1,6 +1,6 @@
-// What the models' findings say about a field: which eye it is, and where its lesions lie.
-import { showsRetina, type Findings, type Lesion } from '../findings.ts';
-import { clamp, distance, type Point } from '../geometry.ts';
+// What the models' findings say about a field, and where its lesions lie.
+import { attentionIn, showsRetina, type Findings, type Lesion } from '../findings.ts';
+import { clamp, distance, type Box, type Point } from '../geometry.ts';
 import { referralReason, type Grade } from '../grading.ts';
 import type { Eye } from './eye.ts';
 
@@ -15,16 +15,12 @@ export function landmarksIn(findings: Findings | null): Landmarks {
     : { disc: null, fovea: null };
 }
 
-/** The disc lies nasal to the fovea, which in a right eye is to the right. */
-export function suggestEye({ disc, fovea }: Landmarks): Eye | null {
-  if (!disc || !fovea || Math.abs(disc.x - fovea.x) < disc.diameter) return null;
-  return disc.x > fovea.x ? 'right' : 'left';
-}
-
 /** The worst of several fields. A healthy field does not make up for one that shows disease. */
 export function modelOpinion(fields: readonly (Findings | null)[]): {
   grade: Grade | null;
   referable: boolean;
+  /** A field contradicts itself. */
+  attention: boolean;
   complete: boolean;
 } {
   const known = fields.filter((findings) => findings !== null);
@@ -32,6 +28,7 @@ export function modelOpinion(fields: readonly (Findings | null)[]): {
   return {
     grade: grades.length > 0 ? (Math.max(...grades) as Grade) : null,
     referable: known.some(referralReason),
+    attention: known.some((findings) => attentionIn(findings).length > 0),
     complete: known.length === fields.length,
   };
 }
@@ -44,17 +41,20 @@ export function quadrantOf(point: Point, disc: Point, eye: Eye): (typeof QUADRAN
   return QUADRANTS[(point.y < disc.y ? 0 : 2) + Number(nasal)];
 }
 
-/** Measured to the edge of each exudate's box, which can only understate the distance. */
+/** To the edge of a lesion's box, which can only understate the distance. */
+export function distanceTo(box: Box, point: Point): number {
+  return distance(point, {
+    x: clamp(point.x, box.x, box.x + box.width),
+    y: clamp(point.y, box.y, box.y + box.height),
+  });
+}
+
 export function nearestExudate(
   lesions: readonly Lesion[],
   { disc, fovea }: Landmarks,
 ): { lesion: Lesion; discDiameters: number } | null {
   if (!disc || !fovea) return null;
-  const away = ({ box }: Lesion): number =>
-    distance(fovea, {
-      x: clamp(fovea.x, box.x, box.x + box.width),
-      y: clamp(fovea.y, box.y, box.y + box.height),
-    });
+  const away = ({ box }: Lesion): number => distanceTo(box, fovea);
   const lesion = lesions
     .filter(({ kind }) => kind === 'EX')
     .sort((a, b) => away(a) - away(b))

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import sharp from 'sharp';
 import { scratch, type Scratch } from '../support/files.ts';
@@ -49,4 +50,10 @@ export function watchForFaults(page: Page) {
     (request) => new URL(request.url()).hostname === '127.0.0.1' || faults.push(request.url()),
   );
   return faults;
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }

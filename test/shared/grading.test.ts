@@ -1,26 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Findings } from '../../shared/findings.ts';
-import {
-  referableProbability,
-  referralReason,
-  risk,
-  suggestGrade,
-  type Grade,
-} from '../../shared/grading.ts';
+
+import { referableProbability, referralReason, risk, suggestGrade } from '../../shared/grading.ts';
 import { describeProgress, progressMeter } from '../../shared/progress.ts';
 import { finalRead, type Read } from '../../shared/reads.ts';
-
-const seen = { counts: { MA: 0, HE: 0, EX: 0, SE: 0 }, disc: null, fovea: null };
-const graded = (grade: Grade, chance: number): Findings => ({
-  status: 'graded',
-  grade,
-  probabilities: [],
-  referableProbability: chance,
-  ...seen,
-});
-const ungradable: Findings = { status: 'ungradable', reason: 'Dark', referableProbability: 0, ...seen };
-const page: Findings = { status: 'not_retina', reason: 'A page' };
+import { graded, notRetina as page, ungradable } from '../support/findings.ts';
 
 test('a grade is referable exactly when its probability reaches the threshold', () => {
   const weights = fc.array(fc.integer({ min: 1, max: 1000 }), { minLength: 5, maxLength: 5 });
@@ -58,6 +42,7 @@ test('the worklist puts every referral above every photo that is not', () => {
     graded(2, 0.4),
     ungradable,
     null,
+    graded(0, 0.1, { attention: ['Exudates'] }),
     graded(1, 0.3),
     graded(0, 0.3),
     page,

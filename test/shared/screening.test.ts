@@ -10,7 +10,7 @@ import {
   type EyeRead,
   type Feature,
 } from '../../shared/screening/eye.ts';
-import { nearestExudate, quadrantOf, suggestEye } from '../../shared/screening/fields.ts';
+import { nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
 import { nameHints, pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
 import { addDays, DEFAULT_OUTCOMES, outcomeOf } from '../../shared/screening/outcome.ts';
 import { describeEye } from '../../shared/screening/wording.ts';
@@ -120,12 +120,16 @@ test('a healthy read is questioned if the model refers or the fovea is not cover
   const model = (referable: boolean) => ({
     grade: referable ? (2 as const) : (0 as const),
     referable,
+    attention: false,
     complete: true,
   });
   expect(doubtsAbout({ fields: fields({}), model: model(false) }, visitRead())).toEqual([]);
   expect(doubtsAbout({ fields: fields({}), model: model(true) }, visitRead())).toEqual([
     expect.stringContaining('model'),
   ]);
+  expect(
+    doubtsAbout({ fields: fields({}), model: { ...model(false), attention: true } }, visitRead()),
+  ).toEqual([expect.stringContaining('do not agree')]);
   expect(doubtsAbout({ fields: fields(null), model: null }, visitRead())).toEqual([
     expect.stringContaining('fovea'),
     expect.stringContaining('fovea'),
@@ -133,11 +137,8 @@ test('a healthy read is questioned if the model refers or the fovea is not cover
   expect(doubtsAbout({ fields: fields(null), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
 });
 
-test('the disc tells the eye, the quadrants and the scale', () => {
+test('the disc tells the quadrants and the scale', () => {
   const marks = { disc: { x: 800, y: 500, diameter: 100 }, fovea: { x: 550, y: 520 } };
-  expect(
-    [marks, { ...marks, fovea: { x: 1050, y: 520 } }, { ...marks, fovea: null }].map(suggestEye),
-  ).toEqual(['right', 'left', null]);
   expect([
     quadrantOf({ x: 0, y: 0 }, marks.disc, 'right'),
     quadrantOf({ x: 0, y: 900 }, marks.disc, 'left'),

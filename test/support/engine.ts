@@ -3,14 +3,12 @@ import { vi } from 'vitest';
 import type { AppRouter } from '../../electron/engine/api/router.ts';
 import { startServer } from '../../electron/engine/api/server.ts';
 import { Workstation } from '../../electron/engine/api/workstation.ts';
-import { BUNDLED_MODELS } from '../../electron/engine/locations.ts';
-import { readModelSet } from '../../electron/engine/networks/cards.ts';
 
 export const tokenOf = (address: string) => address.split('#token=')[1];
 
 /** A real engine on a real port, signed in as a page would be. */
 export async function startEngine(home: string) {
-  const workstation = new Workstation(home, readModelSet(BUNDLED_MODELS));
+  const workstation = new Workstation(home);
   const server = await startServer(workstation);
   const address = server.invite();
   const { origin } = new URL(address);

@@ -1,12 +1,10 @@
-import { distance, fromCrop, type Point, type Size, type Square } from '../../../shared/geometry.ts';
-import { components } from '../../../shared/masks/components.ts';
-import { area, fromPixels, measure, toPixels } from '../../../shared/masks/mask.ts';
-import { proposedMask, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
-import type { RetinaFindings } from '../../../shared/findings.ts';
+import { distance, fromCrop, type Point, type Square } from '../../../shared/geometry.ts';
+import type { Eye } from '../../../shared/screening/eye.ts';
+import type { Landmarks } from '../../../shared/screening/fields.ts';
 
-/** A disc is about a seventh of a 45° field across. As shares of the field's width: */
-const SMALLEST_DISC = 0.05;
-const FURTHEST_FROM_HINT = 0.12;
+/** What the landmarks' order is worth beside the field network's own answer, and what it takes to name an eye. */
+const ODDS_FROM_LANDMARKS = 50;
+const ODDS_NEEDED = 2;
 
 /** Where one channel of the field network's two-channel map peaks, to a fraction of a cell. */
 export function peakOf(maps: Float32Array, channel: number, threshold: number, square: Square): Point | null {
@@ -24,26 +22,9 @@ export function peakOf(maps: Float32Array, channel: number, threshold: number, s
   return fromCrop({ x: x / total, y: y / total }, square, size);
 }
 
-/** An eye has one disc. This clears the map's other bright patches, such as reflections and large exudates. */
-export function keepOneDisc(map: ProbabilityMap, threshold: number, hint: Point | null): ProbabilityMap {
-  const { values, size, square } = map;
-  // Cut low, so that the patch keeps the soft edge that a lower threshold would show.
-  const halo = fromPixels(values, (threshold * 255) / 4);
-  const disc = components(halo, size)
-    .filter((patch) => area(patch) >= (Math.PI / 4) * (SMALLEST_DISC * size) ** 2)
-    .filter((patch) => {
-      const centre = fromCrop(measure(patch, size).centre, square, size);
-      return hint === null || distance(centre, hint) <= FURTHEST_FROM_HINT * square.side;
-    })
-    .sort((a, b) => area(b) - area(a))
-    .at(0);
-  const kept = disc ? toPixels(disc, { width: size, height: size }) : new Uint8Array(values.length);
-  return { ...map, values: values.map((value, i) => value & kept[i]) };
-}
-
-export function measureDisc(map: ProbabilityMap, photo: Size, threshold: number): RetinaFindings['disc'] {
-  const mask = proposedMask(map, photo, threshold);
-  if (mask.length === 0) return null;
-  const shape = measure(mask, photo.width);
-  return { ...shape.centre, diameter: 2 * Math.sqrt(shape.area / Math.PI) };
+/** The disc lies nasal to the fovea, which in a right eye is to the right. */
+export function whichEye(chanceOfRight: number, { disc, fovea }: Landmarks): Eye | null {
+  const across = disc && fovea && Math.abs(disc.x - fovea.x) >= disc.diameter ? disc.x - fovea.x : 0;
+  const odds = (chanceOfRight / (1 - chanceOfRight)) * ODDS_FROM_LANDMARKS ** Math.sign(across);
+  return odds >= ODDS_NEEDED ? 'right' : odds <= 1 / ODDS_NEEDED ? 'left' : null;
 }

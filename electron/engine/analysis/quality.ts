@@ -7,7 +7,7 @@ const FEWEST_VESSELS = 0.03;
 const LEAST_SHARPNESS = 0.35;
 const CERTAINLY_REFERABLE = 0.9;
 
-export interface Evidence {
+export interface View {
   retinaWidth: number;
   monochrome: boolean;
   /** The field network's verdict. */
@@ -15,9 +15,6 @@ export interface Evidence {
   /** Of the retina. */
   vesselShare: number;
   sharpness: number;
-  referableProbability: number;
-  /** Haemorrhages and exudates, which are still told from artefacts in a poor photo. */
-  largeLesions: number;
 }
 
 /** True for one channel under any tint, which is how red-free photos and angiograms are saved. */
@@ -57,17 +54,19 @@ export function edgeSharpness({ pixels, inside, width }: Crop, vessels: Uint8Arr
   return far > 0 ? near / far : 0;
 }
 
-/** Why a retina cannot be graded, or null if it can. */
-export function whyUngradable(evidence: Evidence): string | null {
-  if (evidence.monochrome)
-    return 'The photo has one colour channel, and the models grade only colour photos.';
-  if (evidence.retinaWidth < SMALLEST_RETINA) {
+/**
+ * Why a retina cannot be graded, or null if it can. `largeLesions` are sure haemorrhages and exudates, which are
+ * still told from artefacts in a poor photo.
+ */
+export function whyUngradable(view: View, referableProbability: number, largeLesions: number): string | null {
+  if (view.monochrome) return 'The photo has one colour channel, and the models grade only colour photos.';
+  if (view.retinaWidth < SMALLEST_RETINA) {
     return `The retina is under ${SMALLEST_RETINA} pixels across, too few to show small lesions.`;
   }
   // Referable disease that is visible overrides poor quality.
-  if (evidence.referableProbability >= CERTAINLY_REFERABLE && evidence.largeLesions >= 3) return null;
-  if (!evidence.clear) return 'The view is too blurred, dark, washed out or covered.';
-  if (evidence.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
-  if (evidence.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
+  if (referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3) return null;
+  if (!view.clear) return 'The view is too blurred, dark, washed out or covered.';
+  if (view.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
+  if (view.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
   return null;
 }

@@ -8,7 +8,7 @@ import { isWithin } from '../formats/folders.ts';
 import { MAX_FILE_BYTES, TOO_LARGE } from '../../../shared/limits.ts';
 import { Problem } from '../problem.ts';
 import { isView } from '../project/photoFiles.ts';
-import { storedMap } from '../project/predictions.ts';
+import { storedMap } from '../project/observations.ts';
 import type { OpenProject } from './openProject.ts';
 
 interface Route {

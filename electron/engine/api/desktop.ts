@@ -1,7 +1,6 @@
 // The engine as the desktop shell starts it. Its arguments are the port and project that it had before a crash.
 import type { FromEngine, ToEngine } from '../../../shared/desktop.ts';
-import { BUNDLED_MODELS, homeFolder } from '../locations.ts';
-import { readModelSet } from '../networks/cards.ts';
+import { homeFolder } from '../locations.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { startServer } from './server.ts';
 import { Workstation } from './workstation.ts';
@@ -20,7 +19,7 @@ function unlessProblem(action: () => void): void {
 }
 
 try {
-  const workstation = new Workstation(homeFolder(), readModelSet(BUNDLED_MODELS));
+  const workstation = new Workstation(homeFolder());
   const [port, reopen] = process.argv.slice(2);
   const server = await startServer(workstation, { port: Number(port) });
   workstation.events.on('event', ({ type }) => {

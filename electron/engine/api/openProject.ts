@@ -6,24 +6,27 @@ import { analyseProject } from '../jobs/analyseProject.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
-import type { JobContext } from '../jobs/job.ts';
-import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
+
+import { Lane, type JobStatus, type LaneContext, type LaneOwner } from '../jobs/lane.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
-import type { ModelSet } from '../networks/cards.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
 import { openJobs, type JobRequest } from '../project/jobRecords.ts';
 import { viewPath, type View } from '../project/photoFiles.ts';
 import { getPhoto } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
 import { worklist } from '../project/worklist.ts';
 import type { EngineEvent } from './events.ts';
-import { messageOf } from '../problem.ts';
+import { keepProblem, messageOf, Problem } from '../problem.ts';
 import { policyOf } from '../project/policy.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
 import { summarise } from '../screening/views.ts';
 import { watchFolder } from './folderWatch.ts';
+import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
+import { trainingFolder } from '../jobs/train/training.ts';
+import { trainProject } from '../jobs/train/trainProject.ts';
+import { modelsInUse, modelsOf } from '../project/modelVersions.ts';
 
 interface Surroundings {
-  models: ModelSet;
   allowed: (path: string) => boolean;
   emit: (event: EngineEvent) => void;
   grader: () => string | null;
@@ -34,7 +37,9 @@ export class OpenProject {
   /** Sent with every request, so that a window left on another project cannot write into this one. */
   readonly key: string;
   readonly project: Project;
-  readonly models: ModelSet;
+  models: ModelSet;
+  /** Why the project's own models cannot be used, in which case nothing is analysed. */
+  damagedModels: string | null = null;
   /** The photos that a grader has open. */
   viewing: number[] = [];
   /** The latest result, which lasts until the project is closed. */
@@ -42,6 +47,8 @@ export class OpenProject {
   readonly #around: Surroundings;
   readonly #files: Lane;
   readonly #analysis: Lane;
+  readonly #training: Lane;
+  readonly #scoring: Lane;
   // Its own process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess();
   #analysisPaused = false;
@@ -50,7 +57,7 @@ export class OpenProject {
   constructor(project: Project, around: Surroundings) {
     this.key = hash('sha256', project.folder);
     this.project = project;
-    this.models = around.models;
+    this.models = this.#readModels();
     this.#around = around;
     const owner: LaneOwner = {
       project,
@@ -60,6 +67,8 @@ export class OpenProject {
       },
       onEnd: (request, end, failure) => {
         if (request.kind === 'analyse' && end !== 'done') this.#analysisPaused = true;
+        if (request.kind === 'train' && end === 'cancelled')
+          rmSync(trainingFolder(project), { recursive: true, force: true });
         if (request.kind === 'import' && request.staged) this.#unstage(request.paths);
         if (request.kind === 'import') around.emit({ type: 'layers', photoId: null });
         if (failure) around.emit({ type: 'notice', tone: 'problem', text: failure });
@@ -68,6 +77,8 @@ export class OpenProject {
     };
     this.#files = new Lane(owner);
     this.#analysis = new Lane(owner);
+    this.#training = new Lane(owner);
+    this.#scoring = new Lane(owner);
 
     const unfinished = openJobs(project.db);
     const needed = unfinished.flatMap(({ request }) => (request.kind === 'import' ? request.paths : []));
@@ -75,7 +86,7 @@ export class OpenProject {
       ? readdirSync(this.uploads).map((n) => join(this.uploads, n))
       : [];
     this.#unstage(uploads.filter((path) => !needed.includes(path)));
-    for (const job of unfinished) (job.request.kind === 'analyse' ? this.#analysis : this.#files).resume(job);
+    for (const job of unfinished) this.#laneFor(job.request.kind).resume(job);
   }
 
   get uploads(): string {
@@ -83,7 +94,7 @@ export class OpenProject {
   }
 
   get jobs(): JobStatus[] {
-    return [this.#files.status, this.#analysis.status].filter((status) => status !== null);
+    return this.#lanes.map(({ status }) => status).filter((status) => status !== null);
   }
 
   import(paths: string[], options: { staged?: boolean; base?: string } = {}): void {
@@ -105,8 +116,8 @@ export class OpenProject {
         : watchFolder(this.project, folder, (path) => this.import([path], { base: folder }), onError);
   }
 
-  start(request: JobRequest & { kind: 'export' | 'evaluate' }): void {
-    this.#files.add(request);
+  start(request: JobRequest & { kind: 'export' | 'evaluate' | 'train' }): void {
+    this.#laneFor(request.kind).add(request);
   }
 
   analyse(): void {
@@ -115,12 +126,25 @@ export class OpenProject {
   }
 
   cancel(kind: JobRequest['kind']): void {
-    (kind === 'analyse' ? this.#analysis : this.#files).cancel();
+    this.#laneFor(kind).cancel();
+  }
+
+  /** After an adoption. Photos keep their old predictions until the user has them analysed again. */
+  takeUpModels(): void {
+    this.models = this.#readModels();
+    this.evaluation = null;
+    // A batch that is under way goes on, with the new models.
+    if (this.#analysis.status) this.#analysis.add({ kind: 'analyse' });
+    this.#around.emit({ type: 'refresh' });
+  }
+
+  suggestions(): Promise<Suggestions> {
+    return suggestPhotos({ project: this.project, worker: this.#scoring.worker }, this.models);
   }
 
   /** Tells every window that a photo's entry has changed. */
   announce(photoId: number): void {
-    const [entry] = worklist(this.project.db, this.models.version, photoId);
+    const [entry] = worklist(this.project.db, photoId);
     this.#around.emit({ type: 'photo', entry });
     this.announceVisit(visitIdOf(this.project.db, photoId));
   }
@@ -143,8 +167,41 @@ export class OpenProject {
 
   close(): void {
     this.#stopWatching?.();
-    for (const part of [this.#files, this.#analysis, this.#pictures]) part.close();
+    for (const part of [...this.#lanes, this.#pictures]) part.close();
     this.project[Symbol.dispose]();
+  }
+
+  get #lanes(): Lane[] {
+    return [this.#files, this.#analysis, this.#training, this.#scoring];
+  }
+
+  #laneFor(kind: JobRequest['kind']): Lane {
+    const lanes = {
+      import: this.#files,
+      export: this.#files,
+      analyse: this.#analysis,
+      train: this.#training,
+      evaluate: this.#scoring,
+    };
+    return lanes[kind];
+  }
+
+  /** Damaged models must not lock people out of their work. */
+  #readModels(): ModelSet {
+    this.damagedModels = null;
+    try {
+      return modelsInUse(this.project);
+    } catch (error) {
+      this.damagedModels = keepProblem(error).message;
+      return modelsOf(this.project, null);
+    }
+  }
+
+  async #train(request: JobRequest & { kind: 'train' }, context: LaneContext): Promise<void> {
+    const { version, adopted } = await trainProject(context, request, request.actor);
+    if (adopted) this.takeUpModels();
+    const text = `Version ${version} ${adopted ? 'is better, and has been adopted' : 'was not adopted'}. See Models.`;
+    this.#around.emit({ type: 'notice', tone: 'result', text });
   }
 
   #unstage(paths: string[]): void {
@@ -152,14 +209,22 @@ export class OpenProject {
       if (isWithin(path, this.uploads)) rmSync(path, { recursive: true, force: true });
   }
 
-  async #perform(request: JobRequest, context: JobContext): Promise<void> {
-    const { allowed, emit, models } = this.#around;
+  async #perform(request: JobRequest, context: LaneContext): Promise<void> {
+    const [{ allowed, emit }, { models }] = [this.#around, this];
     const onPhoto = (id: number): void => {
       this.announce(id);
       if (request.kind === 'import' && !this.#analysisPaused) this.analyse();
     };
     const job = { ...context, onPhoto };
-    if (request.kind === 'analyse') await analyseProject(job, { models, urgent: () => this.viewing });
+    if (request.kind === 'analyse' && this.damagedModels)
+      throw new Problem(`${this.damagedModels} Under Models, roll back or adopt another version.`);
+    if (request.kind === 'analyse')
+      await analyseProject(job, {
+        models,
+        urgent: () => this.viewing,
+        superseded: () => this.models !== models,
+      });
+    else if (request.kind === 'train') await this.#train(request, job);
     else if (request.kind === 'evaluate') this.evaluation = await evaluateProject(job, models);
     else if (request.kind === 'export')
       emit({ type: 'notice', tone: 'result', text: describeExport(await exportProject(job, request)) });

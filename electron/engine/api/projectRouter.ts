@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { GRADES } from '../../../shared/grading.ts';
 import { forgetRefusedFiles, getPhoto, refusedFiles } from '../project/photos.ts';
-import { predictedLayers } from '../project/predictions.ts';
+import { predictedLayers } from '../project/observations.ts';
 import { addRead } from '../project/reads.ts';
 import { worklist } from '../project/worklist.ts';
 import { asGrader, id, inProject, router } from './trpc.ts';
@@ -10,8 +10,8 @@ import { EXPORT_FORMATS } from '../project/jobRecords.ts';
 import { audit } from '../project/audit.ts';
 
 export const projectRouter = router({
-  worklist: inProject.query(({ ctx: { db, open } }) => ({
-    entries: worklist(db, open.models.version),
+  worklist: inProject.query(({ ctx: { db } }) => ({
+    entries: worklist(db),
     refused: refusedFiles(db),
   })),
 
@@ -32,9 +32,11 @@ export const projectRouter = router({
     ctx.open.analyse();
   }),
 
-  cancel: inProject.input(z.enum(['import', 'analyse', 'export', 'evaluate'])).mutation(({ ctx, input }) => {
-    ctx.open.cancel(input);
-  }),
+  cancel: inProject
+    .input(z.enum(['import', 'analyse', 'export', 'evaluate', 'train']))
+    .mutation(({ ctx, input }) => {
+      ctx.open.cancel(input);
+    }),
 
   export: inProject
     .input(

@@ -9,15 +9,16 @@ import { personName, procedure, router, shortText } from './trpc.ts';
 import { annotationRouter } from './annotationRouter.ts';
 import { policyOf } from '../project/policy.ts';
 import { screeningRouter } from './screeningRouter.ts';
+import { modelsRouter } from './modelsRouter.ts';
 
 const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
 
 export const appRouter = router({
   state: procedure.query(({ ctx: { workstation } }) => {
-    const { current, settings, home, models, watched } = workstation;
+    const { current, settings, home, watched } = workstation;
     return {
       home,
-      model: models.version,
+      model: current?.models.version,
       grader: settings.grader,
       blankStart: settings.blankStart,
       recent: settings.recent.filter(isProject).map(named),
@@ -76,6 +77,7 @@ export const appRouter = router({
   project: projectRouter,
   annotation: annotationRouter,
   screening: screeningRouter,
+  models: modelsRouter,
 });
 
 export type AppRouter = typeof appRouter;

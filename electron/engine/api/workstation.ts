@@ -5,7 +5,7 @@ import { isWithin } from '../formats/folders.ts';
 import { detectBackend } from '../jobs/detectBackend.ts';
 import { SAMPLE_PHOTO } from '../locations.ts';
 import type { Backend } from '../networks/backend.ts';
-import type { ModelSet } from '../networks/cards.ts';
+
 import { Problem } from '../problem.ts';
 import { isProject, openProject } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
@@ -20,15 +20,15 @@ export class Workstation {
   readonly events = new EventEmitter<{ event: [EngineEvent] }>().setMaxListeners(0);
   readonly grants = new Grants();
   readonly home: string;
-  readonly models: ModelSet;
+
   current: OpenProject | null = null;
   settings: Settings;
   #backend: Promise<Backend> | undefined;
 
-  constructor(home: string, models: ModelSet) {
+  constructor(home: string) {
     mkdirSync(home, { recursive: true, mode: 0o700 });
     this.home = realpathSync.native(home);
-    this.models = models;
+
     this.settings = readSettings(home);
     this.grants.add(home);
   }
@@ -61,7 +61,6 @@ export class Workstation {
     const allowed = (path: string): boolean =>
       this.grants.covers(path) || isWithin(path, own) || path === SAMPLE_PHOTO;
     this.current = new OpenProject(project, {
-      models: this.models,
       allowed,
       emit: this.emit,
       grader: () => this.settings.grader,

@@ -3,7 +3,7 @@ import { referralReason } from '../../../shared/grading.ts';
 import { byKey } from '../../../shared/layers.ts';
 import { analyseFolder } from '../jobs/analyseFolder.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
-import { readModelSet } from '../networks/cards.ts';
+import { readModelSet } from '../networks/modelSet.ts';
 import { progressLine, report, warnIfSlow, type Flags } from './output.ts';
 
 interface AnalyzeFlags extends Flags {

@@ -1,51 +1,41 @@
-import { figure, GROUP_NAMES } from '../../../shared/evaluation.ts';
-import { analyseProject } from '../jobs/analyseProject.ts';
-import { evaluateProject, type GroupScores } from '../jobs/evaluateProject.ts';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GROUP_NAMES, withInterval } from '../../../shared/evaluation.ts';
+import { plotSvg } from '../../../shared/plot.ts';
+import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
-import { BUNDLED_MODELS } from '../locations.ts';
-import { readModelSet } from '../networks/cards.ts';
+import { readModelSet } from '../networks/modelSet.ts';
+import { modelsInUse } from '../project/modelVersions.ts';
 import { openProject } from '../project/project.ts';
-import { progressLine, report, warnIfSlow, type Flags } from './output.ts';
+import { progressLine, report, textTable, type Flags } from './output.ts';
 
-function describe({ group, masks, meanLesionAupr, grades, fovea }: GroupScores): string {
-  const row = (cells: (string | number)[]): string =>
-    cells
-      .map((cell) => String(cell).padEnd(12))
-      .join('')
-      .trimEnd();
-  const lines = [
-    masks.length > 0 && row(['Layer', 'Photos', 'Dice', 'AUPR', 'Lesions hit', 'False a photo']),
-    ...masks.map(({ layer, photos, dice, aupr, atThreshold }) =>
-      row([
-        layer,
-        photos,
-        figure(dice),
-        figure(aupr),
-        figure(atThreshold?.sensitivity),
-        figure(atThreshold?.falsePerPhoto, 1),
-      ]),
-    ),
-    meanLesionAupr !== null && `Mean lesion AUPR ${figure(meanLesionAupr)}`,
-    grades &&
-      `Grades of ${grades.photos} photos (${grades.ungraded} got none): quadratic kappa ${figure(grades.kappa)}; referable ` +
-        `AUC ${figure(grades.auc)}, sensitivity ${figure(grades.sensitivity)}, specificity ${figure(grades.specificity)}`,
-    fovea &&
-      `Fovea of ${fovea.photos} photos (${fovea.notPlaced} got none): mean error ${figure(fovea.meanError, 1)} pixels`,
-  ];
-  return [GROUP_NAMES[group], ...lines.filter(Boolean)].join('\n  ');
+function describe({ group, figures }: Evaluation['groups'][number]): string {
+  const rows = figures.map((each) => [each.name, each.photos, withInterval(each)]);
+  return `${GROUP_NAMES[group]}\n${textTable([['', 'Photos', 'Result (95% interval)'], ...rows])}`;
 }
 
-export async function evaluate(folder: string, flags: Flags): Promise<void> {
-  const models = readModelSet(BUNDLED_MODELS);
+async function writePlots(folder: string, { groups }: Evaluation): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  for (const { group, plots } of groups) {
+    for (const plot of plots)
+      await writeFile(
+        join(folder, `${group}-${plot.title.toLowerCase().replaceAll(' ', '-')}.svg`),
+        plotSvg(plot),
+      );
+  }
+}
+
+export async function evaluate(
+  folder: string,
+  flags: Flags & { plots?: string; models?: string },
+): Promise<void> {
   using project = openProject(folder);
   using worker = new WorkerProcess();
-  await analyseProject(
-    { project, worker, onProgress: progressLine('Analysed') },
-    { models, onBackend: warnIfSlow },
-  );
-  const evaluation = await evaluateProject({ project, worker, onProgress: progressLine('Scored') }, models);
+  const models = flags.models ? readModelSet(flags.models) : modelsInUse(project);
+  const evaluation = await evaluateProject({ project, worker, onProgress: progressLine('Scoring:') }, models);
+  if (flags.plots) await writePlots(flags.plots, evaluation);
   const parts = evaluation.groups.map(describe);
-  if (parts.length === 0) parts.push('The project has no approved masks and no grades to score against.');
+  if (parts.length === 0) parts.push('The project has no approved masks and no labels to score against.');
   if (evaluation.notAnalysed > 0)
     parts.push(`Photos that could not be analysed, and are in no score: ${evaluation.notAnalysed}`);
   report(flags, evaluation, parts.join('\n\n'));

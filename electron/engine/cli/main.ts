@@ -8,6 +8,9 @@ import { serve } from './serve.ts';
 import { evaluate } from './evaluate.ts';
 import { EXPORT_FORMATS } from '../project/jobRecords.ts';
 import { COLUMN_KEYS, type ColumnNames } from '../../../shared/columns.ts';
+import { z } from 'zod';
+import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
+import { models, suggest, train } from './models.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -21,6 +24,14 @@ function addColumn(pair: string, all?: ColumnNames): ColumnNames {
   const column = COLUMN_KEYS.find((key) => pair.startsWith(`${key}=`));
   if (!column) throw new InvalidArgumentError(`Start with one of ${COLUMN_KEYS.join('=, ')}=`);
   return { ...all, [column]: pair.slice(column.length + 1) };
+}
+
+function numberIn(range: z.ZodType<number>): (text: string) => number {
+  return (text) => {
+    const { data, error } = range.safeParse(Number(text));
+    if (error) throw new InvalidArgumentError(error.issues[0].message);
+    return data;
+  };
 }
 
 function command(usage: string, description: string): Command {
@@ -44,7 +55,27 @@ command('export <project>', 'write reports, grades, a data set or a work package
   .option('--partial', 'also the approved layers of photos that are not fully approved')
   .option('--photos <names...>', 'only these photos; * matches any text')
   .action(exportCommand);
-command('evaluate <project>', "score the current models against the project's ground truth").action(evaluate);
+command('evaluate <project>', "score the current models against the project's ground truth")
+  .option('--plots <dir>', 'write ROC, precision-recall and calibration plots as SVG')
+  .option('--models <dir>', 'score these models instead')
+  .action(evaluate);
+command('train <project>', "retrain on the project's labels, and adopt the result if it is better")
+  .addOption(new Option('--target <target>', 'what to train').choices(TARGETS).makeOptionMandatory())
+  .addOption(new Option('--depth <depth>', 'quick by default, for grade and diseases').choices(DEPTHS))
+  .option(
+    '--minutes <minutes>',
+    'time for thorough training',
+    numberIn(z.number().positive().max(MOST_MINUTES)),
+    DEFAULT_MINUTES,
+  )
+  .action(train);
+command('models <project>', "list the project's model versions, after any of these steps")
+  .option('--import <dir>', 'add an exported folder as a version')
+  .option('--adopt <version>', 'use this version; 0 is the bundled one', numberIn(z.int().nonnegative()))
+  .option('--roll-back', 'return to the version that was in use before')
+  .option('--export <dir>', 'write the version in use as a folder')
+  .action(models);
+command('suggest <project>', 'list the photos to label next, and the labels to check').action(suggest);
 command('serve [project]', "print the workstation's address for a browser")
   .option('--allow <dir>', 'let the page use this folder (repeatable)', (dir: string, all?: string[]) => [
     ...(all ?? []),

@@ -1,6 +1,9 @@
 import { describeProgress, progressMeter } from '../../../shared/progress.ts';
 import type { Backend } from '../networks/backend.ts';
 
+/** Who the audit trail says did it. */
+export const COMMAND_LINE = 'Command line';
+
 export interface Flags {
   json?: boolean;
 }
@@ -31,4 +34,11 @@ export function warnIfSlow({ backend, reason }: Backend): void {
 
 export function listCauses(files: readonly { name: string; reason: string }[]): string {
   return files.map(({ name, reason }) => `\n  ${JSON.stringify(name)}: ${reason}`).join('');
+}
+
+export function textTable(rows: readonly (readonly (string | number)[])[]): string {
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => String(row[i]).length)));
+  return rows
+    .map((row) => `  ${row.map((cell, i) => String(cell).padEnd(widths[i])).join('  ')}`.trimEnd())
+    .join('\n');
 }

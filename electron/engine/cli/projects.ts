@@ -4,19 +4,16 @@ import { analyseProject } from '../jobs/analyseProject.ts';
 import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
-import { BUNDLED_MODELS } from '../locations.ts';
-import { readModelSet } from '../networks/cards.ts';
+import { modelsInUse } from '../project/modelVersions.ts';
 import { Problem } from '../problem.ts';
 import { openProject } from '../project/project.ts';
-import { listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
+import { COMMAND_LINE, listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
 import type { ExportRequest } from '../project/jobRecords.ts';
 import { allPhotos } from '../project/photos.ts';
 import type { ColumnNames } from '../../../shared/columns.ts';
 import { audit } from '../project/audit.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
 import { placeInVisit, proposals } from '../screening/regroup.ts';
-
-const COMMAND_LINE = 'Command line';
 
 export async function importCommand(
   folder: string,
@@ -72,8 +69,8 @@ export async function exportCommand(
 }
 
 export async function runCommand(folder: string, flags: Flags): Promise<void> {
-  const models = readModelSet(BUNDLED_MODELS);
   using project = openProject(folder);
+  const models = modelsInUse(project);
   using worker = new WorkerProcess();
   const context = { project, worker, onProgress: progressLine('Analysed') };
   const { analysed, failed } = await analyseProject(context, { models, onBackend: warnIfSlow });

@@ -1,11 +1,10 @@
 import { startServer } from '../api/server.ts';
 import { Workstation } from '../api/workstation.ts';
-import { BUNDLED_MODELS, homeFolder } from '../locations.ts';
-import { readModelSet } from '../networks/cards.ts';
+import { homeFolder } from '../locations.ts';
 import { report, type Flags } from './output.ts';
 
 export async function serve(project: string | undefined, flags: Flags & { allow?: string[] }): Promise<void> {
-  const workstation = new Workstation(homeFolder(), readModelSet(BUNDLED_MODELS));
+  const workstation = new Workstation(homeFolder());
   for (const folder of flags.allow ?? []) workstation.grants.add(folder);
   if (project) workstation.open(project);
   const server = await startServer(workstation, {

@@ -6,7 +6,14 @@ import type { Verdict } from '../../../shared/reads.ts';
 import { keepProblem, Problem } from '../problem.ts';
 import type { Split } from './datasets/place.ts';
 import { folded, readTable, type TableRow } from './table.ts';
-import { COLUMN_KEYS, COLUMNS, type Column, type ColumnNames } from '../../../shared/columns.ts';
+import {
+  COLUMN_KEYS,
+  COLUMNS,
+  FACTS,
+  type Column,
+  type ColumnNames,
+  type Facts,
+} from '../../../shared/columns.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import type { Patient } from './capture.ts';
 import { dateReader } from './dates.ts';
@@ -34,6 +41,10 @@ const SPLIT_WORDS = words<Split>([
   ['test', 'test testing'],
 ]);
 
+const YES_OR_NO = words([
+  [true, '1 yes y true'],
+  [false, '0 no n false'],
+]);
 const EYE_WORDS = words<Eye>([
   ['right', 'right r od re righteye'],
   ['left', 'left l os le lefteye'],
@@ -44,6 +55,7 @@ export interface Labels {
   date?: string;
   eye?: Eye;
   grade?: { verdict: Verdict; edemaRisk: EdemaRisk | null };
+  facts?: Facts;
   split?: Split;
   disc?: Point;
   fovea?: Point;
@@ -90,6 +102,11 @@ function labelsIn(cells: Cells, dates: Dates, path: string): Labels {
   const edemaRisk = meaningOf(cells.edema_risk, EDEMA_WORDS, 'an edema risk from 0 to 2') ?? null;
   if (verdict !== undefined) labels.grade = { verdict, edemaRisk };
   else if (edemaRisk !== null) throw new Problem('The row has an edema risk but no grade.');
+  // In a list of bookings these columns are a patient's history, and say nothing of a photo.
+  for (const fact of cells.file ? FACTS : []) {
+    const holds = meaningOf(cells[fact], YES_OR_NO, `a yes or no for ${fact}`);
+    if (holds !== undefined) labels.facts = { ...labels.facts, [fact]: holds };
+  }
   if (cells.x || cells.y) {
     const [x, y] = [cells.x ?? '', cells.y ?? ''].map((cell) =>
       /[.,]\d{3}$/.test(cell) ? NaN : numberIn(cell),

@@ -6,7 +6,7 @@ import type { Size } from '../../../shared/geometry.ts';
 import { LAYERS, type Layer } from '../../../shared/layers.ts';
 import { toPixels } from '../../../shared/masks/mask.ts';
 import { enlarge, proposedMask } from '../../../shared/masks/proposal.ts';
-import type { Segmentation } from '../analysis/analyse.ts';
+import type { Segmentation } from '../analysis/observe.ts';
 
 export function greyImage(pixels: Uint8Array, { width, height }: Size): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } }).toColourspace('b-w');

@@ -2,7 +2,8 @@ import { posix } from 'node:path';
 import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
-import type { Eye } from '../../../shared/screening/eye.ts';
+import { byKey } from '../../../shared/layers.ts';
+import { DISEASE_KEYS, type Eye } from '../../../shared/screening/eye.ts';
 import { nameHints } from '../../../shared/screening/grouping.ts';
 
 /** The folder, beside results.csv, in which `analyze` notes what it has done. */
@@ -14,6 +15,7 @@ const COLUMNS = [
   'referable_probability', 'referable', 'referral_reason', 'ma_count', 'he_count', 'ex_count', 'se_count',
   'disc_x', 'disc_y', 'fovea_x', 'fovea_y', 'glaucoma', 'amd', 'myopia', 'model',
   'grade_0_probability', 'grade_1_probability', 'grade_2_probability', 'grade_3_probability', 'grade_4_probability',
+  'attention', 'quality', 'eye_source',
 ] as const;
 
 type Row = Partial<Record<(typeof COLUMNS)[number], Cell>>;
@@ -28,15 +30,19 @@ export interface FileResult {
 
 function toRow({ file, findings, patient, eye }: FileResult, model: string): Row {
   const hints = nameHints(file);
+  const stated = eye ?? hints.eye;
   const row: Row = {
     file,
     status: findings.status,
     model,
     patient: patient ?? (hints.from === 'file names' ? hints.patient : null),
-    eye: eye ?? hints.eye,
+    eye: stated ?? (showsRetina(findings) ? findings.eye : null),
   };
+  if (row.eye) row.eye_source = stated ? 'file' : 'model';
   if (findings.status === 'graded') {
     row.dr_grade = findings.grade;
+    row.edema_risk = findings.edemaRisk;
+    row.attention = findings.attention.join(' ');
     for (const grade of [0, 1, 2, 3, 4] as const) {
       row[`grade_${grade}_probability`] = findings.probabilities[grade].toFixed(4);
     }
@@ -49,6 +55,8 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
     referable_probability: findings.referableProbability.toFixed(4),
     referable: referral ? 'yes' : 'no',
     referral_reason: referral || null,
+    quality: findings.quality.toFixed(4),
+    ...byKey(DISEASE_KEYS, (disease) => findings.diseases[disease].toFixed(4)),
     ma_count: counts.MA,
     he_count: counts.HE,
     ex_count: counts.EX,

@@ -10,9 +10,10 @@ import { maskPath, type MaskFolders } from '../formats/maskImages.ts';
 import { contentHash } from '../formats/photo.ts';
 import { maskStems, RECEIPTS, resultsCsv, type FileResult } from '../formats/results.ts';
 import type { Backend } from '../networks/backend.ts';
-import type { ModelSet } from '../networks/cards.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf } from '../problem.ts';
 import { WorkerProcess } from './workerProcess.ts';
+import { judge } from '../analysis/judge.ts';
 
 export interface FolderOptions {
   out: string;
@@ -76,7 +77,8 @@ export async function analyseFolder(
 
     const analysis = await worker.run('analyseFile', file.path, hash, models).catch(messageOf);
     if (typeof analysis === 'string') return unreadable(analysis);
-    const { findings, segmentation, capture } = analysis;
+    const { observation, segmentation, capture } = analysis;
+    const findings = judge(observation, models.heads);
     const result = { findings, patient: capture.patient?.identifier, eye: capture.eye };
     if (segmentation) await worker.run('writeMaskFiles', segmentation, wanted, stem);
     await writeFileAtomic(

@@ -1,6 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Backend } from '../networks/backend.ts';
-import type { ModelSet } from '../networks/cards.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf } from '../problem.ts';
+import { observationOf, saveObservation } from '../project/observations.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { getPhoto, type RefusedFile } from '../project/photos.ts';
 import { photosAwaiting, saveFailure, savePrediction } from '../project/predictions.ts';
@@ -13,42 +15,61 @@ export interface AnalysisSummary {
 
 interface Options {
   models: ModelSet;
+  /** All of them, if left out. */
+  only?: ReadonlySet<number>;
   /** The photos that a grader has open, which jump the queue. */
   urgent?: () => number[];
+  /** Ends the job early: other models have taken over. */
+  superseded?: () => boolean;
   onBackend?: (backend: Backend) => void;
 }
 
 /** Analyses every photo that has no prediction from these models, those imported meanwhile included. */
 export async function analyseProject(
   { project: { db, folder }, worker, signal, onProgress, onPhoto }: JobContext,
-  { models, urgent, onBackend }: Options,
+  { models, only, urgent, superseded, onBackend }: Options,
 ): Promise<AnalysisSummary> {
   const summary: AnalysisSummary = { analysed: 0, failed: [] };
-  const tried = new Set<number>();
-  const waiting = (): number[] => photosAwaiting(db, models.version).filter((id) => !tried.has(id));
-  if (waiting().length === 0) return summary;
-  // Unusable models fail the job here, and not each photo in turn.
-  const backend = await worker.run('loadModels', models);
-  signal?.throwIfAborted();
-  onBackend?.(backend);
-
-  for (let queue = waiting(); queue.length > 0; queue = waiting()) {
-    onProgress?.(tried.size, tried.size + queue.length);
-    const photo = getPhoto(db, queue.find((id) => urgent?.().includes(id)) ?? queue[0]);
-    const analysis = await worker
-      .run('analyseFile', originalPath(folder, photo), photo.hash, models)
-      .catch(messageOf);
-    signal?.throwIfAborted();
-    tried.add(photo.id);
-    if (typeof analysis === 'string') {
-      saveFailure(db, photo.id, analysis);
-      summary.failed.push({ name: photo.name, reason: analysis });
-    } else {
-      savePrediction(db, photo.id, models.version, analysis);
-      summary.analysed++;
+  const queue = new Set<number>();
+  let [newest, done, loaded] = [0, 0, false];
+  function nextPhoto(): number | undefined {
+    for (const id of photosAwaiting(db, models.version, newest)) {
+      if (only?.has(id) ?? true) queue.add(id);
+      newest = id;
     }
-    onPhoto?.(photo.id);
+    return urgent?.().find((id) => queue.has(id)) ?? queue.values().next().value;
   }
-  onProgress?.(tried.size, tried.size);
+
+  for (let id = nextPhoto(); id !== undefined && !superseded?.(); id = nextPhoto()) {
+    onProgress?.(done, done + queue.size);
+    const photo = getPhoto(db, id);
+    const known = observationOf(db, id, models.networks);
+    if (known) {
+      savePrediction(db, id, models, known);
+      summary.analysed++;
+      // No network ran, so nothing else would let the API answer.
+      await setImmediate();
+    } else {
+      // Unusable models fail the job here, and not each photo in turn.
+      if (!loaded) await worker.run('loadModels', models).then(onBackend);
+      loaded = true;
+      const analysis = await worker
+        .run('analyseFile', originalPath(folder, photo), photo.hash, models)
+        .catch(messageOf);
+      signal?.throwIfAborted();
+      if (typeof analysis === 'string') {
+        saveFailure(db, id, analysis);
+        summary.failed.push({ name: photo.name, reason: analysis });
+      } else {
+        savePrediction(db, id, models, saveObservation(db, id, models.networks, analysis));
+        summary.analysed++;
+      }
+    }
+    signal?.throwIfAborted();
+    queue.delete(id);
+    done++;
+    onPhoto?.(id);
+  }
+  if (done > 0) onProgress?.(done, done);
   return summary;
 }

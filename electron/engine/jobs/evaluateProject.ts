@@ -1,116 +1,171 @@
 import { GROUPS, type Group } from '../../../shared/evaluation.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
-import { isLesion, LAYERS, LESIONS, type Layer } from '../../../shared/layers.ts';
-import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
-import { mean, scoreGrades, type GradedPair, type GradeScores } from '../learning/gradeScores.ts';
-import { scoreMasks, type MaskCounts, type MaskScores } from '../learning/maskScores.ts';
-import { hasSeen, type ModelSet } from '../networks/cards.ts';
-import { finalLandmark, landmarksOf } from '../project/landmarks.ts';
-import { truthOf } from '../project/layers.ts';
-import { allPhotos } from '../project/photos.ts';
-import { loadMap, predictionOf } from '../project/predictions.ts';
-import { photoLabel } from '../screening/photoLabel.ts';
+import { LAYERS } from '../../../shared/layers.ts';
+import { area } from '../../../shared/masks/mask.ts';
+import { networkOf, type Task } from '../../../shared/models.ts';
+import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
+import { diseaseChances } from '../analysis/judge.ts';
+import { noCases, type Cases, type Scorecard } from '../learning/scorecard.ts';
+import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
+import { factsOf } from '../project/facts.ts';
+import { finalLandmark, LANDMARKS, landmarksOf } from '../project/landmarks.ts';
+import { layerHeads, truthOf } from '../project/layers.ts';
+import { loadMap } from '../project/observations.ts';
+import { allPhotos, type PhotoRecord } from '../project/photos.ts';
+import { predictionOf, type Prediction } from '../project/predictions.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
+import { patientKeyOf } from '../screening/patientKey.ts';
+import { diseaseLabel, photoLabel } from '../screening/photoLabel.ts';
+import { analyseProject } from './analyseProject.ts';
+import { graderFeatures } from './graderFeatures.ts';
 import { IMPORTED } from './import/intake.ts';
 import type { JobContext } from './job.ts';
-
-export interface GroupScores {
-  group: Group;
-  masks: (MaskScores & { layer: Layer })[];
-  /** Over MA, HE, EX and SE, where all four have one. */
-  meanLesionAupr: number | null;
-  grades: GradeScores | null;
-  /** The mean error is in pixels, over the photos where the model placed one. */
-  fovea: { photos: number; notPlaced: number; meanError: number | null } | null;
-}
+import { countAgainst } from './maskCounts.ts';
 
 export interface Evaluation {
   model: string;
-  /** Photos that the current models have not analysed, and so are in no score. */
+  /** Labelled photos that could not be analysed, and so are in no score. */
   notAnalysed: number;
-  groups: GroupScores[];
+  groups: (Scorecard & { group: Group })[];
 }
 
-interface Tally {
-  masks: { layer: Layer; counts: MaskCounts }[];
-  grades: GradedPair[];
-  foveaErrors: (number | null)[];
+/** One photo, and where its cases go. */
+interface Subject {
+  photo: PhotoRecord;
+  patient: string;
+  casesFor: (tasks: Task[], assisted: boolean) => Cases;
 }
 
-/** What a photo that was not seen as a retina is scored with: its lesions count as missed. */
-const NOTHING: ProbabilityMap & { threshold: number } = {
-  values: new Uint8Array(4),
-  size: 2,
-  square: { left: 0, top: 0, side: 1 },
-  threshold: 0.5,
-};
-
-function summarise(group: Group, { masks: counted, grades, foveaErrors }: Tally): GroupScores {
-  const masks = LAYERS.flatMap((layer) => {
-    const counts = counted.filter((entry) => entry.layer === layer).map((entry) => entry.counts);
-    return counts.length > 0 ? [{ layer, ...scoreMasks(counts) }] : [];
-  });
-  const auprs = masks.flatMap(({ layer, aupr }) => (isLesion(layer) && aupr !== null ? [aupr] : []));
-  const placed = foveaErrors.filter((error) => error !== null);
-  const photos = foveaErrors.length;
-  return {
-    group,
-    masks,
-    meanLesionAupr: auprs.length === LESIONS.length ? mean(auprs) : null,
-    grades: grades.length > 0 ? scoreGrades(grades) : null,
-    fovea: photos > 0 ? { photos, notPlaced: photos - placed.length, meanError: mean(placed) } : null,
-  };
+function needsAnalysis({ project: { db } }: JobContext, { id }: PhotoRecord): boolean {
+  return (
+    photoLabel(db, id) !== null ||
+    layerHeads(db, id).some(({ approved }) => approved) ||
+    landmarksOf(db, id).length > 0 ||
+    'good_quality' in factsOf(db, id)
+  );
 }
 
-export async function evaluateProject(
-  { project: { db }, worker, signal, onProgress }: JobContext,
-  models: ModelSet,
-): Promise<Evaluation> {
-  const seen = hasSeen(models);
-  const tallies = new Map<Group, Tally>();
-  const photos = allPhotos(db);
-  let notAnalysed = 0;
-
-  for (const [done, photo] of photos.entries()) {
-    onProgress?.(done, photos.length);
-    const prediction = predictionOf(db, photo.id, models.version);
-    if (!prediction) {
-      notAnalysed++;
-      continue;
-    }
-    const { findings } = prediction;
-    const tallyFor = (tasks: Parameters<typeof seen>[1], assisted: boolean): Tally => {
-      const group = seen(photo.hash, tasks) ? 'trained_on' : assisted ? 'assisted' : 'independent';
-      const tally = tallies.get(group) ?? { masks: [], grades: [], foveaErrors: [] };
-      tallies.set(group, tally);
-      return tally;
-    };
-
-    const truth = truthOf(db, photo);
-    for (const layer of LAYERS) {
-      const known = truth[layer];
-      if (!known.found) continue;
-      const map = showsRetina(findings) ? loadMap(db, prediction.id, layer) : NOTHING;
-      const counts = await worker.run('countMask', map, known.mask, photo, isLesion(layer));
-      signal?.throwIfAborted();
-      tallyFor([layer === 'VS' ? 'vessels' : 'lesions'], known.fromProposal).masks.push({ layer, counts });
-    }
-    const read = photoLabel(db, photo.id);
-    // Lesions can override a poor view, so the lesion network has a part in every grade.
-    if (read && read.verdict !== 'ungradable')
-      tallyFor(['grader', 'lesions'], read.modelVisible).grades.push({ truth: read.verdict, findings });
-    const marks = landmarksOf(db, photo.id);
-    const fovea = finalLandmark(marks, 'fovea');
-    if (fovea) {
-      const placed = showsRetina(findings) ? findings.fovea : null;
-      const imported = marks.some(({ point, author }) => point === fovea && author === IMPORTED);
-      tallyFor(['field'], !imported).foveaErrors.push(placed && distance(placed, fovea));
-    }
+async function addMasks(
+  context: JobContext,
+  { photo, patient, casesFor }: Subject,
+  { id, findings }: Prediction,
+): Promise<void> {
+  const { db } = context.project;
+  const truth = truthOf(db, photo);
+  const entries = new Map<Cases, Cases['masks'][number]>();
+  for (const layer of LAYERS) {
+    const known = truth[layer];
+    if (!known.found) continue;
+    const cases = casesFor([networkOf(layer)], known.fromProposal);
+    const entry = entries.get(cases) ?? { patient, counts: {} };
+    const map = showsRetina(findings) ? loadMap(db, id, layer) : null;
+    entry.counts[layer] = await countAgainst(context, photo, layer, known.mask, map);
+    entries.set(cases, entry);
   }
-  onProgress?.(photos.length, photos.length);
-  const groups = GROUPS.flatMap((group) => {
-    const tally = tallies.get(group);
-    return tally ? [summarise(group, tally)] : [];
+  for (const [cases, entry] of entries) cases.masks.push(entry);
+
+  const retina = showsRetina(findings) ? findings : null;
+  const outlined = truth.OD.found && 2 * Math.sqrt(area(truth.OD.mask) / Math.PI);
+  const diameter = outlined || retina?.disc?.diameter;
+  const marks = landmarksOf(db, photo.id);
+  for (const kind of LANDMARKS) {
+    const [marked, placed] = [finalLandmark(marks, kind), retina?.[kind]];
+    if (!marked) continue;
+    const imported = marks.some(({ point, author }) => point === marked && author === IMPORTED);
+    const error = placed && diameter ? distance(placed, marked) / diameter : null;
+    casesFor(kind === 'disc' ? ['field', 'disc'] : ['field'], !imported).landmarks.push({
+      patient,
+      kind,
+      error,
+    });
+  }
+}
+
+function addReads(
+  { project: { db } }: JobContext,
+  { photo, patient, casesFor }: Subject,
+  { findings }: Prediction,
+): void {
+  const read = photoLabel(db, photo.id);
+  if (read && read.verdict !== 'ungradable') {
+    const truth = { grade: read.verdict, edemaRisk: read.edemaRisk };
+    casesFor(['grade', 'grader', 'lesions'], read.modelVisible).grades.push({ patient, truth, findings });
+  }
+  const good = factsOf(db, photo.id).good_quality;
+  if (good !== undefined)
+    casesFor(['field'], false).quality.push({
+      patient,
+      truth: good,
+      chance: showsRetina(findings) ? findings.quality : 0,
+    });
+  const { fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
+  const eye = fields.find(({ id }) => id === photo.id)?.statedEye;
+  // Signing confirms an eye that the model may have suggested.
+  if (eye) casesFor(['field'], signatures.length > 0).eyes.push({ patient, truth: eye, findings });
+}
+
+/** Returns false if the photo has such labels but cannot be scored. */
+async function addDiseases(
+  context: JobContext,
+  { photo, patient, casesFor }: Subject,
+  models: ModelSet,
+): Promise<boolean> {
+  const label = diseaseLabel(context.project.db, photo.id);
+  if (!label) return true;
+  const features = await graderFeatures(context, models, photo);
+  if (!features) return false;
+  const head = models.heads.diseases;
+  const chances = diseaseChances(head, features);
+  DISEASE_KEYS.forEach((disease, i) => {
+    const [truth, chance] = [label.present[i], chances[disease]];
+    if (truth === null) return;
+    const flagged = chance >= head.thresholds[disease];
+    casesFor(['diseases', 'grader'], label.modelVisible).diseases.push({
+      patient,
+      disease,
+      truth,
+      chance,
+      flagged,
+    });
   });
+  return true;
+}
+
+/** Analyses the labelled photos that these models have not, and scores the models on all of them. */
+export async function evaluateProject(context: JobContext, models: ModelSet): Promise<Evaluation> {
+  const { db } = context.project;
+  const photos = allPhotos(db);
+  const only = new Set(photos.filter((photo) => needsAnalysis(context, photo)).map(({ id }) => id));
+  await analyseProject(context, { models, only });
+
+  const seen = hasSeen(models);
+  const tallies = new Map<Group, Cases>();
+  let notAnalysed = 0;
+  for (const [done, photo] of photos.entries()) {
+    context.onProgress?.(done, photos.length);
+    const subject: Subject = {
+      photo,
+      patient: patientKeyOf(db, photo),
+      casesFor(tasks, assisted) {
+        const group = seen(photo.hash, tasks) ? 'trained_on' : assisted ? 'assisted' : 'independent';
+        const cases = tallies.get(group) ?? noCases();
+        tallies.set(group, cases);
+        return cases;
+      },
+    };
+    const prediction = predictionOf(db, photo.id, models.version);
+    if (prediction) {
+      await addMasks(context, subject, prediction);
+      addReads(context, subject, prediction);
+    }
+    if (!(await addDiseases(context, subject, models)) || (!prediction && only.has(photo.id))) notAnalysed++;
+  }
+  const groups: Evaluation['groups'] = [];
+  for (const group of GROUPS) {
+    const cases = tallies.get(group);
+    if (cases) groups.push({ group, ...(await context.worker.run('scorecard', cases)) });
+  }
+  context.onProgress?.(photos.length, photos.length);
   return { model: models.version, notAnalysed, groups };
 }

@@ -4,17 +4,25 @@ import { addJob, endJob, type JobEnd, type JobRecord, type JobRequest } from '..
 import type { Project } from '../project/project.ts';
 import type { JobContext } from './job.ts';
 import { WorkerProcess } from './workerProcess.ts';
+import type { Curves } from '../../../shared/training.ts';
+import type { Training } from './train/training.ts';
 
 export interface JobStatus extends Progress {
   kind: JobRequest['kind'];
+  stage?: string;
+  curves?: Curves;
 }
+
+export type LaneContext = JobContext & Pick<Training, 'onStage' | 'onCurves'>;
 
 export interface LaneOwner {
   project: Project;
-  perform: (request: JobRequest, context: JobContext) => Promise<void>;
+  perform: (request: JobRequest, context: LaneContext) => Promise<void>;
   onChange: () => void;
   onEnd: (request: JobRequest, end: JobEnd, failure?: string) => void;
 }
+
+const NOT_BEGUN: Progress = { done: 0, total: 0, secondsLeft: null };
 
 /** Runs recorded jobs one after another in its own worker. */
 export class Lane {
@@ -66,15 +74,23 @@ export class Lane {
     for (let job = this.#waiting.shift(); job && !this.#closed; job = this.#waiting.shift()) {
       const { kind } = job.request;
       const { signal } = (this.#running = new AbortController());
-      const meter = progressMeter();
-      const onProgress = (done: number, total: number): void => {
-        this.status = { kind, ...meter(done, total) };
+      let meter = progressMeter();
+      let status: JobStatus = { kind, ...NOT_BEGUN };
+      const show = (change: Partial<JobStatus>): void => {
+        this.status = status = { ...status, ...change };
         onChange();
       };
-      this.status = { kind, done: 0, total: 0, secondsLeft: null };
-      onChange();
+      const reporting: Omit<LaneContext, 'project' | 'worker'> = {
+        onProgress: (done, total) => show(meter(done, total)),
+        onCurves: (curves) => show({ curves }),
+        onStage(stage) {
+          meter = progressMeter();
+          show({ stage, ...NOT_BEGUN });
+        },
+      };
+      show({});
       try {
-        await perform(job.request, { project, worker: this.worker, signal, onProgress });
+        await perform(job.request, { project, worker: this.worker, signal, ...reporting });
         this.#end(job, 'done');
       } catch (error) {
         if (signal.aborted) this.#end(job, 'cancelled');

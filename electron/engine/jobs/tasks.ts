@@ -1,12 +1,12 @@
 // What a worker process can be asked to do. Anything that decodes a file or runs a network belongs here.
-import type { Analysis } from '../analysis/analyse.ts';
+import type { Analysis } from '../analysis/observe.ts';
 import { writeMaskFiles } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile } from '../formats/photo.ts';
 import type { Backend } from '../networks/backend.ts';
-import type { ModelSet } from '../networks/cards.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
 import type { Networks } from '../networks/network.ts';
 import { Problem } from '../problem.ts';
-import { renderView, storePhoto } from '../project/photoFiles.ts';
+import { readOriginal, renderView, storePhoto, type StoredPhoto } from '../project/photoFiles.ts';
 import { readLabels } from '../formats/labels.ts';
 import { readMaskFile } from '../formats/maskFile.ts';
 import { countMask } from '../learning/maskScores.ts';
@@ -14,16 +14,19 @@ import { exportMask, exportOverlay, exportPhoto } from '../project/exportedPictu
 import { packageEntries, unpackEntry } from '../project/workPackage.ts';
 import { writeBarePhoto, writeReport } from '../project/reportFiles.ts';
 import type { Capture } from '../formats/capture.ts';
+import { compareDiseases, compareGrades, compareMasks } from '../learning/comparison.ts';
+import { duplicatePairs } from '../learning/duplicates.ts';
+import type { ReferenceFeatures } from '../learning/referenceFeatures.ts';
+import type { ReferenceEye } from '../learning/referenceSet.ts';
+import { refitHead } from '../learning/refit.ts';
+import { scorecard } from '../learning/scorecard.ts';
+import { labelNext } from '../learning/suggestions.ts';
+import type { startTuning } from './train/tuningTasks.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
-const loaded = new Map<string, Networks>();
-
-async function networksFor(models: ModelSet): Promise<Networks> {
-  const { loadNetworks } = await import('../networks/network.ts');
-  const networks = loaded.get(models.version) ?? (await loadNetworks(models));
-  loaded.set(models.version, networks);
-  return networks;
-}
+const networks = (): Promise<typeof import('../networks/network.ts')> => import('../networks/network.ts');
+const tuning = (): Promise<typeof import('./train/tuningTasks.ts')> => import('./train/tuningTasks.ts');
+const networksFor = async (models: ModelSet): Promise<Networks> => (await networks()).loadNetworks(models);
 
 async function backend(): Promise<Backend> {
   return (await import('../networks/backend.ts')).startBackend();
@@ -44,6 +47,35 @@ export const tasks = {
   countMask,
   writeReport,
   writeBarePhoto,
+  scorecard,
+  refitHead,
+  compareGrades,
+  compareDiseases,
+  compareMasks,
+  labelNext,
+
+  duplicateIds: (photos: { id: number; features: Float32Array }[]): number[][] =>
+    duplicatePairs(photos).map((pair) => pair.map(({ id }) => id)),
+
+  startTuning: async (...args: Parameters<typeof startTuning>) => (await tuning()).startTuning(...args),
+  tuneSlice: async () => (await tuning()).tuneSlice(),
+  finishTuning: async () => (await tuning()).finishTuning(),
+
+  async referenceFeatures(
+    models: ModelSet,
+    half: ReferenceEye['half'],
+    alarms: string[],
+  ): Promise<ReferenceFeatures[]> {
+    const { referenceFeatures } = await import('../learning/referenceFeatures.ts');
+    return referenceFeatures(models.folders.grader, (await networksFor(models)).grader, half, alarms);
+  },
+
+  async graderFeatures(folder: string, photo: StoredPhoto, models: ModelSet): Promise<Float32Array | null> {
+    const { graderCrop } = await import('../analysis/observe.ts');
+    const loaded = await networksFor(models);
+    const crop = await graderCrop(await decodePhoto(await readOriginal(folder, photo)), loaded);
+    return crop && (await networks()).featuresOf(loaded.grader, crop);
+  },
 
   async loadModels(models: ModelSet): Promise<Backend> {
     await networksFor(models);
@@ -58,9 +90,9 @@ export const tasks = {
   async analyseFile(path: string, hash: string, models: ModelSet): Promise<Analysis & { capture: Capture }> {
     const bytes = await readPhotoFile(path);
     if (contentHash(bytes) !== hash) throw new Problem('The file has changed since it was first read.');
-    const { analyse } = await import('../analysis/analyse.ts');
+    const { observe } = await import('../analysis/observe.ts');
     const photo = await decodePhoto(bytes);
-    return { ...(await analyse(photo, await networksFor(models))), capture: photo.capture };
+    return { ...(await observe(photo, await networksFor(models))), capture: photo.capture };
   },
 };
 

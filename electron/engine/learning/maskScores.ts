@@ -1,7 +1,10 @@
+import { mean, sum } from 'd3-array';
+import { LESIONS, type Layer } from '../../../shared/layers.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import { components } from '../../../shared/masks/components.ts';
 import { area, intersect, overlaps, unionAll, type Mask } from '../../../shared/masks/mask.ts';
 import { enlarge, proposedPatches, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
+import { ratio } from './statistics.ts';
 
 const CURVE = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1];
 
@@ -16,22 +19,6 @@ export interface MaskCounts {
   lesions: number;
   /** At the model's own threshold, then along the curve. Empty for the disc and vessels. */
   detections: { threshold: number; found: number; spurious: number }[];
-}
-
-export interface Detection {
-  threshold: number;
-  /** Null where there is no lesion to find. */
-  sensitivity: number | null;
-  falsePerPhoto: number;
-}
-
-export interface MaskScores {
-  photos: number;
-  dice: number | null;
-  aupr: number | null;
-  lesions: number;
-  atThreshold: Detection | null;
-  curve: Detection[];
 }
 
 /** A true lesion is found if any proposed pixel lies on it; a proposed one is false if none of its pixels does. */
@@ -66,33 +53,69 @@ export function countMask(
   };
 }
 
-/** Pools the pixels and the lesions of all the photos, as IDRiD's challenge did. */
-export function scoreMasks(photos: readonly MaskCounts[]): MaskScores {
-  const sum = (of: (counts: MaskCounts) => number): number =>
-    photos.reduce((total, counts) => total + of(counts), 0);
-  const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
-  let [hits, calls, weighted] = [0, 0, 0];
-  for (let level = 255; level >= 0; level--) {
-    const gained = sum(({ marked }) => marked[level]);
-    hits += gained;
-    calls += sum(({ all }) => all[level]);
-    if (gained > 0) weighted += (gained * hits) / calls;
+// The scores below pool the pixels and the lesions of all the photos, as IDRiD's challenge did.
+
+type Photos = readonly MaskCounts[];
+
+export const markedPixels = (photos: Photos): number => sum(photos, ({ marked }) => sum(marked));
+
+/** Recall and precision at each chance at which recall grows, from the highest down. */
+export function pixelCurve(photos: Photos): [recall: number, precision: number][] {
+  const [all, marked] = [new Float64Array(256), new Float64Array(256)];
+  for (const photo of photos) {
+    for (let level = 0; level < 256; level++) {
+      all[level] += photo.all[level];
+      marked[level] += photo.marked[level];
+    }
   }
-  const lesions = sum((counts) => counts.lesions);
-  const points = photos[0].detections.map(({ threshold }, i) => ({
-    threshold,
-    sensitivity: ratio(
-      sum(({ detections }) => detections[i].found),
-      lesions,
-    ),
-    falsePerPhoto: sum(({ detections }) => detections[i].spurious) / photos.length,
-  }));
-  return {
-    photos: photos.length,
-    dice: ratio(2 * sum(({ shared }) => shared), hits + sum(({ proposed }) => proposed)),
-    aupr: ratio(weighted, hits),
-    lesions,
-    atThreshold: points.at(0) ?? null,
-    curve: points.slice(1),
-  };
+  const [curve, total]: [[number, number][], number] = [[], sum(marked)];
+  for (let [level, hits, calls] = [255, 0, 0]; level >= 0; level--) {
+    hits += marked[level];
+    calls += all[level];
+    if (marked[level] > 0) curve.push([hits / total, hits / calls]);
+  }
+  return curve;
+}
+
+export function aupr(photos: Photos): number | null {
+  const curve = pixelCurve(photos);
+  const under = sum(curve, ([recall, precision], i) => (recall - (i ? curve[i - 1][0] : 0)) * precision);
+  return curve.length > 0 ? under : null;
+}
+
+export function dice(photos: Photos): number | null {
+  return ratio(
+    2 * sum(photos, ({ shared }) => shared),
+    markedPixels(photos) + sum(photos, ({ proposed }) => proposed),
+  );
+}
+
+/** `cut` is 0 for the model's own threshold, and from 1 along the curve. */
+export function lesionsFound(photos: Photos, cut = 0): number | null {
+  return ratio(
+    sum(photos, ({ detections }) => detections[cut].found),
+    sum(photos, ({ lesions }) => lesions),
+  );
+}
+
+export function falseLesions(photos: Photos, cut = 0): number {
+  return sum(photos, ({ detections }) => detections[cut].spurious) / photos.length;
+}
+
+export function detectionCurve(photos: Photos): [falseLesions: number, found: number][] {
+  return CURVE.map((_, i) => [falseLesions(photos, i + 1), lesionsFound(photos, i + 1) ?? 0]);
+}
+
+export interface MaskCase {
+  /** Of the layers that have a ground truth. */
+  counts: Partial<Record<Layer, MaskCounts>>;
+}
+
+export function countsOf(cases: readonly MaskCase[], layer: Layer): MaskCounts[] {
+  return cases.flatMap(({ counts }) => counts[layer] ?? []);
+}
+
+/** Over the kinds of lesion that occur. */
+export function meanLesionAupr(cases: readonly MaskCase[]): number | null {
+  return mean(LESIONS.map((kind) => aupr(countsOf(cases, kind)))) ?? null;
 }

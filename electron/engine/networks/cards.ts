@@ -1,34 +1,31 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { byKey } from '../../../shared/layers.ts';
+import { LESIONS } from '../../../shared/layers.ts';
+import { HEADS, NETWORKS, type HeadTask, type NetworkTask, type Task } from '../../../shared/models.ts';
+import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { messageOf, Problem } from '../problem.ts';
 
-/** Raise this when the code around the networks changes a result, so that old predictions are redone. */
-const ANALYSIS_REVISION = 1;
-
-/** For each task, the outputs that its network must have, in order, and the thresholds that it must give. */
-const CONTRACTS = {
+/** For each task, the outputs that its model must have, in order, and the thresholds that it must give. */
+const CONTRACTS: Record<Task, Record<'classes' | 'thresholds', readonly string[]>> = {
   field: {
-    classes: ['disc', 'fovea', 'retina', 'gradable'],
+    classes: ['disc', 'fovea', 'retina', 'gradable', 'quality', 'right-eye'],
     thresholds: ['disc', 'fovea', 'retina', 'gradable'],
   },
+  disc: { classes: ['OD'], thresholds: ['OD'] },
   vessels: { classes: ['VS'], thresholds: ['VS'] },
-  lesions: { classes: ['MA', 'HE', 'EX', 'SE', 'OD'], thresholds: ['MA', 'HE', 'EX', 'SE', 'OD'] },
-  grader: { classes: ['0', '1', '2', '3', '4'], thresholds: ['referable'] },
+  lesions: { classes: LESIONS, thresholds: LESIONS },
+  grader: { classes: ['features'], thresholds: [] },
+  grade: {
+    classes: ['grade-1', 'grade-2', 'grade-3', 'grade-4', 'edema-1', 'edema-2'],
+    thresholds: ['referable'],
+  },
+  diseases: { classes: DISEASE_KEYS, thresholds: DISEASE_KEYS },
 };
 
-export type Task = keyof typeof CONTRACTS;
-export const TASKS = Object.keys(CONTRACTS) as Task[];
-
-const cardSchema = z.object({
-  task: z.enum(TASKS),
+const common = z.object({
   sha256: z.hash('sha256'),
-  input: z.object({
-    size: z.int().min(64).max(2048).multipleOf(64),
-    normalise: z.enum(['plain', 'local-contrast']),
-  }),
   classes: z.array(z.string()),
   thresholds: z.record(z.string(), z.number().gt(0).lt(1)),
   training: z.object({
@@ -36,23 +33,44 @@ const cardSchema = z.object({
     steps: z.int().positive('the model is untrained'),
     data: z.array(z.object({ name: z.string(), credit: z.string(), terms: z.string() })).min(1),
   }),
-  results: z.array(z.object({ metric: z.string(), data: z.string(), photos: z.int(), value: z.number() })),
+  results: z.array(
+    z.object({
+      name: z.string(),
+      data: z.string(),
+      photos: z.int(),
+      value: z.number(),
+      interval: z.tuple([z.number(), z.number()]).nullable(),
+    }),
+  ),
 });
 
-export type Card = z.infer<typeof cardSchema>;
+const networkCard = common.extend({
+  task: z.enum(NETWORKS),
+  input: z.object({
+    size: z.int().min(64).max(2048).multipleOf(64),
+    normalise: z.enum(['plain', 'local-contrast']),
+  }),
+});
 
-export interface ModelSet {
-  folder: string;
-  cards: Record<Task, Card>;
-  /** Changes with anything that could change a result. */
-  version: string;
-}
+const headCard = common.extend({
+  task: z.enum(HEADS),
+  /** The weights of the grader whose features it reads. */
+  grader: z.hash('sha256'),
+});
 
-function readCard(folder: string, task: Task): Card {
-  const path = join(folder, task, 'card.json');
+export type NetworkCard = z.infer<typeof networkCard>;
+export type HeadCard = z.infer<typeof headCard>;
+export type Card = NetworkCard | HeadCard;
+export type Cards = Record<NetworkTask, NetworkCard> & Record<HeadTask, HeadCard>;
+
+export function readCard(folder: string, task: Task): Card {
+  const path = join(folder, 'card.json');
   try {
-    const card = cardSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
+    const card = z
+      .discriminatedUnion('task', [networkCard, headCard])
+      .parse(JSON.parse(readFileSync(path, 'utf8')));
     const { classes, thresholds } = CONTRACTS[task];
+    if (card.task !== task) throw new Error(`it is for ${card.task}, not ${task}`);
     if (card.classes.join() !== classes.join()) throw new Error(`its classes must be ${classes.join(', ')}`);
     const missing = thresholds.find((name) => !(name in card.thresholds));
     if (missing) throw new Error(`it has no threshold for ${missing}`);
@@ -63,20 +81,14 @@ function readCard(folder: string, task: Task): Card {
   }
 }
 
-export function readModelSet(folder: string): ModelSet {
-  const cards = byKey(TASKS, (task) => readCard(folder, task));
-  const decisive = Object.values(cards).map(({ sha256, input, thresholds }) => [sha256, input, thresholds]);
-  const digest = createHash('sha256')
-    .update(JSON.stringify([ANALYSIS_REVISION, decisive]))
-    .digest('hex');
-  return { folder, cards, version: `m-${digest.slice(0, 10)}` };
+export function unusable(folder: string, error: unknown): Problem {
+  return new Problem(`The model in ${folder} cannot be used: ${messageOf(error)}`);
 }
 
-/** Whether any of the named networks was trained or tuned on the file with this content hash. */
-export function hasSeen({ folder }: ModelSet): (hash: string, tasks: Task[]) => boolean {
-  const starts = byKey(
-    TASKS,
-    (task) => new Set(readFileSync(join(folder, task, 'seen.txt'), 'utf8').split(/\s+/)),
-  );
-  return (hash, tasks) => tasks.some((task) => starts[task].has(hash.slice(0, 12)));
+/** In a buffer of their own, so that they can be viewed as floats. */
+export function readWeights(folder: string, card: Card): ArrayBuffer {
+  const weights = readFileSync(join(folder, 'weights.bin'));
+  if (hash('sha256', weights) !== card.sha256)
+    throw new Error('its weights are not the ones that its card describes');
+  return new Uint8Array(weights).buffer;
 }

@@ -1,57 +1,84 @@
 import * as tf from '@tensorflow/tfjs';
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, Problem } from '../problem.ts';
+import { NETWORKS, type NetworkTask } from '../../../shared/models.ts';
 import { startBackend } from './backend.ts';
-import { TASKS, type Card, type ModelSet, type Task } from './cards.ts';
+import { readWeights, unusable, type NetworkCard } from './cards.ts';
+import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
+import { GRADER_FEATURES } from './heads.ts';
+import { sum } from 'd3-array';
 
 export interface Network {
-  card: Card;
+  card: NetworkCard;
   model: tf.LayersModel;
+  /** The weights' names and shapes, in the order of their file. */
+  specs: tf.io.WeightsManifestEntry[];
 }
 
-export type Networks = Record<Task, Network>;
+export type Networks = Record<NetworkTask, Network>;
 
-async function loadNetwork(folder: string, card: Card): Promise<Network> {
+export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
+  await startBackend();
   try {
-    const weights = await readFile(join(folder, 'weights.bin'));
-    if (createHash('sha256').update(weights).digest('hex') !== card.sha256) {
-      throw new Error('its weights are not the ones that its card describes');
-    }
     const json = JSON.parse(await readFile(join(folder, 'model.json'), 'utf8')) as tf.io.ModelJSON;
+    const specs = tf.io.getWeightSpecs(json.weightsManifest);
     const artifacts = {
       modelTopology: json.modelTopology,
-      weightSpecs: tf.io.getWeightSpecs(json.weightsManifest),
-      weightData: new Uint8Array(weights).buffer,
+      weightSpecs: specs,
+      weightData: readWeights(folder, card),
     };
     // Strict loading refuses a layer left at its random initial weights.
-    return { card, model: await tf.loadLayersModel(tf.io.fromMemory(artifacts), { strict: true }) };
+    const model = await tf.loadLayersModel(tf.io.fromMemory(artifacts), { strict: true });
+    const outputs = sum(model.outputs, ({ shape }) => shape.at(-1));
+    if (outputs !== (card.task === 'grader' ? GRADER_FEATURES : card.classes.length))
+      throw new Error('its network does not give what its card describes');
+    return { card, specs, model };
   } catch (error) {
-    throw new Problem(`The model in ${folder} cannot be used: ${messageOf(error)}`);
+    throw unusable(folder, error);
   }
 }
 
-export async function loadNetworks({ folder, cards }: ModelSet): Promise<Networks> {
-  await startBackend();
-  const entries: [Task, Network][] = [];
-  for (const task of TASKS) entries.push([task, await loadNetwork(join(folder, task), cards[task])]);
-  return Object.fromEntries(entries) as Networks;
+/** As float16, in the order that `model.json` gives. */
+export function weightBytes({ model, specs }: Network): Buffer {
+  const byName = new Map(model.weights.map((weight) => [weight.originalName, weight]));
+  const halves = specs.map(({ name }) => Float16Array.from(byName.get(name)?.read().dataSync() ?? []));
+  return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));
 }
 
-/** The network's logits for a crop of its own size. The caller disposes of them. */
+const loaded = new Map<NetworkTask, Network & { folder: string }>();
+
+/** Keeps one network for each task loaded. A set's networks are disposed of when the next set replaces them. */
+export async function loadNetworks({ folders, cards }: ModelSet): Promise<Networks> {
+  for (const task of NETWORKS) {
+    const [old, folder, card] = [loaded.get(task), folders[task], cards[task]];
+    const kept = old?.folder === folder && old.card.sha256 === card.sha256;
+    loaded.set(task, { ...(kept ? old : await loadNetwork(folder, card)), card, folder });
+    if (!kept) old?.model.dispose();
+  }
+  return Object.fromEntries(loaded) as Record<NetworkTask, Network & { folder: string }>;
+}
+
+/** The network's outputs for a crop of its own size. The caller disposes of them. */
 export function logitsOf({ card, model }: Network, crop: Planes): tf.Tensor[] {
   return tf.tidy(() => [model.predict(normalise(crop, card.input))].flat());
 }
 
-/** Each output as chances, channels last. */
-export function chancesOf(network: Network, crop: Planes, activation: 'sigmoid' | 'softmax'): Float32Array[] {
-  let chances: Float32Array[] = [];
+function valuesOf(compute: () => tf.Tensor[]): Float32Array[] {
+  let values: Float32Array[] = [];
   tf.tidy(() => {
-    chances = logitsOf(network, crop).map((logits) => tf[activation](logits).dataSync<'float32'>());
+    values = compute().map((tensor) => tensor.dataSync<'float32'>());
   });
   // NaN fails every comparison, and so would read as "no disease".
-  if (chances.some((values) => values.includes(NaN))) throw new Error('A network gave no number.');
-  return chances;
+  if (values.some((each) => each.includes(NaN))) throw new Error('A network gave no number.');
+  return values;
+}
+
+/** Each output as chances, channels last. */
+export function chancesOf(network: Network, crop: Planes): Float32Array[] {
+  return valuesOf(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
+}
+
+export function featuresOf(grader: Network, crop: Planes): Float32Array {
+  return valuesOf(() => logitsOf(grader, crop))[0];
 }

@@ -1,6 +1,6 @@
 // Turns a crop into a network's input. The twin of models/recipe/normalise.py.
 import * as tf from '@tensorflow/tfjs';
-import type { Card } from './cards.ts';
+import type { NetworkCard } from './cards.ts';
 
 const GRID = 64;
 const GAIN = 8;
@@ -41,7 +41,7 @@ function localContrast(colour: tf.Tensor4D, inside: tf.Tensor4D): tf.Tensor {
     .clipByValue(-6, 6);
 }
 
-export function normalise(planes: Planes, { size, normalise: method }: Card['input']): tf.Tensor {
+export function normalise(planes: Planes, { size, normalise: method }: NetworkCard['input']): tf.Tensor {
   return tf.tidy(() => {
     const unit = (bytes: Uint8Array, channels: number): tf.Tensor4D =>
       tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255);

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { TrainingRequest } from '../../../shared/training.ts';
 
 export const EXPORT_FORMATS = [
   'reports',
@@ -23,6 +24,7 @@ export interface ExportRequest {
 export type JobRequest =
   | { kind: 'analyse' }
   | { kind: 'evaluate' }
+  | ({ kind: 'train'; actor: string } & TrainingRequest)
   | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */
   | { kind: 'import'; paths: string[]; staged?: boolean; base?: string };

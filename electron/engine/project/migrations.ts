@@ -92,24 +92,35 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (path, name)
   ) STRICT;
 
+  CREATE TABLE observation (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    networks TEXT NOT NULL,
+    seen TEXT NOT NULL,
+    features BLOB,
+    UNIQUE (photo_id, networks)
+  ) STRICT;
+
   CREATE TABLE prediction (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
     model TEXT NOT NULL,
     made_at TEXT NOT NULL,
+    observation_id INTEGER NOT NULL REFERENCES observation ON DELETE CASCADE,
     findings TEXT NOT NULL,
     UNIQUE (photo_id, model)
   ) STRICT;
+  CREATE INDEX prediction_by_observation ON prediction (observation_id);
 
-  CREATE TABLE prediction_layer (
-    prediction_id INTEGER NOT NULL REFERENCES prediction ON DELETE CASCADE,
+  CREATE TABLE observed_layer (
+    observation_id INTEGER NOT NULL REFERENCES observation ON DELETE CASCADE,
     layer TEXT NOT NULL,
     size INTEGER NOT NULL,
     square TEXT NOT NULL,
     threshold REAL NOT NULL,
     lesions TEXT NOT NULL,
     probabilities BLOB NOT NULL,
-    PRIMARY KEY (prediction_id, layer)
+    PRIMARY KEY (observation_id, layer)
   ) STRICT;
 
   CREATE TABLE read (
@@ -126,6 +137,16 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX read_by_photo ON read (photo_id);
   ${appendOnly('read')}
+
+  CREATE TABLE imported_fact (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+    fact TEXT NOT NULL,
+    holds INTEGER NOT NULL,
+    made_at TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX imported_fact_by_photo ON imported_fact (photo_id);
+  ${appendOnly('imported_fact')}
 
   CREATE TABLE mask_layer (
     id INTEGER PRIMARY KEY,
@@ -171,6 +192,31 @@ export const MIGRATIONS: readonly string[] = [
     cells BLOB NOT NULL,
     PRIMARY KEY (photo_id, annotator)
   ) STRICT;
+
+  CREATE TABLE model_version (
+    id INTEGER PRIMARY KEY,
+    parent_id INTEGER REFERENCES model_version,
+    model TEXT NOT NULL,
+    parts TEXT NOT NULL,
+    made_by TEXT NOT NULL,
+    made_at TEXT NOT NULL,
+    report TEXT
+  ) STRICT;
+
+  CREATE TABLE adoption (
+    id INTEGER PRIMARY KEY,
+    version_id INTEGER REFERENCES model_version,
+    previous_id INTEGER REFERENCES adoption
+  ) STRICT;
+  ${appendOnly('adoption')}
+
+  CREATE TABLE model_in_use (id INTEGER PRIMARY KEY CHECK (id = 1), model TEXT NOT NULL) STRICT;
+
+  CREATE TABLE learning_part (
+    photo_id INTEGER PRIMARY KEY REFERENCES photo ON DELETE CASCADE,
+    part TEXT NOT NULL CHECK (part IN ('training', 'held-out'))
+  ) STRICT;
+  ${appendOnly('learning_part')}
 
   CREATE TABLE job (
     id INTEGER PRIMARY KEY,

@@ -1,13 +1,14 @@
 import type { Database } from 'better-sqlite3';
-import type { Findings } from '../../../shared/findings.ts';
+import { showsRetina } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
-import { landmarksIn, suggestEye } from '../../../shared/screening/fields.ts';
+
 import { standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
 import { patientById } from './patients.ts';
 import { signaturesOf } from './signatures.ts';
+import { shownPrediction, type Prediction } from './predictions.ts';
 
 export interface Field extends Size {
   id: number;
@@ -15,13 +16,13 @@ export interface Field extends Size {
   takenAt: string | null;
   /** By a file, a table or a person. */
   statedEye: Eye | null;
-  /** By where the disc lies. */
+  /** By the model. */
   suggestedEye: Eye | null;
   /** The stated eye, else the suggested one. */
   eye: Eye | null;
   /** The same picture stands in another visit too. */
   repeated: boolean;
-  prediction: { id: number; model: string; findings: Findings } | null;
+  prediction: Prediction | null;
 }
 
 export interface Visit {
@@ -50,24 +51,18 @@ export function fieldsKey(fields: readonly Pick<Field, 'id' | 'eye'>[]): string 
 function fieldsOf(db: Database, visitId: number): Field[] {
   type Row = Pick<Field, 'id' | 'name' | 'width' | 'height' | 'takenAt' | 'statedEye'> & {
     repeated: number;
-    predictionId: number | null;
-    model: string;
-    findings: string;
   };
   return db
     .prepare<[number], Row>(
-      `SELECT photo.id, name, width, height, taken_at AS takenAt, eye AS statedEye, prediction.id AS predictionId, model, findings,
+      `SELECT photo.id, name, width, height, taken_at AS takenAt, eye AS statedEye,
          EXISTS (SELECT 1 FROM photo other WHERE other.hash = photo.hash AND other.visit_id != photo.visit_id) AS repeated
-       FROM photo LEFT JOIN prediction ON prediction.id = (SELECT max(id) FROM prediction WHERE photo_id = photo.id)
+       FROM photo
        WHERE visit_id = ? ORDER BY photo.id`,
     )
     .all(visitId)
-    .map(({ predictionId, model, findings, repeated, ...photo }) => {
-      const prediction =
-        predictionId === null
-          ? null
-          : { id: predictionId, model, findings: JSON.parse(findings) as Findings };
-      const suggestedEye = suggestEye(landmarksIn(prediction?.findings ?? null));
+    .map(({ repeated, ...photo }) => {
+      const prediction = shownPrediction(db, photo.id);
+      const suggestedEye = prediction && showsRetina(prediction.findings) ? prediction.findings.eye : null;
       return {
         ...photo,
         prediction,

@@ -2,7 +2,7 @@ import { GRADES, type Grade } from '../../../shared/grading.ts';
 import { EYES, gradeEye, type Eye } from '../../../shared/screening/eye.ts';
 import { modelOpinion } from '../../../shared/screening/fields.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
-import { quadraticKappa } from '../learning/gradeScores.ts';
+import { quadraticKappa } from '../learning/statistics.ts';
 import type { Visit } from '../project/visits.ts';
 
 export interface Agreement {

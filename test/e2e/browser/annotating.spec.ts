@@ -195,6 +195,6 @@ test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, fo
   await saved(page);
   await page.getByRole('button', { name: 'Scores' }).click();
   await page.getByRole('button', { name: 'Score the models' }).click();
-  await expect(page.getByRole('row', { name: /Hard exudates/ })).toHaveText(/0\.9\d\d|1\.000/);
+  await expect(page.getByRole('row', { name: /Hard exudates, Dice/ })).toHaveText(/0\.9\d\d|1\.000/);
   await expect(page.getByRole('heading', { name: /flattering/ })).toBeVisible();
 });

@@ -1,10 +1,9 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCsv, serve } from '../../support/cli.ts';
 import { DATA, hasData } from '../../support/files.ts';
-import { test, watchForFaults } from '../page.ts';
+import { expectAccessible, test, watchForFaults } from '../page.ts';
 
 async function keys(page: Page, ...all: string[]) {
   for (const key of all) await page.keyboard.press(key);
@@ -15,12 +14,6 @@ async function reply(page: Page, text: string) {
   await page.keyboard.press('Control+a');
   await page.keyboard.type(`${text}\n`);
   await expect(page.getByRole('dialog')).toBeHidden();
-}
-
-async function checkAccessibility(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 test('twenty patients go from import to reports by keyboard alone', async ({ page, folder }) => {
@@ -47,7 +40,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   page.on('filechooser', (chooser) => chooser.setFiles(folder.path('card')));
   await page.goto(engine.url);
   await expect(page.getByRole('heading', { name: 'Redfree' })).toBeVisible();
-  await checkAccessibility(page);
+  await expectAccessible(page);
   await keys(page, 'n');
   await reply(page, 'Clinic');
   await expect(page.getByText('Drop photos or folders')).toBeVisible();
@@ -62,11 +55,11 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
 
   await become('Grader A');
   await keys(page, 'Control+,', 'Space', 'Tab', '0');
-  await checkAccessibility(page);
+  await expectAccessible(page);
   await keys(page, 'Enter');
   await expect(page.getByRole('dialog')).toBeHidden();
   await keys(page, 'Alt+1');
-  await checkAccessibility(page);
+  await expectAccessible(page);
   await keys(page, 'Control+Enter');
   await expect(page.getByText('Visits: 20')).toBeVisible();
   await keys(page, 'Alt+2');
@@ -104,7 +97,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
 
   await test.step('a held key signs nothing, and a wrong one is taken back', async () => {
     await ready();
-    await checkAccessibility(page);
+    await expectAccessible(page);
     await page.evaluate(() => window.dispatchEvent(new KeyboardEvent('keydown', { key: 'n', repeat: true })));
     await expect(page.getByRole('dialog')).toBeHidden();
     await signWith('n', 19);
@@ -119,7 +112,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   await expect(page.getByRole('row', { name: /Urgent referral.*Provisional/ })).toHaveCount(
     abnormal.filter((patient) => worst(patient) >= 3).length,
   );
-  await checkAccessibility(page);
+  await expectAccessible(page);
 
   await become('Grader B');
   await keys(page, 'Alt+2');
@@ -144,11 +137,11 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   ]) {
     await keys(page, `Alt+${screen}`);
     await expect(page.getByText(sign).first()).toBeVisible();
-    await checkAccessibility(page);
+    await expectAccessible(page);
   }
 
   await keys(page, 'Alt+3', 'Control+e');
-  await checkAccessibility(page);
+  await expectAccessible(page);
   await keys(page, 'Enter');
   const inPicker = async (name: string) => {
     const button = page.getByRole('button', { name, exact: true });

@@ -1,29 +1,31 @@
 import * as tf from '@tensorflow/tfjs';
 import sharp, { type Sharp } from 'sharp';
 import { assert, expect, test } from 'vitest';
-import { analyse } from '../../../electron/engine/analysis/analyse.ts';
+import { judge } from '../../../electron/engine/analysis/judge.ts';
+import { observe } from '../../../electron/engine/analysis/observe.ts';
 import { whyUngradable } from '../../../electron/engine/analysis/quality.ts';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
-import { readModelSet } from '../../../electron/engine/networks/cards.ts';
+import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { loadNetworks } from '../../../electron/engine/networks/network.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { flat, sample, svg } from '../../support/pictures.ts';
 
-const networks = await loadNetworks(readModelSet(BUNDLED_MODELS));
+const models = readModelSet(BUNDLED_MODELS);
+const networks = await loadNetworks(models);
 
 async function run(image: Sharp) {
   const before = tf.memory().numTensors;
-  const analysis = await analyse(await decodePhoto(await image.png().toBuffer()), networks);
+  const analysis = await observe(await decodePhoto(await image.png().toBuffer()), networks);
   expect(tf.memory().numTensors, 'leaked tensors').toBe(before);
-  return analysis;
+  return { ...analysis, findings: judge(analysis.observation, models.heads) };
 }
 
 test('a healthy eye is graded, with its disc and fovea where they can be seen', async () => {
   const { findings } = await run(sample(1411));
   assert(findings.status === 'graded' && findings.disc && findings.fovea);
-  expect(findings.grade).toBeLessThan(2);
+  expect(findings).toMatchObject({ grade: 0, edemaRisk: 0, attention: [], eye: 'left' });
   expect(findings.probabilities.reduce((a, b) => a + b)).toBeCloseTo(1);
   expect(distance(findings.disc, { x: 225, y: 640 })).toBeLessThan(45);
   expect(distance(findings.fovea, { x: 705, y: 700 })).toBeLessThan(60);
@@ -73,13 +75,9 @@ test('only disease that is both likely and visible overrides a poor view', () =>
     clear: false,
     vesselShare: 0.1,
     sharpness: 0.5,
-    referableProbability: 0.97,
-    largeLesions: 20,
   };
-  expect(whyUngradable(poor)).toBeNull();
-  expect(whyUngradable({ ...poor, largeLesions: 0 })).toMatch(/blurred/);
-  expect(whyUngradable({ ...poor, referableProbability: 0.1 })).toMatch(/blurred/);
-  expect(whyUngradable({ ...poor, referableProbability: 0.1, clear: true, vesselShare: 0.01 })).toMatch(
-    /vessels/,
-  );
+  expect(whyUngradable(poor, 0.97, 20)).toBeNull();
+  expect(whyUngradable(poor, 0.97, 0)).toMatch(/blurred/);
+  expect(whyUngradable(poor, 0.1, 20)).toMatch(/blurred/);
+  expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, 0.1, 20)).toMatch(/vessels/);
 });

@@ -43,7 +43,16 @@ test('analyze writes a row for every file, and repeats only what has changed', a
       referable_probability: '',
       ma_count: '',
     },
-    { file: 'Ann Lee/eye.jpg', status: 'graded', reason: '', referable: 'no', edema_risk: '', glaucoma: '' },
+    {
+      file: 'Ann Lee/eye.jpg',
+      status: 'graded',
+      reason: '',
+      referable: 'no',
+      edema_risk: '0',
+      eye: 'left',
+      eye_source: 'model',
+      myopia: expect.stringMatching(/^0\.0\d{3}$/) as string,
+    },
     { file: 'cut.jpg', status: 'unreadable', dr_grade: '', referable: '' },
   ]);
 

@@ -49,12 +49,15 @@ test.runIf(hasData())(
     }
 
     const { groups } = (await redfreeJson('evaluate', folder.path('moved'))) as Evaluation;
-    expect(groups.map(({ group, masks }) => [group, masks[0].photos])).toEqual([
-      ['independent', FULL ? 27 : 2],
-      ['trained_on', FULL ? 54 : 1],
-    ]);
+    const [figure, seen] = groups.map(
+      ({ figures }) =>
+        (name: string) =>
+          figures.find((each) => each.name === name),
+    );
+    expect(groups.map(({ group }) => group)).toEqual(['independent', 'trained_on']);
+    expect([figure, seen].map((of) => of('Optic disc, Dice')?.photos)).toEqual(FULL ? [27, 54] : [2, 1]);
     // Floors that only a broken model or a misplaced mask falls below.
-    expect(groups[0].meanLesionAupr).toBeGreaterThan(0.45);
-    expect(groups[0].masks.find(({ layer }) => layer === 'OD')?.dice).toBeGreaterThan(0.85);
+    expect(figure('Lesions, mean AUPR')?.value).toBeGreaterThan(0.45);
+    expect(figure('Optic disc, Dice')?.value).toBeGreaterThan(0.9);
   },
 );

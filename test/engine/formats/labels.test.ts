@@ -103,3 +103,13 @@ test('a workbook is read as it is shown, under headers that the user has named',
     },
   ]);
 });
+
+test('other diseases are read as yes, no or unknown, but not from a list of bookings', async () => {
+  expect(await read('file,Glaucoma,AMD,Pathological myopia\na,Yes,0.0,\nb,suspect,0,0\n')).toEqual([
+    { line: 2, photo: 'a', labels: { facts: { glaucoma: true, amd: false } } },
+    { line: 3, problem: '"suspect" is not a yes or no for glaucoma.' },
+  ]);
+  expect(await read('patient,glaucoma\n7,mother\n')).toMatchObject([
+    { labels: { patient: { identifier: '7' } } },
+  ]);
+});

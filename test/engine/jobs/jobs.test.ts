@@ -4,7 +4,7 @@ import { analyseProject } from '../../../electron/engine/jobs/analyseProject.ts'
 import { importFiles } from '../../../electron/engine/jobs/import/importFiles.ts';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
-import { readModelSet } from '../../../electron/engine/networks/cards.ts';
+import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { originalPath } from '../../../electron/engine/project/photoFiles.ts';
 import { getPhoto } from '../../../electron/engine/project/photos.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';

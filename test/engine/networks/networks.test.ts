@@ -6,8 +6,11 @@ import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop } from '../../../electron/engine/imaging/retina.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../../electron/engine/locations.ts';
 import { startBackend } from '../../../electron/engine/networks/backend.ts';
-import { readModelSet, TASKS, type Card } from '../../../electron/engine/networks/cards.ts';
-import { loadNetworks, logitsOf } from '../../../electron/engine/networks/network.ts';
+import type { Card } from '../../../electron/engine/networks/cards.ts';
+import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
+import { NETWORKS, TASKS } from '../../../shared/models.ts';
+import { filesUnder } from '../../support/projects.ts';
+import { loadNetworks, logitsOf, weightBytes } from '../../../electron/engine/networks/network.ts';
 import { normalise, type Planes } from '../../../electron/engine/networks/normalise.ts';
 import { available } from '../../../scripts/tools.ts';
 import type { Square } from '../../../shared/geometry.ts';
@@ -51,12 +54,18 @@ function pattern(size: number) {
 }
 
 // reference.json is written by the recipe, from PyTorch and its own preprocessing.
-describe.each(TASKS)('%s matches the recipe', (task) => {
+describe.each(NETWORKS)('%s matches the recipe', (task) => {
   const text = readFileSync(join(BUNDLED_MODELS, task, 'reference.json'), 'utf8');
   const reference = JSON.parse(text) as { square: Square; sample: Probe[]; pattern: Probe[] };
   const { input } = networks[task].card;
   const errors = (crop: Planes, probes: Probe[]) =>
     [normalise(crop, input), ...logitsOf(networks[task], crop)].map((tensor, i) => error(tensor, probes[i]));
+
+  test('and is saved again as it was read', () => {
+    expect(weightBytes(networks[task]).equals(readFileSync(join(BUNDLED_MODELS, task, 'weights.bin')))).toBe(
+      true,
+    );
+  });
 
   test('on the same bytes, to the precision of float16 weights', () => {
     const [ofInput, ...ofOutputs] = errors(pattern(input.size), reference.pattern);
@@ -76,23 +85,25 @@ describe.each(TASKS)('%s matches the recipe', (task) => {
   });
 });
 
-test('the bundled weights stay within 50 MB', () => {
-  expect(
-    TASKS.reduce((sum, task) => sum + statSync(join(BUNDLED_MODELS, task, 'weights.bin')).size, 0),
-  ).toBeLessThan(50e6);
+test('the bundled models stay within 50 MB', () => {
+  const files = Object.values(models.folders).flatMap((folder) =>
+    filesUnder(folder).map((name) => join(folder, name)),
+  );
+  expect(files.reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThan(50e6);
 });
 
 test('models that are altered, untrained or for something else never load', async () => {
   using folder = scratch();
   for (const task of TASKS) cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
   const withCard = (change: Partial<Card>) => {
-    folder.write('grader/card.json', JSON.stringify({ ...models.cards.grader, ...change }));
+    folder.write('grade/card.json', JSON.stringify({ ...models.cards.grade, ...change }));
     return readModelSet(folder.path());
   };
   expect(() => withCard({ training: { ...models.cards.grader.training, steps: 0 } })).toThrow(/untrained/);
   expect(() => withCard({ classes: ['cat', 'dog'] })).toThrow(/classes must be/);
   expect(() => withCard({ thresholds: {} })).toThrow(/no threshold for referable/);
   expect(withCard({ thresholds: { referable: 0.123 } }).version).not.toBe(models.version);
+  expect(() => withCard({ grader: 'a'.repeat(64) })).toThrow(/fitted to another grader/);
   expect(withCard({ results: [] }).version).toBe(models.version);
   folder.write('field/weights.bin', readFileSync(folder.path('field/weights.bin')).reverse());
   await expect(loadNetworks(withCard({}))).rejects.toThrow(/not the ones that its card describes/);

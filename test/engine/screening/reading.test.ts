@@ -3,6 +3,7 @@ import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { bothEyes, clinic } from '../../support/clinic.ts';
 import { dicomFile } from '../../support/dicom.ts';
 import { visitRead } from '../../support/reads.ts';
+import { graded } from '../../support/findings.ts';
 
 const [healthy, moderate, severe] = [
   visitRead(),
@@ -106,18 +107,11 @@ test('a read must fit the photos, and photos added later reopen the visit withou
 
 test("under grade-then-reveal the model's answer waits for the signature, which records that", async () => {
   using day = await clinic(bothEyes('1', 10), { gradeThenReveal: true });
-  const findings = {
-    status: 'graded',
-    grade: 3,
-    probabilities: [],
-    referableProbability: 1,
-    counts: {},
-    disc: { x: 7, y: 4, diameter: 1 },
-    fovea: { x: 5, y: 4 },
-  };
-  day.workstation.current?.project.db
-    .prepare("INSERT INTO prediction VALUES (1, 1, 'm', '', ?)")
-    .run(JSON.stringify(findings));
+  const db = day.workstation.current?.project.db;
+  db?.exec("INSERT INTO observation VALUES (1, 1, 'n', '{}', NULL)");
+  db?.prepare("INSERT INTO prediction VALUES (1, 1, 'm', '', 1, ?)").run(
+    JSON.stringify(graded(3, 1, { eye: 'right' })),
+  );
   const hidden = await day.viewAs('A');
   expect(hidden).toMatchObject({
     model: null,

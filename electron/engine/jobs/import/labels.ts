@@ -10,6 +10,8 @@ import { addBooking } from '../../project/patients.ts';
 import { policyOf } from '../../project/policy.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
 import { identify, setEye } from '../../screening/regroup.ts';
+import { FACTS } from '../../../../shared/columns.ts';
+import { addFacts } from '../../project/facts.ts';
 
 interface Claim {
   file: FoundFile;
@@ -19,8 +21,12 @@ interface Claim {
 }
 
 function contradict(a: Labels, b: Labels): boolean {
-  return (['grade', 'split', 'patient', 'date', 'eye', ...LANDMARKS] as const).some(
-    (key) => a[key] && b[key] && !isDeepStrictEqual(a[key], b[key]),
+  const differ = (x: unknown, y: unknown): boolean =>
+    x !== undefined && y !== undefined && !isDeepStrictEqual(x, y);
+  return (
+    (['grade', 'split', 'patient', 'date', 'eye', ...LANDMARKS] as const).some((key) =>
+      differ(a[key], b[key]),
+    ) || FACTS.some((fact) => differ(a.facts?.[fact], b.facts?.[fact]))
   );
 }
 
@@ -55,7 +61,8 @@ function apply({ project: { db } }: Intake, { id, labels }: Claim): boolean {
   if (newGrade) addRead(db, id, { ...grade, grader: IMPORTED, stage: 'imported', modelVisible: false });
   const newSplit = split !== undefined && photo.split === null;
   if (newSplit) placePhoto(db, id, { collection: null, split });
-  return newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye;
+  const newFacts = addFacts(db, id, labels.facts ?? {});
+  return newFacts || newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye;
 }
 
 /** All the tables together, so that two which disagree about a photo are both left out. */

@@ -1,0 +1,60 @@
+import type { RetinaFindings } from '../../../shared/findings.ts';
+import type { Point, Size, Square } from '../../../shared/geometry.ts';
+import { components } from '../../../shared/masks/components.ts';
+import { area, fromPixels, measure, toPixels } from '../../../shared/masks/mask.ts';
+import { proposedMask, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
+import type { Picture } from '../formats/photo.ts';
+import { cutSquare, scaleCrop, type Retina } from '../imaging/retina.ts';
+import type { Network } from '../networks/network.ts';
+import { segment } from './segment.ts';
+
+/** As shares of the field's width. A disc is about a seventh of a 45° field, and a quarter of a 30° one. */
+const FIRST_LOOK = 0.36;
+const SMALLEST_DISC = 0.05;
+/** The share of its close-up that the network has mostly seen a disc fill. */
+const FILL = 0.48;
+
+export interface Disc {
+  map: ProbabilityMap;
+  disc: RetinaFindings['disc'];
+}
+
+function around({ x, y }: Point, side: number): Square {
+  return { left: Math.round(x - side / 2), top: Math.round(y - side / 2), side: Math.ceil(side) };
+}
+
+/** An eye has one disc. This clears the map's other patches, such as reflections and large exudates. */
+function largestPatch(map: ProbabilityMap, threshold: number): ProbabilityMap {
+  const { values, size } = map;
+  // Cut low, so that the patch keeps the soft edge that a lower threshold would show.
+  const patches = components(fromPixels(values, (threshold * 255) / 4), size);
+  const largest = patches.sort((a, b) => area(b) - area(a)).at(0) ?? new Uint32Array();
+  const kept = toPixels(largest, { width: size, height: size });
+  return { ...map, values: values.map((value, i) => value & kept[i]) };
+}
+
+function measureDisc(map: ProbabilityMap, photo: Size, threshold: number): Disc['disc'] {
+  const mask = proposedMask(map, photo, threshold);
+  if (mask.length === 0) return null;
+  const shape = measure(mask, photo.width);
+  return { ...shape.centre, diameter: 2 * Math.sqrt(shape.area / Math.PI) };
+}
+
+/** Looks where the field network points, then again from the distance that suits the disc found there. */
+export async function outlineDisc(
+  picture: Picture,
+  retina: Retina,
+  hint: Point | null,
+  network: Network,
+): Promise<Disc> {
+  const { input, thresholds } = network.card;
+  const none = { map: { values: new Uint8Array(4), size: 2, square: retina.square }, disc: null };
+  async function look(square: Square): Promise<Disc> {
+    const crop = await scaleCrop(cutSquare(picture, square), { ...retina, square }, input.size);
+    const map = largestPatch(segment(network, crop, square)[0], thresholds.OD);
+    const disc = measureDisc(map, picture, thresholds.OD);
+    return disc && disc.diameter >= SMALLEST_DISC * retina.square.side ? { map, disc } : none;
+  }
+  const first = hint && (await look(around(hint, FIRST_LOOK * retina.square.side))).disc;
+  return first ? look(around(first, first.diameter / FILL)) : none;
+}

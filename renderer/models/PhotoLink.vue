@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import { computed, inject } from 'vue';
+import { OPEN_PHOTO } from '../project/screens.ts';
+import { useWorklist } from '../stores/worklist.ts';
+
+const props = defineProps<{ id: number }>();
+const [worklist, open] = [useWorklist(), inject(OPEN_PHOTO)];
+const name = computed(() => worklist.byId.get(props.id)?.name);
+</script>
+
+<template>
+  <button v-if="name" class="plain clip" :title="name" @click="open?.(id)">{{ name }}</button>
+  <span v-else class="quiet">Erased</span>
+</template>
+
+<style scoped>
+button {
+  max-width: 260px;
+  padding: 2px 0;
+  color: var(--accent);
+  text-align: left;
+}
+</style>

@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue';
+import { TASK_NAMES } from '../../shared/models.ts';
+import {
+  curvePlots,
+  DEFAULT_MINUTES,
+  depthsOf,
+  MOST_MINUTES,
+  TARGETS,
+  type Depth,
+  type Target,
+} from '../../shared/training.ts';
+import { api } from '../engine/client.ts';
+import { useKeys } from '../parts/keys.ts';
+import LinePlot from '../parts/LinePlot.vue';
+import JobProgress from '../project/JobProgress.vue';
+import { useDialogs } from '../stores/dialogs.ts';
+import { useSession } from '../stores/session.ts';
+
+const DEPTH_NAMES: Record<Depth, string> = {
+  quick: 'Quick: refit the last step',
+  thorough: 'Thorough: fine-tune the network',
+};
+
+const [session, dialogs] = [useSession(), useDialogs()];
+const target = ref<Target>('grade');
+const depth = ref<Depth>('quick');
+const minutes = ref(DEFAULT_MINUTES);
+const job = computed(() => session.jobs.find(({ kind }) => kind === 'train'));
+watch(target, () => (depth.value = depthsOf(target.value)[0]));
+
+async function train(): Promise<void> {
+  if (await dialogs.ensureName())
+    await api.models.train.mutate({ target: target.value, depth: depth.value, minutes: minutes.value });
+}
+
+useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job.value }]);
+</script>
+
+<template>
+  <section class="stack" aria-label="Retrain">
+    <h2>Retrain on this project's corrections</h2>
+    <template v-if="job">
+      <JobProgress
+        :label="job.stage ?? 'Starting'"
+        :progress="job"
+        @cancel="api.project.cancel.mutate('train')"
+      />
+      <p class="quiet small">
+        You can go on grading. If Redfree is closed, training goes on when the project is next opened.
+      </p>
+      <div v-if="job.curves?.points.length" class="row wrap">
+        <LinePlot v-for="plot in curvePlots(job.curves)" :key="plot.title" :plot />
+      </div>
+    </template>
+    <template v-else>
+      <div class="row wrap">
+        <select v-model="target" aria-label="What to train">
+          <option v-for="each in TARGETS" :key="each" :value="each">{{ TASK_NAMES[each] }}</option>
+        </select>
+        <select v-model="depth" aria-label="Depth">
+          <option v-for="each in depthsOf(target)" :key="each" :value="each">{{ DEPTH_NAMES[each] }}</option>
+        </select>
+        <label v-if="depth === 'thorough'" class="row">
+          <input v-model.number="minutes" type="number" min="1" :max="MOST_MINUTES" /> minutes
+        </label>
+        <button class="primary" @click="train">Retrain <kbd>T</kbd></button>
+      </div>
+      <p class="quiet small">
+        A quarter of the patients are held out to judge the result. It is adopted only if it is better there,
+        and misses no more disease.
+      </p>
+    </template>
+  </section>
+</template>
+
+<style scoped>
+input {
+  width: 80px;
+}
+</style>

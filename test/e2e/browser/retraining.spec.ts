@@ -1,0 +1,56 @@
+import { expect } from '@playwright/test';
+import { serve } from '../../support/cli.ts';
+import { trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
+import { answer, expectAccessible, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
+
+test('a grader corrects, retrains, compares, re-runs, rolls back and adopts again', async ({
+  page,
+  folder,
+}) => {
+  const faults = watchForFaults(page);
+  const project = await unseenCamera(folder, 'p', 100, 'dr_grade', (n) => (n === 1 ? null : trueGrade(n)));
+  await using engine = await serve(folder.path('home'), project);
+  await page.goto(engine.url);
+  const button = (name: string | RegExp) => page.getByRole('button', { name });
+  const versions = page.getByRole('navigation', { name: 'Versions' });
+  const inUse = versions.getByRole('button', { name: 'In use' });
+  const missed = rowsOf(page).first();
+  async function expectModelToSay(words: RegExp) {
+    await button(/^Photos$/).click();
+    await expect(missed).toHaveText(words);
+    await button(/^Models$/).click();
+  }
+
+  await button(/^Models$/).click();
+  await page.getByText('Grade and edema risk').last().click();
+  await expect(page.getByRole('row', { name: 'Grade, quadratic kappa IDRiD' })).toBeVisible();
+  await button('Grade them in this order').click();
+  await expect(missed).toHaveText(/001.png.*[01] ·/);
+  await photoShown(page);
+  await page.keyboard.press('2');
+  await answer(page, 'Your name', 'Grader A');
+  await expect(missed.getByTitle("Grader's grade")).toHaveText('2');
+
+  await button(/^Models$/).click();
+  await button('Retrain').click();
+  await expect(button(/^Cancel/)).toBeVisible();
+  await expect(inUse).toHaveText(/Version 1/);
+  const comparison = page.getByRole('region', { name: 'Comparison' });
+  await expect(comparison).toContainText('Better than the bundled models beyond noise');
+  await expect(comparison.getByRole('table', { name: 'After' })).toBeVisible();
+  await comparison.getByText(/result changed: [1-9]/).click();
+  await expect(comparison.getByRole('row', { name: /png Grade 2 Grade [01] Grade 2/ }).first()).toBeVisible();
+  await expectAccessible(page);
+  await expectModelToSay(/[01] ·/);
+  await button('Re-run 100 with these models').click();
+  await expectModelToSay(/2 · Moderate/);
+
+  await button('Roll back').click();
+  await expect(inUse).toHaveText(/Bundled/);
+  await expectModelToSay(/[01] ·/);
+  await versions.getByRole('button', { name: 'Version 1' }).click();
+  await button('Adopt').click();
+  await expect(inUse).toHaveText(/Version 1/);
+  await expectModelToSay(/2 · Moderate/);
+  expect(faults).toEqual([]);
+});

@@ -1,0 +1,84 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { trainingFolder } from '../../../electron/engine/jobs/train/training.ts';
+import { trainProject } from '../../../electron/engine/jobs/train/trainProject.ts';
+import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
+import { modelsOf } from '../../../electron/engine/project/modelVersions.ts';
+import { openProject } from '../../../electron/engine/project/project.ts';
+import { available } from '../../../scripts/tools.ts';
+import { EMPTY } from '../../../shared/masks/mask.ts';
+import { startEngine } from '../../support/engine.ts';
+import { scratch } from '../../support/files.ts';
+import { rectangle } from '../../support/masks.ts';
+import { sample } from '../../support/pictures.ts';
+import { projectAt } from '../../support/projects.ts';
+import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
+
+using worker = new WorkerProcess();
+const native = available(
+  (await worker.run('backend')).backend !== 'wasm',
+  'native TensorFlow',
+  'Run `npm run redfree -- setup`.',
+);
+
+test.runIf(native)(
+  'fine-tuning goes on from its checkpoint when the project is opened again, and a cancelled one leaves none',
+  async () => {
+    using folder = scratch();
+    const size = { width: 500, height: 500 };
+    const views = [sample(500), sample(500).flip().rotate(90), sample(500).rotate(180)];
+    for (const [n, view] of views.entries()) folder.write(`in/${n}.png`, await view.png().toBuffer());
+    {
+      using worker = new WorkerProcess();
+      using project = projectAt(folder.path('p'), worker);
+      await project.import(folder.path('in'));
+      for (const id of [1, 2, 3]) project.draw(id, 'A', 'VS', rectangle(200, 200, 100, 100, size));
+      project.draw(1, 'A', 'MA', EMPTY, false);
+    }
+    using engine = await startEngine(folder.path());
+    const { api, workstation } = engine;
+    const points = () => workstation.current?.jobs.at(0)?.curves?.points ?? [];
+    async function trainAWhile() {
+      await api.models.train.mutate({ target: 'vessels', depth: 'thorough', minutes: 0.1 });
+      await vi.waitUntil(() => points().length >= 2, { timeout: 200_000 });
+    }
+    await api.setGrader.mutate('A');
+    await api.openProject.mutate(folder.path('p'));
+    await trainAWhile();
+    const checkpoints = trainingFolder(workstation.projectFor(workstation.current?.key).project);
+    await api.project.cancel.mutate('train');
+    await engine.idle();
+    expect(existsSync(checkpoints)).toBe(false);
+
+    await trainAWhile();
+    const begun = points();
+    await api.closeProject.mutate();
+    await api.openProject.mutate(folder.path('p'));
+    await engine.idle();
+    const { versions, inUse } = await api.models.list.query();
+    expect(versions).toMatchObject([{ report: { metric: 'Dice', labels: { training: 2, heldOut: 1 } } }]);
+    expect(versions[0].report?.curves.points.slice(0, begun.length)).toEqual(begun);
+    expect(inUse).toBeNull();
+    expect((await api.models.cards.query(1)).vessels.sha256).not.toBe(bundled.cards.vessels.sha256);
+    expect(readdirSync(checkpoints)).toEqual([]);
+  },
+);
+
+test.runIf(native)(
+  'a fine-tuned grader comes with heads that fit it, and is checked on the reference set for every disease',
+  async () => {
+    using folder = scratch();
+    using project = openProject(await unseenCamera(folder, 'p', 16, 'dr_grade', trueGrade));
+    const result = await trainProject(
+      { project },
+      { target: 'grade', depth: 'thorough', minutes: 0.05 },
+      'A',
+    );
+    const { cards } = modelsOf(project, result.version);
+    expect(cards.grader.sha256).not.toBe(bundled.cards.grader.sha256);
+    expect(cards.lesions).toEqual(bundled.cards.lesions);
+    const onReference = result.others.filter(({ name }) => name.includes('reference set'));
+    expect(onReference).toHaveLength(4);
+    for (const { after } of onReference) expect(after).toBeGreaterThan(0.4);
+  },
+);

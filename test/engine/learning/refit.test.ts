@@ -1,0 +1,117 @@
+import { range, sum } from 'd3-array';
+import { randomLcg, randomNormal } from 'd3-random';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { compareGrades } from '../../../electron/engine/learning/comparison.ts';
+import { duplicatePairs } from '../../../electron/engine/learning/duplicates.ts';
+import { fitLogistic } from '../../../electron/engine/learning/logistic.ts';
+import { gradeAnswers } from '../../../electron/engine/learning/questions.ts';
+import { refitHead } from '../../../electron/engine/learning/refit.ts';
+import { labelNext } from '../../../electron/engine/learning/suggestions.ts';
+import { answersOf, FEATURES, GRADER_FEATURES, sigmoid } from '../../../electron/engine/networks/heads.ts';
+import type { Grade } from '../../../shared/grading.ts';
+import { graded } from '../../support/findings.ts';
+
+test('a logistic fit ends where its cost has no slope, or at a bound that the slope points past', () => {
+  fc.assert(
+    fc.property(fc.nat(), (seed) => {
+      const normal = randomNormal.source(randomLcg(seed))();
+      const draw = (make: () => number) => Float32Array.from({ length: 30 }, make);
+      const columns = range(4).map((j) => ({
+        values: draw(normal),
+        penalty: 1,
+        prior: Math.abs(normal()),
+        least: j % 2 ? 0 : undefined,
+      }));
+      const rows = {
+        offsets: draw(() => 3 * normal()),
+        targets: draw(() => Number(normal() > 0)),
+        weights: draw(() => Math.abs(normal())),
+      };
+      const fitted = fitLogistic(columns, rows);
+      const errors = rows.offsets.map(
+        (offset, i) =>
+          rows.weights[i] *
+          (sigmoid(offset + sum(columns, ({ values }, j) => values[i] * fitted[j])) - rows.targets[i]),
+      );
+      columns.forEach(({ values, penalty, prior, least }, j) => {
+        const slope = sum(errors, (error, i) => error * values[i]) + penalty * (fitted[j] - prior);
+        expect(fitted[j]).toBeGreaterThanOrEqual(least ?? -Infinity);
+        expect(fitted[j] === least ? -slope : Math.abs(slope)).toBeLessThan(0.05);
+      });
+    }),
+  );
+});
+
+test('a refitted head learns what its parent could not see, and more lesions still never lower a grade', () => {
+  const normal = randomNormal.source(randomLcg(0.1))();
+  const examples = range(160).map((n) => {
+    const grade: Grade = n % 2 ? 2 : 0;
+    // Forty features show the disease, and the lesion measures point the wrong way.
+    const features = Float32Array.from(
+      { length: FEATURES },
+      (_, j) => normal() + (j < 40 ? grade / 2 : j >= GRADER_FEATURES ? -grade : 0),
+    );
+    return { features, patient: String(n), answers: gradeAnswers({ grade, edemaRisk: null }) };
+  });
+  const parent = {
+    rows: range(6).map(() => new Float32Array(FEATURES + 1).fill(0.001)),
+    thresholds: { referable: 0.5 },
+  };
+  const { head } = refitHead('grade', parent, examples.slice(0, 120), []);
+  const right = examples
+    .slice(120)
+    .filter(({ features, answers }) => Number(answersOf(head, features)[1] >= 0.5) === answers[1]);
+  expect(right.length).toBeGreaterThanOrEqual(36);
+  expect(Math.min(...head.rows[1].subarray(GRADER_FEATURES, FEATURES))).toBeGreaterThanOrEqual(0);
+  // No photo had grade 3 or an edema risk.
+  expect([2, 4].map((q) => head.rows[q])).toEqual([2, 4].map((q) => parent.rows[q]));
+});
+
+test.each<[string, number, (n: number, truth: Grade) => [Grade, Grade], RegExp]>([
+  ['better, and as sensitive', 60, (n, truth) => [n % 3 ? truth : 0, truth], /^$/],
+  [
+    'better on one photo only',
+    60,
+    (n, truth) => [n === 1 ? 0 : truth, truth],
+    /^It is not better beyond noise.$/,
+  ],
+  [
+    'better, but misses an eye',
+    60,
+    (n, truth) => [2, n === 1 ? 0 : truth],
+    /^Sensitivity .* fell from 1.000 to 0.967.$/,
+  ],
+  ['better, but still poor', 60, (n, truth) => [0, n % 5 < 2 ? truth : 0], /^It is not shown to be of use/],
+  [
+    'better, on too few',
+    12,
+    (_, truth) => [0, truth],
+    /too few held-out photos: 12.*too few referable.*: 6, where 8/,
+  ],
+])('a model that is %s', (_, count, called, objections) => {
+  const pairs = range(count).map((n) => {
+    const truth = { grade: n % 2 ? 2 : 0, edemaRisk: null } as const;
+    const [before, after] = called(n, truth.grade).map((grade) => ({ truth, findings: graded(grade) }));
+    return { photoId: n, patient: String(n), before, after };
+  });
+  expect(compareGrades(pairs).objections.join(' ')).toMatch(objections);
+});
+
+const at = (...start: number[]) => Float32Array.from({ length: FEATURES }, (_, j) => start[j] ?? 0);
+
+test('"label next" takes doubtful photos, but not two alike, nor one like a labelled photo', () => {
+  const unlabelled = [
+    { id: 1, features: at(10, 0), answers: [0.5] },
+    { id: 2, features: at(10.1, 0), answers: [0.6] },
+    { id: 3, features: at(0, 10), answers: [0.8] },
+    { id: 4, features: at(0, -10), answers: [0.99] },
+    { id: 5, features: at(0.2, 0), answers: [0.5] },
+  ];
+  expect(labelNext(unlabelled, [at(0, 0)], 3)).toEqual([1, 3, 4]);
+});
+
+test('copies are paired, and photos that are merely as bright are not', () => {
+  const photos = [at(10, 0), at(0, 10), at(10, 0.1)].map((features, id) => ({ id, features }));
+  expect(duplicatePairs(photos).map((pair) => pair.map(({ id }) => id))).toEqual([[0, 2]]);
+});

@@ -1,0 +1,69 @@
+// A project from a camera on which the bundled model misses disease. Its photos are stand-ins; their features are
+// real eyes', with noise, and moved so that every chance of disease comes out too low.
+import { range, sum } from 'd3-array';
+import { randomLcg, randomNormal } from 'd3-random';
+import { readFileSync } from 'node:fs';
+import { contentHash } from '../../electron/engine/formats/photo.ts';
+import { importFiles } from '../../electron/engine/jobs/import/importFiles.ts';
+import { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
+import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../electron/engine/locations.ts';
+import { GRADER_FEATURES, logitOf } from '../../electron/engine/networks/heads.ts';
+import { readModelSet } from '../../electron/engine/networks/modelSet.ts';
+import { saveObservation } from '../../electron/engine/project/observations.ts';
+import { savePrediction } from '../../electron/engine/project/predictions.ts';
+import { openProject } from '../../electron/engine/project/project.ts';
+import type { Scratch } from './files.ts';
+import { photo } from './projects.ts';
+
+export const bundled = readModelSet(BUNDLED_MODELS);
+
+async function realEyes() {
+  using worker = new WorkerProcess();
+  const hash = contentHash(readFileSync(SAMPLE_PHOTO));
+  const { observation } = await worker.run('analyseFile', SAMPLE_PHOTO, hash, bundled);
+  if (!('features' in observation)) throw new Error('The sample shows no retina.');
+  const ill = await worker.run('referenceFeatures', bundled, 'rehearsed', ['referable']);
+  const clearlyIll = ill.filter(({ features }) => logitOf(bundled.heads.grade.rows[1], features) > 0);
+  return { healthy: observation, ill: clearlyIll.map(({ features }) => features) };
+}
+
+let eyes: ReturnType<typeof realEyes> | undefined;
+
+/** Odd photos are of diseased eyes. `row` gives each one's cells after its name, or null to leave it unlabelled. */
+export async function unseenCamera(
+  folder: Scratch,
+  name: string,
+  count: number,
+  header: string,
+  row: (n: number) => string | null,
+) {
+  const { healthy, ill } = await (eyes ??= realEyes());
+  const noise = randomNormal.source(randomLcg(0.3))(1, 0.12);
+  const direction = bundled.heads.grade.rows[1].subarray(0, GRADER_FEATURES);
+  const shift = -7 / sum(direction, (weight) => weight * weight);
+  const names = range(count).map((n) => `${String(n).padStart(3, '0')}.png`);
+  for (const [n, file] of names.entries()) folder.write(`${name}-in/${file}`, await photo(n));
+  const rows = names.flatMap((file, n) => (row(n) === null ? [] : `${file},${row(n) ?? ''}\n`));
+  if (rows.length > 0) folder.write(`${name}-in/labels.csv`, `file,${header}\n${rows.join('')}`);
+
+  using project = openProject(folder.path(name), { create: true });
+  using worker = new WorkerProcess();
+  await importFiles({ project, worker }, [folder.path(`${name}-in`)]);
+  project.db.transaction(() => {
+    for (const n of range(count)) {
+      const features = (n % 2 ? ill[n % ill.length] : healthy.features).map(
+        (value, j) => value * noise() + (j < GRADER_FEATURES ? shift * direction[j] : 0),
+      );
+      const analysis = { observation: { ...healthy, features }, segmentation: null };
+      savePrediction(
+        project.db,
+        n + 1,
+        bundled,
+        saveObservation(project.db, n + 1, bundled.networks, analysis),
+      );
+    }
+  })();
+  return project.folder;
+}
+
+export const trueGrade = (n: number) => String(n % 2 ? 2 : 0);
