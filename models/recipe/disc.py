@@ -51,10 +51,8 @@ def crescent(colour: Tensor, disc: Tensor) -> Tensor:
 def augmented(source: CloseUp) -> Tensor:
     """The disc fills from a quarter to four fifths of the view, as from wide fields to narrow."""
     zoom = DISCS_STORED * 0.48 * augment.spread(random.choice((1.15, 1.7)))
-    planes = (
-        augment.warp(source.planes, augment.pose(zoom, random.choice((25, 180)), 0.25 / zoom), SIZE) / 255
-    )
-    colour, inside, disc = planes[:3], (planes[3:4] > 0.99).float(), planes[4:]
+    planes = augment.warp(source.planes, augment.pose(zoom, random.choice((25, 180)), 0.25 / zoom), SIZE)
+    colour, inside, disc = planes[:3] / 255, (planes[3:4] > 0.99).float(), planes[4:] / 255
     if random.random() < 0.3:
         colour = crescent(colour, disc)
     colour = augment.recolour(augment.relight(colour) if random.random() < 0.5 else colour, 1.8)

@@ -1,7 +1,6 @@
 // The recipe's last step. It analyses the validation photos through the engine, adds their lesions to the grader's
 // heads, calibrates those and chooses their thresholds, and writes the reference set.
 // Usage: node scripts/models/fitHeads.ts CHECKPOINTS [MODELS]
-import * as tf from '@tensorflow/tfjs';
 import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -25,6 +24,7 @@ import { normalise } from '../../electron/engine/networks/normalise.ts';
 import { writeCard, writeSeen } from '../../electron/engine/networks/parts.ts';
 import { fromWaist, toWaist, waistChannels } from '../../electron/engine/networks/waist.ts';
 import { HEADS, NETWORKS, type HeadTask } from '../../shared/models.ts';
+import { valuesOf } from '../../electron/engine/networks/values.ts';
 
 /** What models/recipe/grader.py leaves for each head. */
 type Handover = Record<
@@ -61,15 +61,12 @@ async function see(path: string, task: HeadTask): Promise<Seen> {
   const picture = await decodePhoto(readFileSync(path));
   const crop = await graderCrop(picture, networks);
   if (!crop) throw new Error(`No retina in ${path}`);
-  const maps = tf.tidy(() => toWaist(grader, normalise(crop, grader.card.input)).dataSync<'float32'>());
+  const maps = valuesOf(() => toWaist(grader, normalise(crop, grader.card.input)));
   const observation = task === 'grade' ? (await observe(picture, networks)).observation : undefined;
   const features =
     observation && 'features' in observation
       ? observation.features
-      : Float32Array.of(
-          ...tf.tidy(() => fromWaist(grader, [maps]).dataSync()),
-          ...new Float32Array(LESION_MEASURES),
-        );
+      : Float32Array.of(...valuesOf(() => fromWaist(grader, [maps])), ...new Float32Array(LESION_MEASURES));
   mkdirSync(join(work, 'seen'), { recursive: true });
   writeFileSync(cached, serialize({ maps, features, observation } satisfies Seen));
   return { maps, features, observation };

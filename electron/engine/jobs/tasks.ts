@@ -15,7 +15,7 @@ import { packageEntries, unpackEntry } from '../project/workPackage.ts';
 import { writeBarePhoto, writeReport } from '../project/reportFiles.ts';
 import type { Capture } from '../formats/capture.ts';
 import { compareDiseases, compareGrades, compareMasks } from '../learning/comparison.ts';
-import { duplicatePairs } from '../learning/duplicates.ts';
+
 import type { ReferenceFeatures } from '../learning/referenceFeatures.ts';
 import type { ReferenceEye } from '../learning/referenceSet.ts';
 import { refitHead } from '../learning/refit.ts';
@@ -53,9 +53,6 @@ export const tasks = {
   compareDiseases,
   compareMasks,
   labelNext,
-
-  duplicateIds: (photos: { id: number; features: Float32Array }[]): number[][] =>
-    duplicatePairs(photos).map((pair) => pair.map(({ id }) => id)),
 
   startTuning: async (...args: Parameters<typeof startTuning>) => (await tuning()).startTuning(...args),
   tuneSlice: async () => (await tuning()).tuneSlice(),

@@ -1,5 +1,4 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { APP_FOLDER } from '../locations.ts';
 import { Problem } from '../problem.ts';
@@ -17,12 +16,6 @@ export class WorkerProcess {
   #child: ChildProcess | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
-  readonly #background: boolean;
-
-  /** A `background` worker gives way to everything that a grader waits for. */
-  constructor({ background = false } = {}) {
-    this.#background = background;
-  }
 
   get pid(): number | undefined {
     return this.#child?.pid;
@@ -51,8 +44,6 @@ export class WorkerProcess {
       execArgv: [],
       env: { ...KEEP_MEMORY, ...process.env },
     });
-    if (this.#background && child.pid)
-      setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;
     };

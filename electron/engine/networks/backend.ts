@@ -14,6 +14,8 @@ function startNative(): Backend {
   // tfjs-node still calls these two, which Node 24 has dropped.
   Object.assign(util, { isArray: Array.isArray, isNullOrUndefined: (value: unknown) => value == null });
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
+  // TensorFlow turns oneDNN on only for some of Intel's processors, but it is quicker on others too.
+  process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
   require('@tensorflow/tfjs-node-gpu');
   // A broken library loads, and fails only at its first operation.
   tf.tidy(() =>

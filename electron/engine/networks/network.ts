@@ -8,6 +8,7 @@ import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
 import { GRADER_FEATURES } from './heads.ts';
 import { sum } from 'd3-array';
+import { valuesOfAll } from './values.ts';
 
 export interface Network {
   card: NetworkCard;
@@ -64,21 +65,11 @@ export function logitsOf({ card, model }: Network, crop: Planes): tf.Tensor[] {
   return tf.tidy(() => [model.predict(normalise(crop, card.input))].flat());
 }
 
-function valuesOf(compute: () => tf.Tensor[]): Float32Array[] {
-  let values: Float32Array[] = [];
-  tf.tidy(() => {
-    values = compute().map((tensor) => tensor.dataSync<'float32'>());
-  });
-  // NaN fails every comparison, and so would read as "no disease".
-  if (values.some((each) => each.includes(NaN))) throw new Error('A network gave no number.');
-  return values;
-}
-
 /** Each output as chances, channels last. */
 export function chancesOf(network: Network, crop: Planes): Float32Array[] {
-  return valuesOf(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
+  return valuesOfAll(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
 }
 
 export function featuresOf(grader: Network, crop: Planes): Float32Array {
-  return valuesOf(() => logitsOf(grader, crop))[0];
+  return valuesOfAll(() => logitsOf(grader, crop))[0];
 }

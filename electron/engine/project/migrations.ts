@@ -76,6 +76,7 @@ export const MIGRATIONS: readonly string[] = [
     displayable INTEGER NOT NULL,
     width INTEGER NOT NULL,
     height INTEGER NOT NULL,
+    fingerprint BLOB,
     taken_at TEXT,
     collection TEXT,
     split TEXT CHECK (split IN ('train', 'validation', 'test')),

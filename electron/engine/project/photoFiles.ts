@@ -10,11 +10,17 @@ import { contentHash, decodePhoto, readPhotoFile, toSharp, type Picture } from '
 import { Problem } from '../problem.ts';
 import { FILTERS, type Filter } from '../imaging/filters.ts';
 import type { Capture } from '../formats/capture.ts';
+import { fingerprintOf } from '../imaging/fingerprint.ts';
 
 export interface StoredPhoto extends Size {
   hash: string;
   format: string;
   displayable: boolean;
+}
+
+export interface NewPhoto extends StoredPhoto {
+  capture: Capture;
+  fingerprint: Buffer | null;
 }
 
 // Enhanced views are for looking at only, and JPEG is several times quicker to write and to show.
@@ -56,10 +62,7 @@ export function viewPath(folder: string, photo: StoredPhoto, view: View): string
 }
 
 /** Copies a photo in, byte for byte. Importing it again mends a copy that was lost or altered. */
-export async function storePhotoBytes(
-  folder: string,
-  bytes: Buffer,
-): Promise<StoredPhoto & { capture: Capture }> {
+export async function storePhotoBytes(folder: string, bytes: Buffer): Promise<NewPhoto> {
   const photo = await decodePhoto(bytes);
   const { format, displayable, width, height } = photo;
   const stored = { hash: contentHash(bytes), format, displayable, width, height };
@@ -69,10 +72,10 @@ export async function storePhotoBytes(
     await writeFileAtomic(copy, bytes);
   }
   await writeImage(viewPath(folder, stored, 'thumbnail'), VIEWS.thumbnail.render(photo));
-  return { ...stored, capture: photo.capture };
+  return { ...stored, capture: photo.capture, fingerprint: await fingerprintOf(photo) };
 }
 
-export async function storePhoto(folder: string, path: string): Promise<StoredPhoto & { capture: Capture }> {
+export async function storePhoto(folder: string, path: string): Promise<NewPhoto> {
   return storePhotoBytes(folder, await readPhotoFile(path));
 }
 

@@ -2,10 +2,10 @@ import type { Database } from 'better-sqlite3';
 import { posix } from 'node:path';
 import type { FoundFile } from '../formats/folders.ts';
 import { Problem } from '../problem.ts';
-import type { StoredPhoto } from './photoFiles.ts';
+import type { NewPhoto, StoredPhoto } from './photoFiles.ts';
 import type { Place } from '../formats/datasets/place.ts';
 import { nameHints } from '../../../shared/screening/grouping.ts';
-import type { Capture } from '../formats/capture.ts';
+import { copiesAmong } from '../imaging/fingerprint.ts';
 
 export interface PhotoRecord extends StoredPhoto, Place {
   id: number;
@@ -53,7 +53,7 @@ export function allPhotos(db: Database): PhotoRecord[] {
 export function addPhoto(
   db: Database,
   { name }: Pick<FoundFile, 'name'>,
-  photo: StoredPhoto & { capture?: Capture },
+  photo: StoredPhoto & Partial<NewPhoto>,
   claimed: ReadonlySet<number> = new Set(),
 ): { id: number; added: boolean } {
   const same = photosWithContent(db, photo.hash).filter(
@@ -61,7 +61,7 @@ export function addPhoto(
   );
   const known = same.find((other) => other.name === name) ?? same.at(0);
   if (known) return { id: known.id, added: false };
-  const { capture, displayable, ...stored } = photo;
+  const { capture, displayable, fingerprint, ...stored } = photo;
   const hints = nameHints(name);
   return db.transaction(() => {
     const visit = db
@@ -69,13 +69,14 @@ export function addPhoto(
       .run(capture?.date ?? hints.date).lastInsertRowid;
     const { lastInsertRowid } = db
       .prepare(
-        `INSERT INTO photo (visit_id, eye, name, hash, format, displayable, width, height, taken_at, imported_at)
-         VALUES (:visit, :eye, :name, :hash, :format, :displayable, :width, :height, :takenAt, :now)`,
+        `INSERT INTO photo (visit_id, eye, name, hash, format, displayable, width, height, fingerprint, taken_at, imported_at)
+         VALUES (:visit, :eye, :name, :hash, :format, :displayable, :width, :height, :fingerprint, :takenAt, :now)`,
       )
       .run({
         ...stored,
         visit,
         name,
+        fingerprint,
         eye: capture?.eye ?? hints.eye,
         takenAt: capture?.takenAt,
         displayable: Number(displayable),
@@ -83,6 +84,21 @@ export function addPhoto(
       });
     return { id: Number(lastInsertRowid), added: true };
   })();
+}
+
+/** Pairs of photos that show one picture, in the same file or in another size or format. */
+export function copyPairs(db: Database): [number, number][] {
+  const photos = db
+    .prepare<[], { id: number; hash: string; fingerprint: Buffer | null }>(
+      'SELECT id, hash, fingerprint FROM photo ORDER BY id',
+    )
+    .all();
+  const files = [...Map.groupBy(photos, ({ hash }) => hash).values()];
+  const printed = files.flatMap(([{ id, fingerprint }]) => (fingerprint ? [{ id, fingerprint }] : []));
+  return [
+    ...files.flatMap(([first, ...same]) => same.map((other) => [first, other])),
+    ...copiesAmong(printed),
+  ].map(([a, b]) => [a.id, b.id]);
 }
 
 export function refuseFile(db: Database, { path, name }: FoundFile, reason: string): void {

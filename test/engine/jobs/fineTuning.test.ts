@@ -26,7 +26,8 @@ test.runIf(native)(
   async () => {
     using folder = scratch();
     const size = { width: 500, height: 500 };
-    const views = [sample(500), sample(500).flip().rotate(90), sample(500).rotate(180)];
+    // Different parts of it, since copies of one picture are never split.
+    const views = [0, 250, 500].map((left) => sample(1000).extract({ left, top: 250, ...size }));
     for (const [n, view] of views.entries()) folder.write(`in/${n}.png`, await view.png().toBuffer());
     {
       using worker = new WorkerProcess();
@@ -38,9 +39,17 @@ test.runIf(native)(
     using engine = await startEngine(folder.path());
     const { api, workstation } = engine;
     const points = () => workstation.current?.jobs.at(0)?.curves?.points ?? [];
+    const problems: string[] = [];
+    workstation.events.on(
+      'event',
+      (event) => event.type === 'notice' && event.tone === 'problem' && problems.push(event.text),
+    );
     async function trainAWhile() {
       await api.models.train.mutate({ target: 'vessels', depth: 'thorough', minutes: 0.1 });
-      await vi.waitUntil(() => points().length >= 2, { timeout: 200_000 });
+      await vi.waitUntil(() => points().length >= 2 || !workstation.current?.jobs.length, {
+        timeout: 200_000,
+      });
+      expect(problems).toEqual([]);
     }
     await api.setGrader.mutate('A');
     await api.openProject.mutate(folder.path('p'));

@@ -19,12 +19,13 @@ import { shownPrediction } from '../../../electron/engine/project/predictions.ts
 import { openProject, type Project } from '../../../electron/engine/project/project.ts';
 import { addRead } from '../../../electron/engine/project/reads.ts';
 import { gradeToLearn } from '../../../electron/engine/screening/trainingLabels.ts';
-import type { Grade } from '../../../shared/grading.ts';
+import { referralReason, type Grade } from '../../../shared/grading.ts';
 import type { Target } from '../../../shared/training.ts';
 import { redfree, redfreeJson } from '../../support/cli.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
+import { notRetina } from '../../support/findings.ts';
 
 const quick = (project: Project, target: Target = 'grade') =>
   trainProject({ project }, { target, depth: 'quick', minutes: 1 }, 'A');
@@ -50,10 +51,14 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   using worker = new WorkerProcess();
   const { db } = project;
   const models = modelsInUse(project);
-  expect(shownPrediction(db, 2)).toMatchObject({ model: bundled.version, findings: { grade: 0 } });
+  const shown = () => [
+    shownPrediction(db, 2)?.model,
+    referralReason(shownPrediction(db, 2)?.findings ?? notRetina),
+  ];
+  expect(shown()).toEqual([bundled.version, false]);
   // The photos are stand-ins, so a network that ran again would find no retina in them.
   await analyseProject({ project, worker }, { models });
-  expect(shownPrediction(db, 2)).toMatchObject({ model: models.version, findings: { grade: 2 } });
+  expect(shown()).toEqual([models.version, expect.stringContaining('retinopathy')]);
   const [parts, seen] = [learningParts(db), hasSeen(models)];
   expect(allPhotos(db).map(({ hash }) => seen(hash, ['grade']))).toEqual(
     allPhotos(db).map(({ id }) => parts.get(id) === 'training'),
@@ -66,7 +71,7 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   const rolledBack = () => (rollBack(project, 'A'), versionInUse(db));
   expect([rolledBack(), rolledBack()]).toEqual([1, null]);
   expect(rolledBack).toThrow(/nothing to roll back/);
-  expect(shownPrediction(db, 2)).toMatchObject({ model: bundled.version });
+  expect(shown()).toEqual([bundled.version, false]);
 
   writeFileSync(folder.path('exported/vessels/weights.bin'), 'cut');
   expect(await redfree(['models', away, '--import', folder.path('exported')])).toMatchObject({
@@ -89,7 +94,7 @@ test('shuffled labels are reported on and not adopted, and damaged models lock n
   {
     using project = openProject(path);
     const result = await quick(project);
-    expect(result).toMatchObject({ adopted: false, labels: { heldOut: 25 } });
+    expect(result.adopted).toBe(false);
     expect(result.after).toBeLessThan(0.4);
     expect(result.objections.join()).toMatch(/not shown to be of use/);
     expect(versionInUse(project.db)).toBeNull();

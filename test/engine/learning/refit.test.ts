@@ -3,7 +3,7 @@ import { randomLcg, randomNormal } from 'd3-random';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compareGrades } from '../../../electron/engine/learning/comparison.ts';
-import { duplicatePairs } from '../../../electron/engine/learning/duplicates.ts';
+
 import { fitLogistic } from '../../../electron/engine/learning/logistic.ts';
 import { gradeAnswers } from '../../../electron/engine/learning/questions.ts';
 import { refitHead } from '../../../electron/engine/learning/refit.ts';
@@ -109,9 +109,4 @@ test('"label next" takes doubtful photos, but not two alike, nor one like a labe
     { id: 5, features: at(0.2, 0), answers: [0.5] },
   ];
   expect(labelNext(unlabelled, [at(0, 0)], 3)).toEqual([1, 3, 4]);
-});
-
-test('copies are paired, and photos that are merely as bright are not', () => {
-  const photos = [at(10, 0), at(0, 10), at(10, 0.1)].map((features, id) => ({ id, features }));
-  expect(duplicatePairs(photos).map((pair) => pair.map(({ id }) => id))).toEqual([[0, 2]]);
 });
