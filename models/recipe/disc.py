@@ -48,14 +48,26 @@ def crescent(colour: Tensor, disc: Tensor) -> Tensor:
     return torch.lerp(colour, colour * tint, beside).clamp(0, 1)
 
 
+def cup(colour: Tensor, disc: Tensor) -> Tensor:
+    """A large, pale cup, as in glaucoma. It is part of the disc, however bright."""
+    centre = disc[0].nonzero().float().mean(0) / SIZE * 2 - 1
+    affine = augment.pose(random.uniform(0.45, 0.85), 180)
+    affine[:, 2] = centre.flip(0) - affine[:, :2] @ (centre.flip(0) + 0.1 * torch.randn(2))
+    within = augment.soften(augment.warp(disc, affine, SIZE), random.uniform(3, 14)) * disc
+    pale = torch.tensor([1, random.uniform(0.8, 1), random.uniform(0.2, 0.9)])[:, None, None]
+    return torch.lerp(colour, pale * (0.5 + colour[1:2]), within * random.uniform(0.3, 0.8)).clamp(0, 1)
+
+
 def augmented(source: CloseUp) -> Tensor:
     """The disc fills from a quarter to four fifths of the view, as from wide fields to narrow."""
     zoom = DISCS_STORED * 0.48 * augment.spread(random.choice((1.15, 1.7)))
     planes = augment.warp(source.planes, augment.pose(zoom, random.choice((25, 180)), 0.25 / zoom), SIZE)
     colour, inside, disc = planes[:3] / 255, (planes[3:4] > 0.99).float(), planes[4:] / 255
-    if random.random() < 0.3:
+    if random.random() < 0.2:
         colour = crescent(colour, disc)
-    colour = augment.recolour(augment.relight(colour) if random.random() < 0.5 else colour, 1.8)
+    if random.random() < 0.4:
+        colour = cup(colour, disc)
+    colour = augment.recolour(augment.relight(colour) if random.random() < 0.5 else colour, 1.3)
     if random.random() < 0.4:
         colour = augment.soften(colour, random.uniform(1.1, 2.5))
     if random.random() < 0.3:
@@ -77,7 +89,7 @@ def main() -> None:
         run,
         net,
         steps,
-        {"input": {"size": SIZE, "normalise": "plain"}, "classes": ["OD"], "thresholds": {"OD": 0.5}},
+        {"input": {"size": SIZE, "normalise": "plain"}, "classes": ["OD"], "thresholds": {"OD": 0.45}},
         ["IDRiD"],
         [p.path for p in photos],
     )

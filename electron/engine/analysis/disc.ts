@@ -1,12 +1,22 @@
 import type { RetinaFindings } from '../../../shared/findings.ts';
-import type { Point, Size, Square } from '../../../shared/geometry.ts';
+import { convexHull, type Point, type Size, type Square } from '../../../shared/geometry.ts';
 import { components } from '../../../shared/masks/components.ts';
-import { area, fromPixels, measure, toPixels } from '../../../shared/masks/mask.ts';
+import {
+  area,
+  EMPTY,
+  forEachSpan,
+  fromPixels,
+  measure,
+  overlaps,
+  toPixels,
+} from '../../../shared/masks/mask.ts';
 import { proposedMask, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Picture } from '../formats/photo.ts';
 import { cutSquare, scaleCrop, type Retina } from '../imaging/retina.ts';
 import type { Network } from '../networks/network.ts';
 import { segment } from './segment.ts';
+import { polygon } from '../../../shared/masks/shapes.ts';
+import { greatest } from 'd3-array';
 
 /** As shares of the field's width. A disc is about a seventh of a 45° field, and a quarter of a 30° one. */
 const FIRST_LOOK = 0.36;
@@ -23,14 +33,27 @@ function around({ x, y }: Point, side: number): Square {
   return { left: Math.round(x - side / 2), top: Math.round(y - side / 2), side: Math.ceil(side) };
 }
 
-/** An eye has one disc. This clears the map's other patches, such as reflections and large exudates. */
-function largestPatch(map: ProbabilityMap, threshold: number): ProbabilityMap {
+/**
+ * An eye has one disc, and it is convex. This clears the map's other patches, such as reflections and large exudates,
+ * and fills the bites that a bright cup or a large vessel takes out of the outline.
+ */
+function oneConvexPatch(map: ProbabilityMap, threshold: number): ProbabilityMap {
   const { values, size } = map;
+  const frame = { width: size, height: size };
+  const level = Math.round(threshold * 255);
+  const patch = greatest(components(fromPixels(values, level), size), area) ?? EMPTY;
+  const ends: Point[] = [];
+  forEachSpan(patch, size, (y, left, right) =>
+    ends.push({ x: left + 0.5, y: y + 0.5 }, { x: right - 0.5, y: y + 0.5 }),
+  );
+  const filled = toPixels(polygon(convexHull(ends), frame), frame);
   // Cut low, so that the patch keeps the soft edge that a lower threshold would show.
-  const patches = components(fromPixels(values, (threshold * 255) / 4), size);
-  const largest = patches.sort((a, b) => area(b) - area(a)).at(0) ?? new Uint32Array();
-  const kept = toPixels(largest, { width: size, height: size });
-  return { ...map, values: values.map((value, i) => value & kept[i]) };
+  const halo = components(fromPixels(values, level / 4), size).find((each) => overlaps(each, patch)) ?? EMPTY;
+  const kept = toPixels(halo, frame);
+  return {
+    ...map,
+    values: values.map((value, i) => Math.max(value & kept[i], filled[i] && (level + 255) / 2)),
+  };
 }
 
 function measureDisc(map: ProbabilityMap, photo: Size, threshold: number): Disc['disc'] {
@@ -51,7 +74,7 @@ export async function outlineDisc(
   const none = { map: { values: new Uint8Array(4), size: 2, square: retina.square }, disc: null };
   async function look(square: Square): Promise<Disc> {
     const crop = await scaleCrop(cutSquare(picture, square), { ...retina, square }, input.size);
-    const map = largestPatch(segment(network, crop, square)[0], thresholds.OD);
+    const map = oneConvexPatch(segment(network, crop, square)[0], thresholds.OD);
     const disc = measureDisc(map, picture, thresholds.OD);
     return disc && disc.diameter >= SMALLEST_DISC * retina.square.side ? { map, disc } : none;
   }
