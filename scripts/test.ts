@@ -1,5 +1,6 @@
-// Every check, quickest first. `npm test -- unit browser` runs only the stages named.
-import { spawnSync } from 'node:child_process';
+// Every check. `npm test -- unit browser` runs only the stages named.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { available, findChromium, findElectron, onPath, ROOT } from './tools.ts';
@@ -75,8 +76,7 @@ const STAGES: Record<string, () => void> = {
   desktop: checkDesktop,
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STAGES);
-for (const name of chosen) {
+function runStage(name: string): void {
   const started = Date.now();
   console.log(`\n== ${name}`);
   try {
@@ -87,4 +87,17 @@ for (const name of chosen) {
     console.error(`== ${name} FAILED: ${String(error)}`);
     process.exitCode = 1;
   }
+}
+
+if (process.argv.length > 2) process.argv.slice(2).forEach(runStage);
+else {
+  runStage('unit');
+  // The window tests leave a core idle much of the time, which the checks of the source can use.
+  const checks = spawn(process.execPath, [import.meta.filename, 'recipe', 'types', 'lint'], {
+    stdio: 'inherit',
+  });
+  const ended = once(checks, 'exit');
+  ['browser', 'desktop'].forEach(runStage);
+  await ended;
+  if (checks.exitCode !== 0) process.exitCode = 1;
 }
