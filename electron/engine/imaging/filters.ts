@@ -1,11 +1,16 @@
 // Enhanced views of a photo, each at the photo's own size.
 import sharp from 'sharp';
-import { clamp } from '../../../shared/geometry.ts';
+import { clamp, type Size } from '../../../shared/geometry.ts';
 import { forEachSpan, toPixels } from '../../../shared/masks/mask.ts';
 import { polygon } from '../../../shared/masks/shapes.ts';
 import { toSharp, type Picture } from '../formats/photo.ts';
 import { withOpenCv } from './opencv.ts';
-import { findRetina } from './retina.ts';
+import { findRetina, type Crop } from './retina.ts';
+import type { Filter } from '../../../shared/views.ts';
+import { PRASAD_BOX, prasadEnhanced, wangSteps } from './enhancements.ts';
+import { entropyImage } from './entropy.ts';
+import { wholeField } from './fields.ts';
+import { asPicture, greenOf, luminanceOf, stretchedGrey, type Grey } from './grey.ts';
 
 /** Equalises the lightness only, so that red and yellow lesions keep their hues. */
 function clahe({ pixels, width, height }: Picture): Promise<Picture> {
@@ -54,6 +59,19 @@ async function graham(photo: Picture): Promise<Picture> {
   return { pixels, width, height };
 }
 
-export const FILTERS = { clahe, graham };
+/** The methods work at their own sizes, so their views are made at about those, and enlarged. */
+function madeAt(
+  box: Size,
+  make: (field: Crop) => Grey | Promise<Grey>,
+): (photo: Picture) => Promise<Picture> {
+  return async (photo) => asPicture(await stretchedGrey(await make(await wholeField(photo, box)), photo));
+}
 
-export type Filter = keyof typeof FILTERS;
+export const FILTERS: Record<Filter, (photo: Picture) => Promise<Picture>> = {
+  'red-free': (photo) => Promise.resolve(asPicture(greenOf(photo))),
+  clahe,
+  graham,
+  entropy: (photo) => Promise.resolve(asPicture(entropyImage(luminanceOf(photo), 9))),
+  wang: madeAt({ width: 1024, height: 1024 }, async (field) => (await wangSteps(field)).Equalised),
+  prasad: madeAt(PRASAD_BOX, prasadEnhanced),
+};

@@ -1,0 +1,126 @@
+// One builder for every tree here. Each row has a weight and some targets; a leaf gives their weighted means, and a
+// split is the one that best parts those means. With classes as targets that is Gini's; with gradients, LightGBM's.
+import { bisectLeft, greatest, min, range } from 'd3-array';
+import { columnOf, type Row } from './classifier.ts';
+
+export interface Binned {
+  /** For each column, the highest value in each bin but the last. */
+  edges: number[][];
+  bins: Uint8Array[];
+}
+
+export interface Growth {
+  /** The rows to use. A row may come more than once. */
+  rows: Int32Array;
+  weights: Float64Array;
+  /** `outputs` to a row, each already multiplied by the row's weight. */
+  sums: Float64Array;
+  outputs: number;
+  /** The columns that a node may split on. */
+  columns: () => readonly number[];
+  mostLeaves: number;
+  fewestRows: number;
+}
+
+export interface Tree {
+  value: number[];
+  split?: { column: number; edge: number; left: Tree; right: Tree };
+}
+
+export function binned(rows: readonly Row[], most: number): Binned {
+  const columns = range(rows[0].length).map((j) => columnOf(rows, j));
+  const edges = columns.map((column) => {
+    const sorted = Float64Array.from(column).sort();
+    const distinct = [...new Set(sorted)];
+    const tops =
+      distinct.length <= most
+        ? distinct
+        : [...new Set(range(1, most).map((i) => sorted[Math.floor((i * sorted.length) / most)]))];
+    return tops
+      .filter((top) => top < sorted[sorted.length - 1])
+      .map((top) => (top + distinct[bisectLeft(distinct, top) + 1]) / 2);
+  });
+  return {
+    edges,
+    bins: columns.map((column, j) => Uint8Array.from(column, (value) => bisectLeft(edges[j], value))),
+  };
+}
+
+interface Leaf {
+  node: Tree;
+  rows: Int32Array;
+  gain: number;
+  column: number;
+  bin: number;
+}
+
+function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Leaf {
+  const { weights, sums, outputs, fewestRows } = growth;
+  // Each cell holds a count, a weight and the sums.
+  const stride = outputs + 2;
+  const [whole, left, cells] = [
+    new Float64Array(stride),
+    new Float64Array(stride),
+    new Float64Array(256 * stride),
+  ];
+  const add = (to: Float64Array, at: number, row: number): void => {
+    to[at]++;
+    to[at + 1] += weights[row];
+    for (let k = 0; k < outputs; k++) to[at + 2 + k] += sums[row * outputs + k];
+  };
+  for (const row of rows) add(whole, 0, row);
+  const value = Array.from(whole.subarray(2), (sum) => sum / (whole[1] + 1e-12));
+  const leaf = { node: { value }, rows, gain: 1e-9, column: -1, bin: 0 };
+  const unsplit = value.reduce((total, mean) => total + mean * mean * whole[1], 0);
+
+  for (const column of rows.length >= 2 * fewestRows ? growth.columns() : []) {
+    const [binOf, last] = [bins[column], edges[column].length];
+    cells.fill(0, 0, (last + 1) * stride);
+    left.fill(0);
+    for (let i = 0; i < rows.length; i++) add(cells, binOf[rows[i]] * stride, rows[i]);
+    for (let bin = 0; bin < last; bin++) {
+      if (cells[bin * stride] === 0) continue;
+      for (let k = 0; k < stride; k++) left[k] += cells[bin * stride + k];
+      if (
+        left[0] < fewestRows ||
+        whole[0] - left[0] < fewestRows ||
+        Math.min(left[1], whole[1] - left[1]) < 1e-3
+      )
+        continue;
+      let gain = -unsplit;
+      for (let k = 2; k < stride; k++)
+        gain += left[k] ** 2 / left[1] + (whole[k] - left[k]) ** 2 / (whole[1] - left[1]);
+      if (gain > leaf.gain) [leaf.gain, leaf.column, leaf.bin] = [gain, column, bin];
+    }
+  }
+  return leaf;
+}
+
+/** Leaf by leaf, the most rewarding first. */
+export function growTree(data: Binned, growth: Growth): Tree {
+  const root = examine(data, growth, growth.rows);
+  const leaves = new Set([root]);
+  while (leaves.size < growth.mostLeaves) {
+    const best = greatest(leaves, ({ gain }) => gain);
+    if (!best || best.column < 0) break;
+    const { column, bin, rows, node } = best;
+    const [left, right] = [true, false].map((side) =>
+      examine(
+        data,
+        growth,
+        rows.filter((row) => data.bins[column][row] <= bin === side),
+      ),
+    );
+    // Midway across any bins that hold none of this node's rows.
+    const next = min(right.rows, (row) => data.bins[column][row]) ?? bin + 1;
+    const edge = (data.edges[column][bin] + data.edges[column][next - 1]) / 2;
+    node.split = { column, edge, left: left.node, right: right.node };
+    leaves.add(left).add(right).delete(best);
+  }
+  return root.node;
+}
+
+export function leafOf(tree: Tree, row: Row): number[] {
+  while (tree.split) tree = row[tree.split.column] <= tree.split.edge ? tree.split.left : tree.split.right;
+  return tree.value;
+}
