@@ -10,6 +10,7 @@ const TIERS = [
   ['jobs', 'setup'],
   ['screening'],
   ['project'],
+  ['methods'],
   ['analysis', 'learning'],
   ['imaging', 'networks', 'formats'],
 ];

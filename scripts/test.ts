@@ -13,8 +13,8 @@ const BINS = {
   playwright: '@playwright/test/cli.js',
 };
 
-function run([command, ...args]: string[], cwd = ROOT): void {
-  if (spawnSync(command, args, { cwd, stdio: 'inherit' }).status !== 0)
+function run([command, ...args]: string[]): void {
+  if (spawnSync(command, args, { cwd: ROOT, stdio: 'inherit' }).status !== 0)
     throw new Error(`${[command, ...args].join(' ')} failed`);
 }
 
@@ -44,8 +44,8 @@ function checkRecipe(): void {
     run([python, '-m', 'pip', 'install', '-q', '--no-deps', '--no-compile', '-r', libraries]);
     writeFileSync(stamp, wanted);
   }
-  for (const check of ['ruff check', 'ruff format --check', 'mypy'])
-    run([python, '-m', ...check.split(' ')], models);
+  for (const check of ['ruff check models test', 'ruff format --check models test', 'mypy'])
+    run([python, '-m', ...check.split(' ')]);
 }
 
 function checkDesktop(): void {

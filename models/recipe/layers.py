@@ -35,7 +35,6 @@ class Layers:
         if norm is not None:
             assert isinstance(norm, nn.BatchNorm2d)
             conv = fuse_conv_bn_eval(conv, norm)
-        assert conv.bias is not None
         size, stride = conv.kernel_size[0], conv.stride[0]
         # TensorFlow's "same" pads a strided layer on one side only, PyTorch on both.
         if stride > 1 and size > 1:
@@ -52,7 +51,20 @@ class Layers:
         else:
             name = self.add("Conv2D", [x], filters=conv.out_channels, **config)
             self.weights[f"{name}/kernel"] = conv.weight.permute(2, 3, 1, 0)
-        self.weights[f"{name}/bias"] = conv.bias
+        self.weights[f"{name}/bias"] = torch.zeros(conv.out_channels) if conv.bias is None else conv.bias
+        return name
+
+    def norm(self, x: str, norm: nn.Module) -> str:
+        """A batch norm that follows no convolution. Its statistics go into its scale and shift."""
+        assert isinstance(norm, nn.BatchNorm2d)
+        assert norm.running_mean is not None
+        assert norm.running_var is not None
+        scale = norm.weight / (norm.running_var + norm.eps).sqrt()
+        name = self.add("BatchNormalization", [x], epsilon=0)
+        self.weights[f"{name}/gamma"] = scale
+        self.weights[f"{name}/beta"] = norm.bias - norm.running_mean * scale
+        self.weights[f"{name}/moving_mean"] = torch.zeros_like(scale)
+        self.weights[f"{name}/moving_variance"] = torch.ones_like(scale)
         return name
 
     def dense(self, x: str, linear: nn.Linear, scale: float = 1) -> str:

@@ -4,7 +4,9 @@ import { clamp } from '../../shared/geometry.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDisplay, VIEW_NAMES, type ViewName } from '../stores/display.ts';
 
-const VIEWS = Object.keys(VIEW_NAMES) as ViewName[];
+/** Red-free is a switch of its own, since the page can make it at once. */
+const VIEWS = (Object.keys(VIEW_NAMES) as ViewName[]).filter((view) => view !== 'red-free');
+const EVERYDAY: ViewName[] = VIEWS.slice(0, 3);
 const RANGE = { min: 0.5, max: 3, step: 0.1 };
 const display = useDisplay();
 const adjusted = computed(() => display.brightness !== 1 || display.contrast !== 1);
@@ -21,7 +23,7 @@ useKeys('View', [
   {
     keys: ['G'],
     label: 'Colour, CLAHE, Graham',
-    run: () => (display.view = VIEWS[(VIEWS.indexOf(display.view) + 1) % VIEWS.length]),
+    run: () => (display.view = EVERYDAY[(EVERYDAY.indexOf(display.view) + 1) % EVERYDAY.length]),
   },
   { keys: ['Shift+J', 'J'], label: 'Darker, brighter', run: (i) => nudge('brightness', i), repeats: true },
   { keys: ['Shift+D', 'D'], label: 'Less, more contrast', run: (i) => nudge('contrast', i), repeats: true },

@@ -20,6 +20,7 @@ import { useSession } from '../stores/session.ts';
 const DEPTH_NAMES: Record<Depth, string> = {
   quick: 'Quick: refit the last step',
   thorough: 'Thorough: fine-tune the network',
+  wang: "Wang's patch U-Net, from nothing",
 };
 
 const [session, dialogs] = [useSession(), useDialogs()];
@@ -61,7 +62,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
         <select v-model="depth" aria-label="Depth">
           <option v-for="each in depthsOf(target)" :key="each" :value="each">{{ DEPTH_NAMES[each] }}</option>
         </select>
-        <label v-if="depth === 'thorough'" class="row">
+        <label v-if="depth !== 'quick'" class="row">
           <input v-model.number="minutes" type="number" min="1" :max="MOST_MINUTES" /> minutes
         </label>
         <button class="primary" @click="train">Retrain <kbd>T</kbd></button>

@@ -1,19 +1,14 @@
 <script setup lang="ts">
-import { onWatcherCleanup, ref, watchEffect } from 'vue';
+import { computed } from 'vue';
 import { plotSvg, type Plot } from '../../shared/plot.ts';
+import BlobImage from './BlobImage.vue';
 
 const props = defineProps<{ plot: Plot }>();
-const address = ref('');
-
-watchEffect(() => {
-  const made = URL.createObjectURL(new Blob([plotSvg(props.plot)], { type: 'image/svg+xml' }));
-  address.value = made;
-  onWatcherCleanup(() => URL.revokeObjectURL(made));
-});
+const blob = computed(() => new Blob([plotSvg(props.plot)], { type: 'image/svg+xml' }));
 </script>
 
 <template>
-  <img :src="address" width="360" :alt="`${plot.title}: ${plot.y.label} against ${plot.x.label}`" />
+  <BlobImage :blob width="360" :alt="`${plot.title}: ${plot.y.label} against ${plot.x.label}`" />
 </template>
 
 <style scoped>

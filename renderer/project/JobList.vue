@@ -13,6 +13,8 @@ const LABELS: Record<JobStatus['kind'], string> = {
   export: 'Exporting',
   evaluate: 'Scoring',
   train: 'Retraining',
+  study: 'Comparing',
+  spread: 'Spreading labels',
 };
 defineProps<{ /** Shown elsewhere on the screen. */ without?: JobStatus['kind'] }>();
 const session = useSession();
@@ -32,7 +34,7 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
   <JobProgress
     v-for="job in session.jobs.filter(({ kind }) => kind !== without)"
     :key="job.kind"
-    :label="LABELS[job.kind]"
+    :label="job.stage ?? LABELS[job.kind]"
     :progress="job"
     @cancel="api.project.cancel.mutate(job.kind)"
   />

@@ -4,6 +4,7 @@ import AnnotateScreen from '../annotate/AnnotateScreen.vue';
 import CompareScreen from '../compare/CompareScreen.vue';
 import { api } from '../engine/client.ts';
 import IntakeScreen from '../intake/IntakeScreen.vue';
+import MethodsScreen from '../methods/MethodsScreen.vue';
 import ModelsScreen from '../models/ModelsScreen.vue';
 import QualityScreen from '../quality/QualityScreen.vue';
 import ReadingScreen from '../reading/ReadingScreen.vue';
@@ -85,6 +86,7 @@ function openVisit(id: number): void {
       <ReadingScreen v-else-if="screen === 'Photos'" :entry="worklist.selected" />
       <AnnotateScreen v-else-if="screen === 'Annotate'" :entry="worklist.selected" />
       <CompareScreen v-else-if="screen === 'Compare'" :entry="worklist.selected" />
+      <MethodsScreen v-else-if="screen === 'Methods'" :photo-id="worklist.selected.id" />
       <ScoresScreen v-else />
     </template>
     <ExportDialog

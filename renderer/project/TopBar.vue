@@ -25,7 +25,7 @@ async function openTab(): Promise<void> {
 
 useKeys('Project', [
   {
-    keys: SCREENS.map((_, i) => `Alt+${i + 1}`),
+    keys: SCREENS.map((_, i) => `Alt+${(i + 1) % 10}`),
     label: 'Go to a screen',
     run: (i) => (screen.value = SCREENS[i]),
   },

@@ -11,6 +11,7 @@ export const SCREENS = [
   'Compare',
   'Scores',
   'Models',
+  'Methods',
 ] as const;
 
 export type Screen = (typeof SCREENS)[number];

@@ -1,5 +1,9 @@
 <script setup lang="ts">
-defineProps<{ title: string; confusion: number[][] }>();
+const { referableFrom = 2 } = defineProps<{
+  title: string;
+  confusion: number[][];
+  /** Misses below this class are marked. */ referableFrom?: number;
+}>();
 </script>
 
 <template>
@@ -21,7 +25,7 @@ defineProps<{ title: string; confusion: number[][] }>();
         :class="{
           agreed: called === truth,
           quiet: count === 0,
-          urgent: count > 0 && truth >= 2 && called < 2,
+          urgent: count > 0 && truth >= referableFrom && called < referableFrom,
         }"
       >
         {{ count }}

@@ -3,8 +3,9 @@ import { computed, reactive, ref } from 'vue';
 import { LAYER_COLOURS, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { Mask } from '../../shared/masks/mask.ts';
+import { FILTER_NAMES } from '../../shared/views.ts';
 
-export const VIEW_NAMES = { colour: 'Colour', clahe: 'CLAHE', graham: 'Graham' };
+export const VIEW_NAMES = { colour: 'Colour', ...FILTER_NAMES };
 export type ViewName = keyof typeof VIEW_NAMES;
 
 /** How photos are shown. It carries over from one photo to the next. */

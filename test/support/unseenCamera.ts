@@ -14,6 +14,8 @@ import { savePrediction } from '../../electron/engine/project/predictions.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
 import type { Scratch } from './files.ts';
 import { photo } from './projects.ts';
+import type { Segmentation } from '../../electron/engine/analysis/observe.ts';
+import { byKey, LAYERS } from '../../shared/layers.ts';
 
 export const bundled = readModelSet(BUNDLED_MODELS);
 
@@ -27,6 +29,23 @@ async function realEyes() {
   return { healthy: observation, ill: clearlyIll.map(({ features }) => features) };
 }
 
+function withDots(count: number): Segmentation {
+  const map = { values: new Uint8Array(4), size: 2, square: { left: 0, top: 0, side: 48 } };
+  const lesions = range(count).map((x) => ({
+    kind: 'MA' as const,
+    confidence: 0.9,
+    area: 1,
+    centre: { x, y: 9 },
+    box: { x, y: 9, width: 1, height: 1 },
+  }));
+  return {
+    photo: { width: 64, height: 48 },
+    maps: byKey(LAYERS, () => map),
+    thresholds: byKey(LAYERS, () => 0.5),
+    lesions,
+  };
+}
+
 let eyes: ReturnType<typeof realEyes> | undefined;
 
 /** Odd photos are of diseased eyes. `row` gives each one's cells after its name, or null to leave it unlabelled. */
@@ -36,13 +55,14 @@ export async function unseenCamera(
   count: number,
   header: string,
   row: (n: number) => string | null,
+  picture: (n: number) => Promise<Buffer> = photo,
 ) {
   const { healthy, ill } = await (eyes ??= realEyes());
   const noise = randomNormal.source(randomLcg(0.3))(1, 0.12);
   const direction = bundled.heads.grade.rows[1].subarray(0, GRADER_FEATURES);
   const shift = -7 / sum(direction, (weight) => weight * weight);
   const names = range(count).map((n) => `${String(n).padStart(3, '0')}.png`);
-  for (const [n, file] of names.entries()) folder.write(`${name}-in/${file}`, await photo(n));
+  for (const [n, file] of names.entries()) folder.write(`${name}-in/${file}`, await picture(n));
   const rows = names.flatMap((file, n) => (row(n) === null ? [] : `${file},${row(n) ?? ''}\n`));
   if (rows.length > 0) folder.write(`${name}-in/labels.csv`, `file,${header}\n${rows.join('')}`);
 
@@ -54,7 +74,10 @@ export async function unseenCamera(
       const features = (n % 2 ? ill[n % ill.length] : healthy.features).map(
         (value, j) => value * noise() + (j < GRADER_FEATURES ? shift * direction[j] : 0),
       );
-      const analysis = { observation: { ...healthy, features }, segmentation: null };
+      const analysis = {
+        observation: { ...healthy, features },
+        segmentation: withDots(n % 2 ? 5 + (n % 3) : 0),
+      };
       savePrediction(
         project.db,
         n + 1,

@@ -15,6 +15,7 @@ import { countLesions, countSure, measureLesions } from './measures.ts';
 import { settleOverlaps } from './overlaps.ts';
 import { edgeSharpness, isMonochrome, type View } from './quality.ts';
 import { segment } from './segment.ts';
+import { asCardAsks } from '../imaging/enhancements.ts';
 
 export interface Segmentation {
   photo: Size;
@@ -86,7 +87,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   );
   const landmarks = { disc, fovea: peakOf(heat, 1, field.fovea, square) };
   const vesselCrop = await cropFor(networks.vessels);
-  const [VS] = segment(networks.vessels, vesselCrop, square);
+  const [VS] = segment(networks.vessels, await asCardAsks(vesselCrop, networks.vessels.card.input), square);
   const [MA, HE, EX, SE] = segment(networks.lesions, await cropFor(networks.lesions), square);
   const maps = { MA, HE, EX, SE, OD, VS };
   settleOverlaps(maps, thresholds, disc);

@@ -7,7 +7,7 @@ import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 
-import { Lane, type JobStatus, type LaneContext, type LaneOwner } from '../jobs/lane.ts';
+import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { openJobs, type JobRequest } from '../project/jobRecords.ts';
@@ -25,6 +25,10 @@ import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
 import { trainingFolder } from '../jobs/train/training.ts';
 import { trainProject } from '../jobs/train/trainProject.ts';
 import { modelsInUse, modelsOf } from '../project/modelVersions.ts';
+import type { StagedContext } from '../jobs/job.ts';
+import { runStudy } from '../jobs/study/runStudy.ts';
+import { spreadLabels, type Spread } from '../jobs/study/spreadLabels.ts';
+import type { MethodName } from '../methods/table.ts';
 
 interface Surroundings {
   allowed: (path: string) => boolean;
@@ -44,11 +48,14 @@ export class OpenProject {
   viewing: number[] = [];
   /** The latest result, which lasts until the project is closed. */
   evaluation: Evaluation | null = null;
+  /** Likewise. */
+  spread: Spread | null = null;
   readonly #around: Surroundings;
   readonly #files: Lane;
   readonly #analysis: Lane;
   readonly #training: Lane;
   readonly #scoring: Lane;
+  readonly #research: Lane;
   // Its own process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess();
   #analysisPaused = false;
@@ -79,6 +86,7 @@ export class OpenProject {
     this.#analysis = new Lane(owner);
     this.#training = new Lane(owner);
     this.#scoring = new Lane(owner);
+    this.#research = new Lane(owner);
 
     const unfinished = openJobs(project.db);
     const needed = unfinished.flatMap(({ request }) => (request.kind === 'import' ? request.paths : []));
@@ -116,7 +124,7 @@ export class OpenProject {
         : watchFolder(this.project, folder, (path) => this.import([path], { base: folder }), onError);
   }
 
-  start(request: JobRequest & { kind: 'export' | 'evaluate' | 'train' }): void {
+  start(request: JobRequest & { kind: 'export' | 'evaluate' | 'train' | 'study' | 'spread' }): void {
     this.#laneFor(request.kind).add(request);
   }
 
@@ -165,6 +173,15 @@ export class OpenProject {
     return path;
   }
 
+  stagesOf(method: MethodName, photoId: number): Promise<{ name: string; jpeg: string }[]> {
+    return this.#scoring.worker.run(
+      'methodStages',
+      method,
+      this.project.folder,
+      getPhoto(this.project.db, photoId),
+    );
+  }
+
   close(): void {
     this.#stopWatching?.();
     for (const part of [...this.#lanes, this.#pictures]) part.close();
@@ -172,7 +189,7 @@ export class OpenProject {
   }
 
   get #lanes(): Lane[] {
-    return [this.#files, this.#analysis, this.#training, this.#scoring];
+    return [this.#files, this.#analysis, this.#training, this.#scoring, this.#research];
   }
 
   #laneFor(kind: JobRequest['kind']): Lane {
@@ -182,6 +199,8 @@ export class OpenProject {
       analyse: this.#analysis,
       train: this.#training,
       evaluate: this.#scoring,
+      study: this.#research,
+      spread: this.#research,
     };
     return lanes[kind];
   }
@@ -197,7 +216,7 @@ export class OpenProject {
     }
   }
 
-  async #train(request: JobRequest & { kind: 'train' }, context: LaneContext): Promise<void> {
+  async #train(request: JobRequest & { kind: 'train' }, context: StagedContext): Promise<void> {
     const { version, adopted } = await trainProject(context, request, request.actor);
     if (adopted) this.takeUpModels();
     const text = `Version ${version} ${adopted ? 'is better, and has been adopted' : 'was not adopted'}. See Models.`;
@@ -209,7 +228,7 @@ export class OpenProject {
       if (isWithin(path, this.uploads)) rmSync(path, { recursive: true, force: true });
   }
 
-  async #perform(request: JobRequest, context: LaneContext): Promise<void> {
+  async #perform(request: JobRequest, context: StagedContext): Promise<void> {
     const [{ allowed, emit }, { models }] = [this.#around, this];
     const onPhoto = (id: number): void => {
       this.announce(id);
@@ -225,6 +244,8 @@ export class OpenProject {
         superseded: () => this.models !== models,
       });
     else if (request.kind === 'train') await this.#train(request, job);
+    else if (request.kind === 'study') await runStudy(job, request);
+    else if (request.kind === 'spread') this.spread = await spreadLabels(job, request.features);
     else if (request.kind === 'evaluate') this.evaluation = await evaluateProject(job, models);
     else if (request.kind === 'export')
       emit({ type: 'notice', tone: 'result', text: describeExport(await exportProject(job, request)) });

@@ -33,7 +33,7 @@ export const projectRouter = router({
   }),
 
   cancel: inProject
-    .input(z.enum(['import', 'analyse', 'export', 'evaluate', 'train']))
+    .input(z.enum(['import', 'analyse', 'export', 'evaluate', 'train', 'study', 'spread']))
     .mutation(({ ctx, input }) => {
       ctx.open.cancel(input);
     }),

@@ -10,6 +10,7 @@ import { annotationRouter } from './annotationRouter.ts';
 import { policyOf } from '../project/policy.ts';
 import { screeningRouter } from './screeningRouter.ts';
 import { modelsRouter } from './modelsRouter.ts';
+import { methodsRouter } from './methodsRouter.ts';
 
 const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
 
@@ -78,6 +79,7 @@ export const appRouter = router({
   annotation: annotationRouter,
   screening: screeningRouter,
   models: modelsRouter,
+  methods: methodsRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../problem.ts';
 import { analyze } from './analyze.ts';
@@ -11,6 +11,11 @@ import { COLUMN_KEYS, type ColumnNames } from '../../../shared/columns.ts';
 import { z } from 'zod';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
 import { models, suggest, train } from './models.ts';
+import { FILTER_KEYS } from '../../../shared/views.ts';
+import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
+import { METHOD_NAMES } from '../methods/table.ts';
+import { filter } from './filter.ts';
+import { compare, spread } from './methods.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -76,6 +81,24 @@ command('models <project>', "list the project's model versions, after any of the
   .option('--export <dir>', 'write the version in use as a folder')
   .action(models);
 command('suggest <project>', 'list the photos to label next, and the labels to check').action(suggest);
+command('compare <project>', "train and test a published method on the project's labels")
+  .addOption(new Option('--method <method>', 'which').choices(METHOD_NAMES).makeOptionMandatory())
+  .option('--paper', "use the paper's full settings, which can take hours")
+  .option('--set <name=number>', 'change one setting (repeatable)', (pair: string, all?: object) => ({
+    ...all,
+    [pair.split('=')[0]]: numberIn(z.int())(pair.split('=')[1]),
+  }))
+  .option('--out <dir>', 'also write a table, the confusion matrices and ROC curves')
+  .action(compare);
+command('spread <project>', 'suggest other diseases for unlabelled photos, from the labelled ones')
+  .addOption(
+    new Option('--features <kind>', 'what makes photos alike').choices(SPREAD_FEATURES).default('network'),
+  )
+  .action(spread);
+command('filter', "write an enhanced view at the photo's size")
+  .addArgument(new Argument('<name>').choices(FILTER_KEYS))
+  .arguments('<in> <out>')
+  .action(filter);
 command('serve [project]', "print the workstation's address for a browser")
   .option('--allow <dir>', 'let the page use this folder (repeatable)', (dir: string, all?: string[]) => [
     ...(all ?? []),

@@ -27,6 +27,17 @@ export function progressLine(verb: string): (done: number, total: number) => voi
   };
 }
 
+export function stagedProgress(): {
+  onStage: (stage: string) => void;
+  onProgress: (done: number, total: number) => void;
+} {
+  let progress = progressLine('Starting:');
+  return {
+    onStage: (stage) => (progress = progressLine(`${stage}:`)),
+    onProgress: (done, total) => progress(done, total),
+  };
+}
+
 export function warnIfSlow({ backend, reason }: Backend): void {
   if (backend === 'wasm')
     console.error(`Analysing on the slower WASM back end. ${reason} See \`redfree doctor\`.`);

@@ -2,10 +2,9 @@ import { progressMeter, type Progress } from '../../../shared/progress.ts';
 import { messageOf } from '../problem.ts';
 import { addJob, endJob, type JobEnd, type JobRecord, type JobRequest } from '../project/jobRecords.ts';
 import type { Project } from '../project/project.ts';
-import type { JobContext } from './job.ts';
+import type { StagedContext } from './job.ts';
 import { WorkerProcess } from './workerProcess.ts';
 import type { Curves } from '../../../shared/training.ts';
-import type { Training } from './train/training.ts';
 
 export interface JobStatus extends Progress {
   kind: JobRequest['kind'];
@@ -13,11 +12,9 @@ export interface JobStatus extends Progress {
   curves?: Curves;
 }
 
-export type LaneContext = JobContext & Pick<Training, 'onStage' | 'onCurves'>;
-
 export interface LaneOwner {
   project: Project;
-  perform: (request: JobRequest, context: LaneContext) => Promise<void>;
+  perform: (request: JobRequest, context: StagedContext) => Promise<void>;
   onChange: () => void;
   onEnd: (request: JobRequest, end: JobEnd, failure?: string) => void;
 }
@@ -80,7 +77,7 @@ export class Lane {
         this.status = status = { ...status, ...change };
         onChange();
       };
-      const reporting: Omit<LaneContext, 'project' | 'worker'> = {
+      const reporting: Omit<StagedContext, 'project' | 'worker'> = {
         onProgress: (done, total) => show(meter(done, total)),
         onCurves: (curves) => show({ curves }),
         onStage(stage) {

@@ -1,7 +1,7 @@
 // What a worker process can be asked to do. Anything that decodes a file or runs a network belongs here.
 import type { Analysis } from '../analysis/observe.ts';
 import { writeMaskFiles } from '../formats/maskImages.ts';
-import { contentHash, decodePhoto, readPhotoFile } from '../formats/photo.ts';
+import { contentHash, decodePhoto, readPhotoFile, toSharp } from '../formats/photo.ts';
 import type { Backend } from '../networks/backend.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { Networks } from '../networks/network.ts';
@@ -22,6 +22,11 @@ import { refitHead } from '../learning/refit.ts';
 import { scorecard } from '../learning/scorecard.ts';
 import { labelNext } from '../learning/suggestions.ts';
 import type { startTuning } from './train/tuningTasks.ts';
+import { studyTasks } from './study/studyTasks.ts';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Filter } from '../../../shared/views.ts';
+import { FILTERS } from '../imaging/filters.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
 const networks = (): Promise<typeof import('../networks/network.ts')> => import('../networks/network.ts');
@@ -33,7 +38,9 @@ async function backend(): Promise<Backend> {
 }
 
 export const tasks = {
+  ...studyTasks,
   backend,
+  needTraining: async () => (await import('../networks/backend.ts')).needTraining(),
   storePhoto,
   renderView,
   writeMaskFiles,
@@ -77,6 +84,16 @@ export const tasks = {
   async loadModels(models: ModelSet): Promise<Backend> {
     await networksFor(models);
     return backend();
+  },
+
+  /** The format follows the name of `to`. */
+  async filterFile(filter: Filter, from: string, to: string): Promise<void> {
+    const filtered = await FILTERS[filter](await decodePhoto(await readPhotoFile(from)));
+    await mkdir(dirname(to), { recursive: true });
+    // Left to itself, sharp makes a TIFF lossy.
+    await (/\.tiff?$/i.test(to) ? toSharp(filtered).tiff({ compression: 'lzw' }) : toSharp(filtered)).toFile(
+      to,
+    );
   },
 
   async hashFile(path: string): Promise<string> {

@@ -17,6 +17,11 @@ export class WorkerProcess {
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
+  /** The signal closes it, in mid-task too. */
+  constructor(signal?: AbortSignal) {
+    signal?.addEventListener('abort', () => this.close());
+  }
+
   get pid(): number | undefined {
     return this.#child?.pid;
   }

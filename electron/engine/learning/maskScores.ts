@@ -119,3 +119,25 @@ export function countsOf(cases: readonly MaskCase[], layer: Layer): MaskCounts[]
 export function meanLesionAupr(cases: readonly MaskCase[]): number | null {
   return mean(LESIONS.map((kind) => aupr(countsOf(cases, kind)))) ?? null;
 }
+
+/** Wang's other four measures, over every pixel of the photos. */
+export function pixelScores(
+  photos: Photos,
+): Record<'accuracy' | 'specificity' | 'precision' | 'AUROC', number | null> {
+  const [all, marked] = [sum(photos, ({ all }) => sum(all)), markedPixels(photos)];
+  const [hits, calls] = [sum(photos, ({ shared }) => shared), sum(photos, ({ proposed }) => proposed)];
+  let [outscored, below] = [0, 0];
+  for (let level = 0; level < 256; level++) {
+    const vessel = sum(photos, ({ marked }) => marked[level]);
+    const other = sum(photos, ({ all }) => all[level]) - vessel;
+    outscored += vessel * (below + other / 2);
+    below += other;
+  }
+  const leftAlone = all - marked - (calls - hits);
+  return {
+    accuracy: ratio(hits + leftAlone, all),
+    specificity: ratio(leftAlone, all - marked),
+    precision: ratio(hits, calls),
+    AUROC: ratio(outscored, marked * below),
+  };
+}

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { createRequire } from 'node:module';
 import util from 'node:util';
-import { messageOf } from '../problem.ts';
+import { messageOf, Problem } from '../problem.ts';
 
 export interface Backend {
   backend: 'cuda' | 'native' | 'wasm';
@@ -52,4 +52,11 @@ let started: Promise<Backend> | undefined;
 
 export function startBackend(): Promise<Backend> {
   return (started ??= start());
+}
+
+export async function needTraining(): Promise<void> {
+  if ((await startBackend()).backend === 'wasm')
+    throw new Problem(
+      'This needs native TensorFlow, since the WASM back end cannot train a convolution. Run `redfree setup`.',
+    );
 }

@@ -48,7 +48,7 @@ const networkCard = common.extend({
   task: z.enum(NETWORKS),
   input: z.object({
     size: z.int().min(64).max(2048).multipleOf(64),
-    normalise: z.enum(['plain', 'local-contrast']),
+    normalise: z.enum(['plain', 'local-contrast', 'equalised-grey']),
   }),
 });
 
@@ -86,7 +86,7 @@ export function unusable(folder: string, error: unknown): Problem {
 }
 
 /** In a buffer of their own, so that they can be viewed as floats. */
-export function readWeights(folder: string, card: Card): ArrayBuffer {
+export function readWeights(folder: string, card: Pick<Card, 'sha256'>): ArrayBuffer {
   const weights = readFileSync(join(folder, 'weights.bin'));
   if (hash('sha256', weights) !== card.sha256)
     throw new Error('its weights are not the ones that its card describes');

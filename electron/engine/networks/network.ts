@@ -19,18 +19,22 @@ export interface Network {
 
 export type Networks = Record<NetworkTask, Network>;
 
-export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
+async function loadModel(folder: string, card: Pick<NetworkCard, 'sha256'>): Promise<Omit<Network, 'card'>> {
   await startBackend();
+  const json = JSON.parse(await readFile(join(folder, 'model.json'), 'utf8')) as tf.io.ModelJSON;
+  const specs = tf.io.getWeightSpecs(json.weightsManifest);
+  const artifacts = {
+    modelTopology: json.modelTopology,
+    weightSpecs: specs,
+    weightData: readWeights(folder, card),
+  };
+  // Strict loading refuses a layer left at its random initial weights.
+  return { specs, model: await tf.loadLayersModel(tf.io.fromMemory(artifacts), { strict: true }) };
+}
+
+export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
   try {
-    const json = JSON.parse(await readFile(join(folder, 'model.json'), 'utf8')) as tf.io.ModelJSON;
-    const specs = tf.io.getWeightSpecs(json.weightsManifest);
-    const artifacts = {
-      modelTopology: json.modelTopology,
-      weightSpecs: specs,
-      weightData: readWeights(folder, card),
-    };
-    // Strict loading refuses a layer left at its random initial weights.
-    const model = await tf.loadLayersModel(tf.io.fromMemory(artifacts), { strict: true });
+    const { model, specs } = await loadModel(folder, card);
     const outputs = sum(model.outputs, ({ shape }) => shape.at(-1));
     if (outputs !== (card.task === 'grader' ? GRADER_FEATURES : card.classes.length))
       throw new Error('its network does not give what its card describes');
@@ -38,6 +42,22 @@ export async function loadNetwork(folder: string, card: NetworkCard): Promise<Ne
   } catch (error) {
     throw unusable(folder, error);
   }
+}
+
+/** A pretrained network that has no task of its own. */
+export async function loadEncoder(folder: string): Promise<tf.LayersModel> {
+  const card = JSON.parse(await readFile(join(folder, 'card.json'), 'utf8')) as { sha256: string };
+  return (await loadModel(folder, card)).model;
+}
+
+/** The text of a network's `model.json`. */
+export function topologyOf({ model, specs }: Network): string {
+  const weightsManifest = [{ paths: ['weights.bin'], weights: specs }];
+  return JSON.stringify({
+    format: 'layers-model',
+    modelTopology: model.toJSON(null, false),
+    weightsManifest,
+  });
 }
 
 /** As float16, in the order that `model.json` gives. */

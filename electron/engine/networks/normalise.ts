@@ -46,6 +46,6 @@ export function normalise(planes: Planes, { size, normalise: method }: NetworkCa
     const unit = (bytes: Uint8Array, channels: number): tf.Tensor4D =>
       tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255);
     const [colour, inside] = [unit(planes.pixels, 3), unit(planes.inside, 1)];
-    return method === 'plain' ? colour.mul(inside).mul(4).sub(1) : localContrast(colour, inside);
+    return method === 'local-contrast' ? localContrast(colour, inside) : colour.mul(inside).mul(4).sub(1);
   });
 }

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { TrainingRequest } from '../../../shared/training.ts';
+import type { StudyRequest } from '../jobs/study/runStudy.ts';
 
 export const EXPORT_FORMATS = [
   'reports',
@@ -24,6 +25,8 @@ export interface ExportRequest {
 export type JobRequest =
   | { kind: 'analyse' }
   | { kind: 'evaluate' }
+  | ({ kind: 'study' } & StudyRequest)
+  | { kind: 'spread'; features: 'network' | 'paper' }
   | ({ kind: 'train'; actor: string } & TrainingRequest)
   | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */

@@ -219,6 +219,8 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   ${appendOnly('learning_part')}
 
+  CREATE TABLE study (method TEXT PRIMARY KEY, result TEXT NOT NULL) STRICT;
+
   CREATE TABLE job (
     id INTEGER PRIMARY KEY,
     request TEXT NOT NULL,

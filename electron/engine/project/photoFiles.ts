@@ -8,7 +8,9 @@ import type { Size } from '../../../shared/geometry.ts';
 import { writeImage } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile, toSharp, type Picture } from '../formats/photo.ts';
 import { Problem } from '../problem.ts';
-import { FILTERS, type Filter } from '../imaging/filters.ts';
+import { FILTERS } from '../imaging/filters.ts';
+import { byKey } from '../../../shared/layers.ts';
+import { FILTER_KEYS, type Filter } from '../../../shared/views.ts';
 import type { Capture } from '../formats/capture.ts';
 import { fingerprintOf } from '../imaging/fingerprint.ts';
 
@@ -42,8 +44,7 @@ interface Rendering {
 const VIEWS = {
   thumbnail: { format: 'jpg', render: (photo) => toSharp(photo).resize(192, 144, { fit: 'cover' }).jpeg() },
   colour: { format: 'png', render: (photo) => toSharp(photo).png({ compressionLevel: 1 }) },
-  clahe: enhanced('clahe'),
-  graham: enhanced('graham'),
+  ...byKey(FILTER_KEYS, enhanced),
 } satisfies Record<string, Rendering>;
 
 export type View = keyof typeof VIEWS;

@@ -63,7 +63,13 @@ test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor
   function lesson(): Lesson {
     const weight = tf.variable(tf.scalar(0));
     const compute = () => ({ loss: tf.square(weight.sub<tf.Scalar>(3)), metric: tf.scalar(0) });
-    return { variables: [weight], rate: 0.1, metric: '', draw: () => Promise.resolve(compute) };
+    return {
+      variables: [weight],
+      optimiser: tf.train.adam(),
+      rate: 0.1,
+      metric: '',
+      draw: () => Promise.resolve(compute),
+    };
   }
   const [first, second] = [lesson(), lesson()];
   const before = await new Tuner(first, 0.4, folder.path('checkpoint'), ['a']).slice();

@@ -1,0 +1,31 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { plotSvg } from '../../../shared/plot.ts';
+import { METRICS, rocPlots, type StudyResult } from '../../../shared/studies.ts';
+import { toCsv } from './csv.ts';
+
+const COLUMNS = [
+  'name',
+  ...METRICS.flatMap((metric) => [metric, `${metric}_low`, `${metric}_high`]),
+  'mcnemar_p',
+  'note',
+];
+
+/** A table, the whole result with its confusion matrices, and the ROC curves. */
+export async function writeStudy(folder: string, result: StudyResult): Promise<void> {
+  const path = (ending: string): string => join(folder, result.method + ending);
+  const rows = result.rows.map(({ name, metrics, intervals, mcNemar, note }) => {
+    const cells = [
+      name,
+      ...METRICS.flatMap((metric) => [metrics[metric], intervals[metric]?.[0], intervals[metric]?.[1]]),
+      mcNemar,
+      note,
+    ];
+    return Object.fromEntries(COLUMNS.map((column, i) => [column, cells[i]]));
+  });
+  await mkdir(folder, { recursive: true });
+  await writeFile(path('.csv'), toCsv(COLUMNS, rows));
+  await writeFile(path('.json'), JSON.stringify(result));
+  for (const [i, plot] of rocPlots(result.rows).entries())
+    await writeFile(path(`-roc-${i + 1}.svg`), plotSvg(plot));
+}

@@ -1,0 +1,39 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { DISEASES } from '../../shared/screening/eye.ts';
+import { api } from '../engine/client.ts';
+import PhotoLink from '../models/PhotoLink.vue';
+import { useLoaded } from '../parts/useLoaded.ts';
+import { percent } from '../project/wording.ts';
+import { useSession } from '../stores/session.ts';
+
+const session = useSession();
+const running = computed(() => session.jobs.some(({ kind }) => kind === 'spread'));
+const { value: photos } = useLoaded(
+  () => running.value,
+  () => api.methods.mostSuspect.query(),
+);
+</script>
+
+<template>
+  <section class="stack" aria-label="Spread labels">
+    <h2>Spread disease labels to unlabelled photos</h2>
+    <div class="row wrap">
+      <button :disabled="running" @click="api.methods.spread.mutate('network')">
+        By the network's features
+      </button>
+      <button :disabled="running" @click="api.methods.spread.mutate('paper')">By the paper's features</button>
+      <span class="quiet small">It suggests which photos to look at, and records no label.</span>
+    </div>
+    <p v-if="photos?.length === 0">Every photo has a label already.</p>
+    <table v-else-if="photos">
+      <tr>
+        <th v-for="name in ['Photo', ...Object.values(DISEASES)]" :key="name" scope="col">{{ name }}</th>
+      </tr>
+      <tr v-for="{ id, chances } in photos" :key="id">
+        <td><PhotoLink :id /></td>
+        <td v-for="(chance, disease) in chances" :key="disease">{{ percent(chance) }}</td>
+      </tr>
+    </table>
+  </section>
+</template>

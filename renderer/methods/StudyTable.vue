@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import { figure } from '../../shared/evaluation.ts';
+import { describeSettings, METRIC_NAMES, METRICS, rocPlots, type StudyResult } from '../../shared/studies.ts';
+import LinePlot from '../parts/LinePlot.vue';
+import ConfusionTable from '../scores/ConfusionTable.vue';
+
+const props = defineProps<{ result: StudyResult }>();
+const chosen = ref(0);
+const row = computed(() => props.result.rows[chosen.value]);
+// The chosen row, against the method's main one and the model in use.
+const plotted = computed(() =>
+  props.result.rows.filter((_, i, all) => [0, chosen.value, all.length - 1].includes(i)),
+);
+</script>
+
+<template>
+  <section class="stack" aria-label="Results">
+    <p class="quiet small">
+      Trained on {{ result.labels.training }} photos and tested on {{ result.labels.heldOut }}, with
+      {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }} Accuracy and kappa are on the
+      paper's own classes. Intervals are 95%.
+    </p>
+    <table>
+      <tr>
+        <th scope="col">Classifier or variant</th>
+        <th v-for="metric in METRICS" :key="metric" scope="col">{{ METRIC_NAMES[metric] }}</th>
+        <th scope="col" title="Against the first row">McNemar's p</th>
+      </tr>
+      <tr v-for="({ name, metrics, intervals, mcNemar }, i) in result.rows" :key="name">
+        <td>
+          <button class="plain" :aria-pressed="chosen === i" @click="chosen = i">{{ name }}</button>
+        </td>
+        <td v-for="metric in METRICS" :key="metric">
+          {{ figure(metrics[metric], 2) }}
+          <span class="quiet small">{{ intervals[metric]?.map((end) => figure(end, 2)).join('–') }}</span>
+        </td>
+        <td>{{ figure(mcNemar) }}</td>
+      </tr>
+    </table>
+    <p v-if="row.note" class="small">{{ row.note }}</p>
+    <div class="row wrap">
+      <LinePlot v-for="plot in rocPlots(plotted)" :key="plot.title" :plot />
+      <ConfusionTable :title="row.name" :confusion="row.confusion" :referable-from="Infinity" />
+    </div>
+  </section>
+</template>
+
+<style scoped>
+td {
+  padding-block: 0;
+  vertical-align: middle;
+}
+td button {
+  padding: 3px 6px;
+  text-align: left;
+  white-space: normal;
+}
+</style>

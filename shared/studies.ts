@@ -1,0 +1,55 @@
+import type { Interval } from './evaluation.ts';
+import { share, type Plot } from './plot.ts';
+import type { LabelCounts } from './training.ts';
+
+export const METRICS = ['accuracy', 'kappa', 'sensitivity', 'specificity', 'auc'] as const;
+export type Metric = (typeof METRICS)[number];
+
+export const METRIC_NAMES: Record<Metric, string> = {
+  accuracy: 'Accuracy',
+  kappa: 'Kappa',
+  sensitivity: 'Sensitivity',
+  specificity: 'Specificity',
+  auc: 'AUC',
+};
+
+/** One classifier or variant. Accuracy and kappa are on the paper's own classes; the rest are for referral, or the mean over diseases. */
+export interface StudyRow {
+  name: string;
+  note: string | null;
+  metrics: Record<Metric, number | null>;
+  intervals: Record<Metric, Interval | null>;
+  /** The p-value against the first row, on who is referred or flagged. */
+  mcNemar: number | null;
+  /** Rows are people's classes, and columns the method's. */
+  confusion: number[][];
+  questions: { name: string; auc: number | null; roc: [number, number][] }[];
+}
+
+/** A published method, trained and tested on one project. */
+export interface StudyResult {
+  method: string;
+  title: string;
+  madeAt: string;
+  settings: { name: string; value: number; paper: number }[];
+  labels: LabelCounts;
+  rows: StudyRow[];
+}
+
+export function describeSettings({ settings }: StudyResult): string {
+  return settings
+    .map(
+      ({ name, value, paper }) =>
+        `${name} ${value}${value === paper ? '' : ` (the paper's setting: ${paper})`}`,
+    )
+    .join(', ');
+}
+
+export function rocPlots(rows: readonly StudyRow[]): Plot[] {
+  return (rows.at(0)?.questions ?? []).map(({ name }, q) => ({
+    title: `ROC: ${name}`,
+    x: share('1 − specificity'),
+    y: share('Sensitivity'),
+    series: rows.map((row) => ({ name: row.name, points: row.questions[q].roc })),
+  }));
+}

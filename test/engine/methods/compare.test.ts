@@ -1,0 +1,121 @@
+import { range } from 'd3-array';
+import { randomLcg } from 'd3-random';
+import { readdirSync } from 'node:fs';
+import sharp from 'sharp';
+import { afterAll, expect, test } from 'vitest';
+import { runStudy } from '../../../electron/engine/jobs/study/runStudy.ts';
+import { spreadLabels } from '../../../electron/engine/jobs/study/spreadLabels.ts';
+import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
+import { METHOD_NAMES, type MethodName } from '../../../electron/engine/methods/table.ts';
+import { learningParts } from '../../../electron/engine/project/learningParts.ts';
+import { getPhoto } from '../../../electron/engine/project/photos.ts';
+import { openProject } from '../../../electron/engine/project/project.ts';
+import type { StudyResult } from '../../../shared/studies.ts';
+import { FILTER_KEYS } from '../../../shared/views.ts';
+import { readCsv, redfree, redfreeJson } from '../../support/cli.ts';
+import { scratch } from '../../support/files.ts';
+import { sample, svg } from '../../support/pictures.ts';
+import { trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
+
+/** The sample, turned so that no two are copies. The diseased ones are strewn with blots that any method can see. */
+async function eye(n: number) {
+  const random = randomLcg(n);
+  const blots = range(n % 2 ? 70 : 0).map(
+    () => `<circle cx="${70 + 220 * random()}" cy="${70 + 220 * random()}" r="4" fill="#300"/>`,
+  );
+  const turned = await sample(360)
+    .rotate(n * 15, { background: '#000' })
+    .trim()
+    .toBuffer();
+  return sharp(turned)
+    .resize(360, 360)
+    .composite([{ input: svg(360, 360, blots.join('')) }])
+    .png()
+    .toBuffer();
+}
+
+const folder = scratch();
+const path = await unseenCamera(
+  folder,
+  'p',
+  22,
+  'dr_grade,glaucoma',
+  (n) => (n < 20 ? `${trueGrade(n)},${n % 2}` : null),
+  eye,
+);
+afterAll(() => folder[Symbol.dispose]());
+
+test.each<[MethodName, Record<string, number>, number, string]>([
+  ['wang', { passes: 2 }, 2, 'Five-layer network'],
+  ['drdr2', { epochs: 30 }, 14, 'Neural network'],
+  ['grml', { neighbours: 3 }, 9, 'k-NN, both'],
+  ['entropy', { steps: 6, windows: 1 }, 2, 'Plain photos'],
+])(
+  '%s learns plain disease, on the photos that retraining holds out',
+  async (method, settings, count, learner) => {
+    using project = openProject(path);
+    const { rows, labels } = await runStudy({ project }, { method, settings });
+    expect(rows).toHaveLength(count + 1);
+    expect(rows.find(({ name }) => name === learner)?.metrics.auc).toBeGreaterThan(0.85);
+    expect(labels.heldOut).toBe(
+      [...learningParts(project.db).values()].filter((part) => part === 'held-out').length,
+    );
+  },
+);
+
+test('compare prints and exports its rows, and names a setting that it lacks', async () => {
+  const { rows } = (await redfreeJson(
+    'compare',
+    path,
+    '--method',
+    'prasad',
+    '--out',
+    folder.path('out'),
+  )) as StudyResult;
+  expect(rows[1].metrics.auc).toBeGreaterThan(0.85);
+  expect(readCsv(folder.path('out/prasad.csv')).map(({ name, auc }) => [name, Number(auc)])).toEqual(
+    rows.map(({ name, metrics }) => [name, metrics.auc]),
+  );
+  expect(readdirSync(folder.path('out'))).toContain('prasad-roc-1.svg');
+  expect((await redfree(['compare', path, '--method', 'prasad', '--set', 'epochs=3'])).stderr).toMatch(
+    /no setting "epochs". It has: trees/,
+  );
+});
+
+test("labels spread to the unlabelled photos, on the network's features or the paper's", async () => {
+  using project = openProject(path);
+  using worker = new WorkerProcess();
+  for (const features of ['network', 'paper'] as const)
+    expect((await spreadLabels({ project, worker }, features)).map(({ name }) => name)).toEqual([
+      '021.png',
+      '020.png',
+    ]);
+});
+
+test("every filter keeps the photo's size and is a view of its own, and every method shows its stages", async () => {
+  using project = openProject(path);
+  using worker = new WorkerProcess();
+  const from = folder.write(
+    'wide.png',
+    await sample(300).extend({ left: 60, background: '#000' }).png().toBuffer(),
+  );
+  const seen = new Set<string>();
+  for (const filter of FILTER_KEYS) {
+    await worker.run('filterFile', filter, from, folder.path(`${filter}.tif`));
+    const { data, info } = await sharp(folder.path(`${filter}.tif`))
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    expect([info.width, info.height], filter).toEqual([360, 300]);
+    seen.add(data.toString('base64'));
+    if (filter === 'red-free')
+      expect(data.filter((_, i) => i % 3 === 0)).toEqual(
+        await sharp(from).extractChannel(1).raw().toBuffer(),
+      );
+  }
+  expect(seen.size).toBe(FILTER_KEYS.length);
+  for (const method of METHOD_NAMES)
+    expect(
+      (await worker.run('methodStages', method, project.folder, getPhoto(project.db, 1))).length,
+      method,
+    ).toBeGreaterThan(1);
+});
