@@ -136,17 +136,19 @@ def main() -> None:
         colour = augment.recolour(impostors.impostor(pictures, SIZE))
         frame = (AXIS.abs() < random.uniform(0.55, 1.2)).float().expand(1, SIZE, SIZE)
         inside = random.choice((augment.aperture(SIZE), augment.aperture(SIZE), frame, frame.mT))
+        if random.random() < 0.5:
+            colour, inside = impostors.ball(pictures, SIZE)
         return normalise.plain(colour, inside), no_maps(), torch.tensor([0.0, UNKNOWN, UNKNOWN, UNKNOWN])
 
     def loss() -> Tensor:
         samples = [retina_sample(f) for source, n in shares.items() for f in random.sample(pools[source], n)]
-        samples += [impostor_sample() for _ in range(2)]
+        samples += [impostor_sample() for _ in range(3)]
         inputs, true_maps, true_scores = (batch(list(part)) for part in zip(*samples, strict=True))
         maps, scores = net(inputs)
         each = [known_loss(logits, truth) for logits, truth in zip(scores.T, true_scores.T, strict=True)]
         return 30 * known_loss(maps, true_maps) + torch.stack(each).sum() / 2
 
-    steps = train(run, net, loss, rate=6e-4)
+    steps = train(run, net, loss, rate=3e-4 if run.start else 6e-4)
     publish(
         run,
         net,

@@ -74,3 +74,23 @@ def impostor(pictures: list[Image.Image], size: int) -> Tensor:
         depth = random.uniform(0.3, 1)
         return (colour.mean(0) * depth + (1 - depth) * 0.8) * red
     return colour[torch.randperm(3)] if random.random() < 0.5 else colour
+
+
+def ball(pictures: list[Image.Image], size: int) -> tuple[Tensor, Tensor]:
+    """A fruit or a planet, and its outline. A dense cataract is as plain, but has no shine or peel."""
+    axis = (torch.arange(size) + 0.5) / size * 2 - 1
+    x, y = (along * max(1, random.uniform(0.85, 1.2)) for along in (axis[None], axis[:, None]))
+    lumps = [(k * torch.atan2(y, x) + random.uniform(0, 7)).cos() / k for k in (2, 3, 5)]
+    radius = (x**2 + y**2).sqrt() * (1 + random.uniform(0, 0.12) * torch.stack(lumps).sum(0))
+    light = F.normalize(torch.tensor([random.gauss(0, 0.4), random.gauss(0, 0.4), 1]), dim=0)
+    facing = (x * light[0] + y * light[1] + (1 - radius**2).clamp(min=0).sqrt() * light[2]).clamp(min=0)
+    hue = torch.tensor([1, random.uniform(0.1, 0.9), random.uniform(0, 0.3)])[:, None, None]
+    skin = torch.lerp(
+        hue if random.random() < 0.8 else torch.rand(3, 1, 1), impostor(pictures, size), random.random() ** 2
+    )
+    peel = 1 + augment.soften(torch.rand(1, size, size), random.uniform(1, 4)).sub(0.5) * random.uniform(
+        0, 0.4
+    )
+    shine = facing ** random.uniform(8, 80) * random.uniform(0, 0.6)
+    shaded = skin * torch.lerp(torch.ones(1), facing, random.uniform(0.2, 0.9)) + shine
+    return (shaded * peel).clamp(0, 1), (radius < 1)[None].float()

@@ -10,7 +10,6 @@ const name = computed(() => worklist.byId.get(props.id)?.name);
 
 <template>
   <button v-if="name" class="plain clip" :title="name" @click="open?.(id)">{{ name }}</button>
-  <span v-else class="quiet">Erased</span>
 </template>
 
 <style scoped>

@@ -39,6 +39,9 @@ export interface Analysis {
   segmentation: Segmentation | null;
 }
 
+/** A dense cataract hides both landmarks, and must still be referred. So does an orange, which must not. */
+const SURE_WITHOUT_LANDMARKS = 0.8;
+
 const noRetina = (reason: string): Analysis => ({ observation: { noRetina: reason }, segmentation: null });
 
 function findLesions({ photo, maps, thresholds }: Omit<Segmentation, 'lesions'>): Lesion[] {
@@ -75,17 +78,14 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const fieldCrop = await cropFor(networks.field);
   const [heat, [isRetina, isClear, quality, isRightEye]] = chancesOf(networks.field, fieldCrop);
   const field = networks.field.card.thresholds;
-  if (isRetina < field.retina) return noRetina('The picture does not show a retina.');
+  const [hint, fovea] = [peakOf(heat, 0, field.disc, square), peakOf(heat, 1, field.fovea, square)];
+  if (isRetina < (hint || fovea ? field.retina : SURE_WITHOUT_LANDMARKS))
+    return noRetina('The picture does not show a retina.');
 
   const photo = { width: picture.width, height: picture.height };
   const thresholds = byKey(LAYERS, (layer) => networks[networkOf(layer)].card.thresholds[layer]);
-  const { map: OD, disc } = await outlineDisc(
-    picture,
-    retina,
-    peakOf(heat, 0, field.disc, square),
-    networks.disc,
-  );
-  const landmarks = { disc, fovea: peakOf(heat, 1, field.fovea, square) };
+  const { map: OD, disc } = await outlineDisc(picture, retina, hint, networks.disc);
+  const landmarks = { disc, fovea };
   const vesselCrop = await cropFor(networks.vessels);
   const [VS] = segment(networks.vessels, await asCardAsks(vesselCrop, networks.vessels.card.input), square);
   const [MA, HE, EX, SE] = segment(networks.lesions, await cropFor(networks.lesions), square);
@@ -107,6 +107,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
       retinaWidth: square.side,
       monochrome: isMonochrome(fieldCrop),
       clear: isClear >= field.gradable,
+      landmark: Boolean(disc ?? fovea),
       vesselShare: countAtLeast(VS.values, thresholds.VS * 255) / countAtLeast(vesselCrop.inside, 1),
       sharpness: edgeSharpness(vesselCrop, VS.values, thresholds.VS * 255),
     },

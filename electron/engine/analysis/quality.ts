@@ -12,6 +12,8 @@ export interface View {
   monochrome: boolean;
   /** The field network's verdict. */
   clear: boolean;
+  /** The disc or the fovea was found. */
+  landmark: boolean;
   /** Of the retina. */
   vesselShare: number;
   sharpness: number;
@@ -66,6 +68,7 @@ export function whyUngradable(view: View, referableProbability: number, largeLes
   // Referable disease that is visible overrides poor quality.
   if (referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3) return null;
   if (!view.clear) return 'The view is too blurred, dark, washed out or covered.';
+  if (!view.landmark) return 'Neither the disc nor the fovea can be seen.';
   if (view.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
   if (view.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
   return null;

@@ -5,7 +5,7 @@ import { messageOf } from '../problem.ts';
 import { observationOf, saveObservation } from '../project/observations.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { getPhoto, type RefusedFile } from '../project/photos.ts';
-import { photosAwaiting, saveFailure, savePrediction } from '../project/predictions.ts';
+import { photosAwaiting, saveFailure, savePrediction, shownPrediction } from '../project/predictions.ts';
 import type { JobContext } from './job.ts';
 
 export interface AnalysisSummary {
@@ -31,13 +31,18 @@ export async function analyseProject(
 ): Promise<AnalysisSummary> {
   const summary: AnalysisSummary = { analysed: 0, failed: [] };
   const queue = new Set<number>();
+  // Today's photos must not wait behind a re-run of last year's.
+  const neverSeen = new Set<number>();
   let [newest, done, loaded] = [0, 0, false];
   function nextPhoto(): number | undefined {
     for (const id of photosAwaiting(db, models.version, newest)) {
       if (only?.has(id) ?? true) queue.add(id);
+      if (queue.has(id) && !shownPrediction(db, id)) neverSeen.add(id);
       newest = id;
     }
-    return urgent?.().find((id) => queue.has(id)) ?? queue.values().next().value;
+    return (
+      urgent?.().find((id) => queue.has(id)) ?? (neverSeen.size > 0 ? neverSeen : queue).values().next().value
+    );
   }
 
   for (let id = nextPhoto(); id !== undefined && !superseded?.(); id = nextPhoto()) {
@@ -67,6 +72,7 @@ export async function analyseProject(
     }
     signal?.throwIfAborted();
     queue.delete(id);
+    neverSeen.delete(id);
     done++;
     onPhoto?.(id);
   }

@@ -5,6 +5,7 @@ import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos, forgetRefusedFiles } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
 import { getVisit } from '../project/visits.ts';
+import { forgetInComparisons } from '../project/modelVersions.ts';
 
 /** Removes a visit's patient with all their visits, or the visit alone if it has none, and leaves no trace in the folder. */
 export function erasePatient({ db, folder }: Project, visitId: number, actor: string): void {
@@ -26,6 +27,7 @@ export function erasePatient({ db, folder }: Project, visitId: number, actor: st
   db.transaction(() => {
     db.prepare('DELETE FROM visit WHERE id = ?').run(visitId);
     db.prepare('DELETE FROM patient WHERE id = ?').run(patientId);
+    forgetInComparisons(db, theirs);
     // Both hold file names, which can name the patient.
     forgetRefusedFiles(db);
     db.exec('DELETE FROM job');

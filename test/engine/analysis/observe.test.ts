@@ -73,11 +73,13 @@ test('only disease that is both likely and visible overrides a poor view', () =>
     retinaWidth: 2000,
     monochrome: false,
     clear: false,
+    landmark: true,
     vesselShare: 0.1,
     sharpness: 0.5,
   };
   expect(whyUngradable(poor, 0.97, 20)).toBeNull();
   expect(whyUngradable(poor, 0.97, 0)).toMatch(/blurred/);
+  expect(whyUngradable({ ...poor, clear: true, landmark: false }, 0.1, 0)).toMatch(/disc/);
   expect(whyUngradable(poor, 0.1, 20)).toMatch(/blurred/);
   expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, 0.1, 20)).toMatch(/vessels/);
 });

@@ -11,6 +11,7 @@ import {
   adopt,
   modelsInUse,
   modelsOf,
+  modelVersions,
   rollBack,
   versionInUse,
 } from '../../../electron/engine/project/modelVersions.ts';
@@ -26,6 +27,8 @@ import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 import { notRetina } from '../../support/findings.ts';
+import { visitIdOf } from '../../../electron/engine/project/visits.ts';
+import { erasePatient } from '../../../electron/engine/screening/erase.ts';
 
 const quick = (project: Project, target: Target = 'grade') =>
   trainProject({ project }, { target, depth: 'quick', minutes: 1 }, 'A');
@@ -72,6 +75,11 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   expect([rolledBack(), rolledBack()]).toEqual([1, null]);
   expect(rolledBack).toThrow(/nothing to roll back/);
   expect(shown()).toEqual([bundled.version, false]);
+
+  const listed = () => modelVersions(db)[0].report?.changed.map(({ photoId }) => photoId);
+  const [erased, ...others] = listed() ?? [];
+  erasePatient(project, visitIdOf(db, erased), 'A');
+  expect(listed()).toEqual(others);
 
   writeFileSync(folder.path('exported/vessels/weights.bin'), 'cut');
   expect(await redfree(['models', away, '--import', folder.path('exported')])).toMatchObject({

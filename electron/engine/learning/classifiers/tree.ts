@@ -54,6 +54,23 @@ interface Leaf {
   bin: number;
 }
 
+/** Nearly all of boosting's time goes here. */
+function tally(
+  cells: Float64Array,
+  bins: Uint8Array,
+  rows: Int32Array,
+  own: Float64Array,
+  stride: number,
+): void {
+  for (let i = 0, from = 0; i < rows.length; i++, from += stride) {
+    const at = bins[rows[i]] * stride;
+    cells[at]++;
+    cells[at + 1] += own[from + 1];
+    cells[at + 2] += own[from + 2];
+    for (let k = 3; k < stride; k++) cells[at + k] += own[from + k];
+  }
+}
+
 function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Leaf {
   const { weights, sums, outputs, fewestRows } = growth;
   // Each cell holds a count, a weight and the sums.
@@ -63,21 +80,21 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
     new Float64Array(stride),
     new Float64Array(256 * stride),
   ];
-  const add = (to: Float64Array, at: number, row: number): void => {
-    to[at]++;
-    to[at + 1] += weights[row];
-    for (let k = 0; k < outputs; k++) to[at + 2 + k] += sums[row * outputs + k];
-  };
-  for (const row of rows) add(whole, 0, row);
+  // Gathered once, so that the loop over columns reads them in order.
+  const own = new Float64Array(rows.length * stride);
+  rows.forEach((row, i) => {
+    own.set([1, weights[row], ...sums.subarray(row * outputs, (row + 1) * outputs)], i * stride);
+    for (let k = 0; k < stride; k++) whole[k] += own[i * stride + k];
+  });
   const value = Array.from(whole.subarray(2), (sum) => sum / (whole[1] + 1e-12));
   const leaf = { node: { value }, rows, gain: 1e-9, column: -1, bin: 0 };
   const unsplit = value.reduce((total, mean) => total + mean * mean * whole[1], 0);
 
   for (const column of rows.length >= 2 * fewestRows ? growth.columns() : []) {
-    const [binOf, last] = [bins[column], edges[column].length];
+    const last = edges[column].length;
     cells.fill(0, 0, (last + 1) * stride);
     left.fill(0);
-    for (let i = 0; i < rows.length; i++) add(cells, binOf[rows[i]] * stride, rows[i]);
+    tally(cells, bins[column], rows, own, stride);
     for (let bin = 0; bin < last; bin++) {
       if (cells[bin * stride] === 0) continue;
       for (let k = 0; k < stride; k++) left[k] += cells[bin * stride + k];
@@ -89,7 +106,9 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
         continue;
       let gain = -unsplit;
       for (let k = 2; k < stride; k++)
-        gain += left[k] ** 2 / left[1] + (whole[k] - left[k]) ** 2 / (whole[1] - left[1]);
+        gain +=
+          (left[k] * left[k]) / left[1] +
+          ((whole[k] - left[k]) * (whole[k] - left[k])) / (whole[1] - left[1]);
       if (gain > leaf.gain) [leaf.gain, leaf.column, leaf.bin] = [gain, column, bin];
     }
   }
