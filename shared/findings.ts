@@ -27,6 +27,8 @@ export interface Grading {
   grade: Grade;
   edemaRisk: EdemaRisk;
   probabilities: number[];
+  /** The chance of referable disease from which the model refers. */
+  threshold: number;
   /** How the grade, the edema risk and the masks contradict each other, in words. */
   attention: string[];
 }

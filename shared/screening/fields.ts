@@ -1,8 +1,8 @@
 // What the models' findings say about a field, and where its lesions lie.
 import { attentionIn, showsRetina, type Findings, type Lesion } from '../findings.ts';
 import { clamp, distance, type Box, type Point } from '../geometry.ts';
-import { referralReason, type Grade } from '../grading.ts';
-import type { Eye } from './eye.ts';
+import { referralReason, risk, type Grade } from '../grading.ts';
+import { EYES, type Eye } from './eye.ts';
 
 export interface Landmarks {
   disc: (Point & { diameter: number }) | null;
@@ -15,21 +15,41 @@ export function landmarksIn(findings: Findings | null): Landmarks {
     : { disc: null, fovea: null };
 }
 
-/** The worst of several fields. A healthy field does not make up for one that shows disease. */
-export function modelOpinion(fields: readonly (Findings | null)[]): {
+/**
+ * One eye's findings: those of its worst field, except that the mean of its fields' chances decides referral. A doubt
+ * in one field then gives way to a clean other one, but since the threshold is low, plain disease in one never does.
+ */
+export function eyeFindings(fields: readonly Findings[]): Findings {
+  const worst = fields.reduce((a, b) => (risk(b) > risk(a) ? b : a));
+  const graded = fields.filter((findings) => findings.status === 'graded');
+  if (worst.status !== 'graded' || fields.some(({ status }) => status === 'ungradable')) return worst;
+  const referableProbability =
+    graded.reduce((sum, each) => sum + each.referableProbability, 0) / graded.length;
+  const doubtOnly =
+    worst.grade === 2 && worst.referableProbability < 0.5 && referableProbability < worst.threshold;
+  return { ...worst, referableProbability, grade: doubtOnly ? 1 : worst.grade };
+}
+
+/** The worse eye's. */
+export function modelOpinion(
+  fields: readonly { eye: Eye | null; prediction: { findings: Findings } | null }[],
+): {
   grade: Grade | null;
   referable: boolean;
   /** A field contradicts itself. */
   attention: boolean;
   complete: boolean;
 } {
-  const known = fields.filter((findings) => findings !== null);
+  const findingsOf = (eye: Eye | null): Findings[] =>
+    fields.flatMap((field) => (field.eye === eye && field.prediction ? [field.prediction.findings] : []));
+  const eyes = EYES.map(findingsOf).filter(({ length }) => length > 0);
+  const known = [...eyes.map(eyeFindings), ...findingsOf(null)];
   const grades = known.flatMap((findings) => (findings.status === 'graded' ? [findings.grade] : []));
   return {
     grade: grades.length > 0 ? (Math.max(...grades) as Grade) : null,
     referable: known.some(referralReason),
-    attention: known.some((findings) => attentionIn(findings).length > 0),
-    complete: known.length === fields.length,
+    attention: fields.some(({ prediction }) => attentionIn(prediction?.findings).length > 0),
+    complete: fields.every(({ prediction }) => prediction),
   };
 }
 

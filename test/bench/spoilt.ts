@@ -10,11 +10,12 @@ import { svg } from '../support/pictures.ts';
 const covered = (rectangle: string) => (photo: Sharp) =>
   photo.composite([{ input: svg(1608, 1068, rectangle) }]);
 const FAULTS: Record<string, (photo: Sharp) => Sharp> = {
-  'blur 4': (photo) => photo.blur(4),
-  'blur 8': (photo) => photo.blur(8),
+  blurred: (photo) => photo.blur(4),
+
   'a quarter as bright': (photo) => photo.linear(0.25, 0),
-  'a tenth as bright': (photo) => photo.linear(0.1, 0),
+
   'top covered': covered('<rect width="1608" height="534"/>'),
+  'right covered in grey': covered('<rect x="804" width="804" height="1068" fill="#555"/>'),
   'left covered': covered('<rect width="760" height="1068"/>'),
 };
 

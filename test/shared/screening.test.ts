@@ -10,11 +10,13 @@ import {
   type EyeRead,
   type Feature,
 } from '../../shared/screening/eye.ts';
-import { nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
+import { modelOpinion, nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
 import { nameHints, pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
 import { addDays, DEFAULT_OUTCOMES, outcomeOf } from '../../shared/screening/outcome.ts';
 import { describeEye } from '../../shared/screening/wording.ts';
 import { eye, visitRead } from '../support/reads.ts';
+import type { Findings } from '../../shared/findings.ts';
+import { graded, ungradable } from '../support/findings.ts';
 
 const anyEye = fc.record({
   view: fc.constantFrom('gradable', 'ungradable', 'missing'),
@@ -208,4 +210,19 @@ describe('grouping', () => {
       ),
     ).toEqual([]);
   });
+});
+
+test('a clean field outweighs a doubt in the same eye, but not plain disease, an unseen field or the other eye', () => {
+  const refers = (other: Findings, eye: 'left' | 'right' | null = 'left') =>
+    modelOpinion([
+      { eye: 'left', prediction: { findings: graded(0, 0.01) } },
+      { eye, prediction: { findings: other } },
+    ]).referable;
+  expect(refers(graded(2, 0.4))).toBe(false);
+  expect([graded(2, 0.55), graded(3, 0.4), ungradable].map((other) => refers(other))).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect([refers(graded(2, 0.4), 'right'), refers(graded(2, 0.4), null)]).toEqual([true, true]);
 });

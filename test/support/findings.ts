@@ -13,7 +13,7 @@ const clean: RetinaFindings = {
 };
 
 export function graded(grade: Grade, chance = 0.5, rest: Partial<Grading & RetinaFindings> = {}): Findings {
-  const grading = { grade, edemaRisk: 0 as const, probabilities: [], attention: [] };
+  const grading = { grade, edemaRisk: 0 as const, probabilities: [], threshold: 0.3, attention: [] };
   return { status: 'graded', ...clean, ...grading, referableProbability: chance, ...rest };
 }
 

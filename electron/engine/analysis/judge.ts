@@ -38,7 +38,8 @@ export function judge(observation: Observation, heads: ModelSet['heads']): Findi
   };
   const reason = whyUngradable(view, retina.referableProbability, sure.HE + sure.EX + sure.SE);
   if (reason) return { status: 'ungradable', reason, ...retina };
-  const grade = suggestGrade(probabilities, heads.grade.thresholds.referable);
+  const threshold = heads.grade.thresholds.referable;
+  const grade = suggestGrade(probabilities, threshold);
   const attention = contradictions(grade, edemaRisk, seen.counts, sure);
-  return { status: 'graded', grade, edemaRisk, probabilities, attention, ...retina };
+  return { status: 'graded', grade, edemaRisk, probabilities, threshold, attention, ...retina };
 }

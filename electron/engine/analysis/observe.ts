@@ -13,7 +13,7 @@ import { outlineDisc } from './disc.ts';
 import { peakOf, whichEye } from './landmarks.ts';
 import { countLesions, countSure, measureLesions } from './measures.ts';
 import { settleOverlaps } from './overlaps.ts';
-import { edgeSharpness, isMonochrome, type View } from './quality.ts';
+import { edgeSharpness, hasBlindSide, isMonochrome, isPartial, type View } from './quality.ts';
 import { segment } from './segment.ts';
 import { asCardAsks } from '../imaging/enhancements.ts';
 
@@ -38,9 +38,6 @@ export interface Analysis {
   /** Null where there is no retina. */
   segmentation: Segmentation | null;
 }
-
-/** A dense cataract hides both landmarks, and must still be referred. So does an orange, which must not. */
-const SURE_WITHOUT_LANDMARKS = 0.8;
 
 const noRetina = (reason: string): Analysis => ({ observation: { noRetina: reason }, segmentation: null });
 
@@ -79,8 +76,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const [heat, [isRetina, isClear, quality, isRightEye]] = chancesOf(networks.field, fieldCrop);
   const field = networks.field.card.thresholds;
   const [hint, fovea] = [peakOf(heat, 0, field.disc, square), peakOf(heat, 1, field.fovea, square)];
-  if (isRetina < (hint || fovea ? field.retina : SURE_WITHOUT_LANDMARKS))
-    return noRetina('The picture does not show a retina.');
+  if (isRetina < field.retina) return noRetina('The picture does not show a retina.');
 
   const photo = { width: picture.width, height: picture.height };
   const thresholds = byKey(LAYERS, (layer) => networks[networkOf(layer)].card.thresholds[layer]);
@@ -107,6 +103,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
       retinaWidth: square.side,
       monochrome: isMonochrome(fieldCrop),
       clear: isClear >= field.gradable,
+      partial: isPartial(fieldCrop) || hasBlindSide(VS, thresholds.VS * 255),
       landmark: Boolean(disc ?? fovea),
       vesselShare: countAtLeast(VS.values, thresholds.VS * 255) / countAtLeast(vesselCrop.inside, 1),
       sharpness: edgeSharpness(vesselCrop, VS.values, thresholds.VS * 255),

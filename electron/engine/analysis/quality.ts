@@ -1,10 +1,14 @@
 import type { Crop } from '../imaging/retina.ts';
+import { distance } from '../../../shared/geometry.ts';
+import { fromPixels, measure } from '../../../shared/masks/mask.ts';
+import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
+import { range } from 'd3-array';
 
 /** In the photo's pixels. The smallest retinas that the grader was trained on are about 450 across. */
 const SMALLEST_RETINA = 400;
-/** Both lie below what training photos reach (docs/accuracy.md). */
+/** Few validation photos fall below either (docs/accuracy.md). */
 const FEWEST_VESSELS = 0.03;
-const LEAST_SHARPNESS = 0.35;
+const LEAST_SHARPNESS = 0.33;
 const CERTAINLY_REFERABLE = 0.9;
 
 export interface View {
@@ -12,6 +16,7 @@ export interface View {
   monochrome: boolean;
   /** The field network's verdict. */
   clear: boolean;
+  partial: boolean;
   /** The disc or the fovea was found. */
   landmark: boolean;
   /** Of the retina. */
@@ -31,6 +36,34 @@ export function isMonochrome({ pixels, inside }: Crop): boolean {
     if (!grey && !greenOnly) coloured++;
   }
   return coloured < 0.05 * all;
+}
+
+/**
+ * True where much of the field is blacked out. A whole one fills 79% of its square. A sensor's edges take that down
+ * to about 60%, but evenly on both sides, as a lid or a misplaced pupil does not.
+ */
+export function isPartial({ inside, width }: Crop): boolean {
+  const field = measure(fromPixels(inside), width);
+  const share = field.area / inside.length;
+  const lopsided = distance(field.centre, { x: width / 2, y: width / 2 }) > 0.012 * width;
+  return share < (lopsided ? 0.62 : 0.5);
+}
+
+/** True where one side of the field has next to none of the vessels, whatever it is that hides them. */
+export function hasBlindSide({ values, size }: ProbabilityMap, level: number): boolean {
+  const sides = range(8).map((n) => ({
+    x: Math.cos((n * Math.PI) / 4),
+    y: Math.sin((n * Math.PI) / 4),
+    count: 0,
+  }));
+  let all = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < level) continue;
+    const [x, y] = [(i % size) / size - 0.5, Math.floor(i / size) / size - 0.5];
+    for (const side of sides) if (x * side.x + y * side.y > 0.06) side.count++;
+    all++;
+  }
+  return sides.some(({ count }) => count < 0.01 * all);
 }
 
 /**
@@ -68,6 +101,7 @@ export function whyUngradable(view: View, referableProbability: number, largeLes
   // Referable disease that is visible overrides poor quality.
   if (referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3) return null;
   if (!view.clear) return 'The view is too blurred, dark, washed out or covered.';
+  if (view.partial) return 'Much of the field is covered or in shadow.';
   if (!view.landmark) return 'Neither the disc nor the fovea can be seen.';
   if (view.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
   if (view.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';

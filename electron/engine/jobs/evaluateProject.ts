@@ -87,10 +87,17 @@ function addReads(
   { photo, patient, casesFor }: Subject,
   { findings }: Prediction,
 ): void {
+  const { id: visitId, fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
+  const eye = fields.find(({ id }) => id === photo.id)?.statedEye;
   const read = photoLabel(db, photo.id);
   if (read && read.verdict !== 'ungradable') {
     const truth = { grade: read.verdict, edemaRisk: read.edemaRisk };
-    casesFor(['grade', 'grader', 'lesions'], read.modelVisible).grades.push({ patient, truth, findings });
+    casesFor(['grade', 'grader', 'lesions'], read.modelVisible).grades.push({
+      patient,
+      truth,
+      findings,
+      eye: eye ? `${visitId} ${eye}` : undefined,
+    });
   }
   const good = factsOf(db, photo.id).good_quality;
   if (good !== undefined)
@@ -99,8 +106,7 @@ function addReads(
       truth: good,
       chance: showsRetina(findings) ? findings.quality : 0,
     });
-  const { fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
-  const eye = fields.find(({ id }) => id === photo.id)?.statedEye;
+
   // Signing confirms an eye that the model may have suggested.
   if (eye) casesFor(['field'], signatures.length > 0).eyes.push({ patient, truth: eye, findings });
 }

@@ -25,12 +25,14 @@ import {
   type Scored,
   type Statistic,
 } from './statistics.ts';
+import { eyeFindings } from '../../../shared/screening/fields.ts';
 
 type Of<T> = (T & { patient: string })[];
 
 export interface Cases {
   masks: Of<masks.MaskCase>;
-  grades: Of<GradeCase>;
+  /** `eye` is the same for fields of one eye at one visit. */
+  grades: Of<GradeCase & { eye?: string }>;
   diseases: Of<Scored & { disease: Disease; flagged: boolean }>;
   /** The error is in disc diameters, and null where the model placed nothing. */
   landmarks: Of<{ kind: 'disc' | 'fovea'; error: number | null }>;
@@ -91,12 +93,25 @@ function gradeFigures(cases: Cases['grades']): Figure[] {
   const healthy = cases.flatMap(({ patient, truth, findings }) =>
     truth.grade === 0 && showsRetina(findings) ? [{ patient, ...findings.counts }] : [],
   );
+  const eyes = [...Map.groupBy(cases, ({ eye }) => eye)].flatMap(([eye, fields]) =>
+    eye && fields.length > 1
+      ? [
+          {
+            ...fields.reduce((a, b) => (b.truth.grade > a.truth.grade ? b : a)),
+            findings: eyeFindings(fields.map(({ findings }) => findings)),
+          },
+        ]
+      : [],
+  );
+  const main = (of: string): Record<string, Statistic<GradeCase>> => ({
+    [`Grade${of}, quadratic kappa`]: kappa,
+    [`Referable${of}, AUC`]: (some) => areaUnderRoc(some.map(asReferral)),
+    [`Referable${of}, sensitivity`]: sensitivity,
+    [`Referable${of}, specificity`]: specificity,
+  });
   return [
     ...measured<GradeCase>('grade', cases, {
-      'Grade, quadratic kappa': kappa,
-      'Referable, AUC': (some) => areaUnderRoc(some.map(asReferral)),
-      'Referable, sensitivity': sensitivity,
-      'Referable, specificity': specificity,
+      ...main(''),
       'Referable, calibration error': (some) => calibrationError(gradedReferrals(some)),
       'Share given no grade': meanOf(({ findings }) => findings.status !== 'graded'),
       'Share flagged for attention': meanOf(({ findings }) => attentionIn(findings).length > 0),
@@ -109,6 +124,7 @@ function gradeFigures(cases: Cases['grades']): Figure[] {
         'Edema risk and grade, joint accuracy': meanOf((each) => rightEdema(each) && rightGrade(each)),
       },
     ),
+    ...measured<GradeCase>('grade', eyes, main(' by eye')),
     ...LESIONS.flatMap((kind) =>
       measured('lesions', healthy, {
         [`${LAYER_NAMES[kind]}, marks on a grade-0 photo`]: meanOf((each) => each[kind]),

@@ -6,10 +6,11 @@ import type { Picture } from '../formats/photo.ts';
 import { entropyImage } from '../imaging/entropy.ts';
 import { squareField } from '../imaging/fields.ts';
 import { asPicture, luminanceOf, stretched, stretchedGrey } from '../imaging/grey.ts';
-import { batchesOf, chancesFrom, descend, seeded, variablesOf } from '../learning/classifiers/neural.ts';
+import { batchesOf, chancesFrom, descend, seeded } from '../learning/classifiers/neural.ts';
 import { warp } from '../learning/tuning/warp.ts';
 import { needTraining } from '../networks/backend.ts';
 import type { Method, Outcome, Sample, Study } from './method.ts';
+import { variablesOf } from '../networks/values.ts';
 
 /** The paper does not say at what size the window runs. */
 const WINDOWED_AT = 400;

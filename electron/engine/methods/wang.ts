@@ -9,13 +9,13 @@ import { asPicture, stretchedGrey, type Grey } from '../imaging/grey.ts';
 import { posed } from '../imaging/greyOps.ts';
 import { scaler } from '../learning/classifiers/classifier.ts';
 import { boostedTrees } from '../learning/classifiers/ensembles.ts';
-import { batchesOf, descend, perceptron, variablesOf } from '../learning/classifiers/neural.ts';
+import { batchesOf, descend, perceptron } from '../learning/classifiers/neural.ts';
 import { spread, type Random } from '../learning/tuning/lesson.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { needTraining } from '../networks/backend.ts';
 import { loadEncoder } from '../networks/network.ts';
 import { tableOf, type Method, type Sample } from './method.ts';
-import { valuesOf } from '../networks/values.ts';
+import { valuesOf, variablesOf } from '../networks/values.ts';
 
 const [ENHANCED_AT, SIDE, CROP] = [512, 256, 224];
 const GRADES = 5;

@@ -13,3 +13,7 @@ export function valuesOfAll(compute: () => tf.Tensor[]): Float32Array[] {
 }
 
 export const valuesOf = (compute: () => tf.Tensor): Float32Array => valuesOfAll(() => [compute()])[0];
+
+export function variablesOf({ trainableWeights }: tf.layers.Layer): tf.Variable[] {
+  return trainableWeights.map((weight) => weight.read()).filter((tensor) => tensor instanceof tf.Variable);
+}

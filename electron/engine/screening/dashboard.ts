@@ -44,9 +44,7 @@ export function dashboard(visits: readonly Visit[]): Dashboard {
     // An arbitrator saw both reads, so theirs is no independent opinion.
     const readers = round.slice(0, 2).sort((a, b) => a.grader.localeCompare(b.grader));
     for (const eye of EYES) {
-      const model = modelOpinion(
-        fields.filter((field) => field.eye === eye).map(({ prediction }) => prediction?.findings ?? null),
-      );
+      const model = modelOpinion(fields.filter((field) => field.eye === eye));
       if (readers.length === 2)
         tally(readers[0].grader, readers[1].grader, gradeBy(readers[0], eye), gradeBy(readers[1], eye));
       for (const reader of readers)

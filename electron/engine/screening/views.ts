@@ -54,7 +54,7 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
     mine: stageFor(standing, grader) === standing.status,
     outcome: standing.final?.outcome ?? null,
     risk: Math.max(...findings.map(risk)),
-    model: maySeeModel(visit, policy, grader) ? modelOpinion(findings) : null,
+    model: maySeeModel(visit, policy, grader) ? modelOpinion(fields) : null,
   };
 }
 

@@ -3,7 +3,7 @@ import sharp, { type Sharp } from 'sharp';
 import { assert, expect, test } from 'vitest';
 import { judge } from '../../../electron/engine/analysis/judge.ts';
 import { observe } from '../../../electron/engine/analysis/observe.ts';
-import { whyUngradable } from '../../../electron/engine/analysis/quality.ts';
+import { isPartial, whyUngradable } from '../../../electron/engine/analysis/quality.ts';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
@@ -11,6 +11,7 @@ import { loadNetworks } from '../../../electron/engine/networks/network.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { flat, sample, svg } from '../../support/pictures.ts';
+import { cutSquare, findRetina, scaleCrop } from '../../../electron/engine/imaging/retina.ts';
 
 const models = readModelSet(BUNDLED_MODELS);
 const networks = await loadNetworks(models);
@@ -35,11 +36,28 @@ test.each([
   ['blurred', () => sample().blur(3)],
   ['nearly black', () => sample().linear(0.08, 0)],
   ['half covered', () => sample().composite([{ input: svg(700, 700, '<rect width="700" height="370"/>') }])],
+  [
+    'side-covered',
+    () =>
+      sample().composite([{ input: svg(700, 700, '<path d="M350 5a345 345 0 0 1 0 690" fill="#555"/>') }]),
+  ],
   ['grey', () => sample().extractChannel('green')],
   ['green', () => sample().linear([0, 1, 0], [0, 0, 0])],
   ['tiny', () => sample(250)],
 ])('a %s copy of it is referred, never called healthy', async (_, make) => {
   expect(referralReason((await run(make())).findings)).toBeTruthy();
+});
+
+test('a field that the sensor cuts evenly is whole, and one cut as much from a single side is not', async () => {
+  async function partial(top: number) {
+    const photo = await decodePhoto(
+      await sample().extract({ left: 0, top, width: 700, height: 450 }).png().toBuffer(),
+    );
+    const retina = await findRetina(photo);
+    assert(retina);
+    return isPartial(await scaleCrop(cutSquare(photo, retina.square), retina, 256));
+  }
+  expect([await partial(125), await partial(0)]).toEqual([false, true]);
 });
 
 const lines = Array.from(
@@ -73,6 +91,7 @@ test('only disease that is both likely and visible overrides a poor view', () =>
     retinaWidth: 2000,
     monochrome: false,
     clear: false,
+    partial: false,
     landmark: true,
     vesselShare: 0.1,
     sharpness: 0.5,

@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { range, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import type { Row, Table } from './classifier.ts';
+import { variablesOf } from '../../networks/values.ts';
 
 const BATCH = 32;
 
@@ -28,9 +29,6 @@ export function descend(
   const targets = labels.map((label) => weights.map((weight, each) => (each === label ? weight : 0)));
   optimiser.minimize(() => tf.logSoftmax(logits()).mul(targets).sum().div(-labels.length), false, variables);
 }
-
-export const variablesOf = (model: tf.LayersModel): tf.Variable[] =>
-  model.trainableWeights.map((weight) => weight.read() as tf.Variable);
 
 export function chancesFrom(logits: () => tf.Tensor): number[][] {
   return tf.tidy(() => tf.softmax(logits()).arraySync() as number[][]);

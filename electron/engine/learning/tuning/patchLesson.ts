@@ -2,10 +2,11 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NetworkCard } from '../../networks/cards.ts';
 import type { Network } from '../../networks/network.ts';
-import { seeded, variablesOf } from '../classifiers/neural.ts';
+import { seeded } from '../classifiers/neural.ts';
 import { pool, type Lesson } from './lesson.ts';
 import { maskLoss, MOST_HELD, prepare, type OutlinedPhoto } from './maskLesson.ts';
 import { warp } from './warp.ts';
+import { variablesOf } from '../../networks/values.ts';
 
 const [PATCH, BATCH] = [48, 16];
 
