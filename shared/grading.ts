@@ -23,12 +23,11 @@ export function referableProbability(probabilities: readonly number[]): number {
   return Math.min(1, probabilities[2] + probabilities[3] + probabilities[4]);
 }
 
-/** Referral is decided first and the grade within that side, so that the two never disagree. */
+/** Referral is decided first, so that the two never disagree. The grade is then the median, kept on that side. */
 export function suggestGrade(probabilities: readonly number[], referralThreshold: number): Grade {
-  const referable = referableProbability(probabilities);
-  if (referable < referralThreshold) return probabilities[0] <= 0.5 ? 1 : 0;
-  if (probabilities[4] >= referable / 2) return 4;
-  return probabilities[3] + probabilities[4] >= referable / 2 ? 3 : 2;
+  if (referableProbability(probabilities) < referralThreshold) return probabilities[0] <= 0.5 ? 1 : 0;
+  if (probabilities[4] >= 0.5) return 4;
+  return probabilities[3] + probabilities[4] >= 0.5 ? 3 : 2;
 }
 
 /** Why the photo is referred; false if it is not, and null if there is no retina to judge. */

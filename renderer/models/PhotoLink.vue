@@ -15,7 +15,7 @@ const name = computed(() => worklist.byId.get(props.id)?.name);
 <style scoped>
 button {
   max-width: 260px;
-  padding: 2px 0;
+  padding: 0;
   color: var(--accent);
   text-align: left;
 }

@@ -40,10 +40,10 @@ defineProps<{ report: TrainingReport; parent: string }>();
           <td colspan="2">{{ withInterval(report.gain) }}</td>
         </tr>
       </table>
-      <template v-if="report.confusion">
+      <div v-if="report.confusion" class="row tables">
         <ConfusionTable title="Before" :confusion="report.confusion.before" />
         <ConfusionTable title="After" :confusion="report.confusion.after" />
-      </template>
+      </div>
     </div>
     <details>
       <summary>Photos whose result changed: {{ report.changed.length }}</summary>

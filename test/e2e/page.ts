@@ -47,7 +47,7 @@ export function watchForFaults(page: Page) {
   );
   page.on(
     'request',
-    (request) => new URL(request.url()).hostname === '127.0.0.1' || faults.push(request.url()),
+    (request) => new URL(request.url()).origin.startsWith('http://127.0.0.1:') || faults.push(request.url()),
   );
   return faults;
 }

@@ -25,6 +25,10 @@ test.each([0, 1, 2, 3, 4])('a confident %i is kept', (grade) => {
   ).toBe(grade);
 });
 
+test('a photo that is barely referred is not called proliferative for that', () => {
+  expect(suggestGrade([0.7, 0, 0.05, 0, 0.25], 0.28)).toBe(2);
+});
+
 test('an ungradable photo is referred, however healthy it looks', () => {
   expect([ungradable, graded(2, 0.5), graded(1, 0.2), page].map(referralReason)).toEqual([
     'Ungradable',

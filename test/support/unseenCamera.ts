@@ -7,7 +7,7 @@ import { contentHash } from '../../electron/engine/formats/photo.ts';
 import { importFiles } from '../../electron/engine/jobs/import/importFiles.ts';
 import { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../electron/engine/locations.ts';
-import { GRADER_FEATURES, logitOf } from '../../electron/engine/networks/heads.ts';
+import { answersOf, GRADER_FEATURES } from '../../electron/engine/networks/heads.ts';
 import { readModelSet } from '../../electron/engine/networks/modelSet.ts';
 import { saveObservation } from '../../electron/engine/project/observations.ts';
 import { savePrediction } from '../../electron/engine/project/predictions.ts';
@@ -19,14 +19,23 @@ import { byKey, LAYERS } from '../../shared/layers.ts';
 
 export const bundled = readModelSet(BUNDLED_MODELS);
 
+const direction = bundled.heads.grade.rows[1].subarray(0, GRADER_FEATURES);
+const shift = -7 / sum(direction, (weight) => weight * weight);
+const moved = (features: Float32Array) => features.map((value, j) => value + shift * (direction.at(j) ?? 0));
+const answers = (features: Float32Array) => answersOf(bundled.heads.grade, features);
+
 async function realEyes() {
   using worker = new WorkerProcess();
   const hash = contentHash(readFileSync(SAMPLE_PHOTO));
   const { observation } = await worker.run('analyseFile', SAMPLE_PHOTO, hash, bundled);
   if (!('features' in observation)) throw new Error('The sample shows no retina.');
   const ill = await worker.run('referenceFeatures', bundled, 'rehearsed', ['referable']);
-  const clearlyIll = ill.filter(({ features }) => logitOf(bundled.heads.grade.rows[1], features) > 0);
-  return { healthy: observation, ill: clearlyIll.map(({ features }) => features) };
+  const missed = ill
+    .map(({ features }) => features)
+    .filter(
+      (features) => answers(features)[1] > 0.5 && Math.max(...answers(moved(features)).slice(1)) < 0.12,
+    );
+  return { healthy: observation, ill: missed };
 }
 
 function withDots(count: number): Segmentation {
@@ -59,8 +68,6 @@ export async function unseenCamera(
 ) {
   const { healthy, ill } = await (eyes ??= realEyes());
   const noise = randomNormal.source(randomLcg(0.3))(1, 0.12);
-  const direction = bundled.heads.grade.rows[1].subarray(0, GRADER_FEATURES);
-  const shift = -7 / sum(direction, (weight) => weight * weight);
   const names = range(count).map((n) => `${String(n).padStart(3, '0')}.png`);
   for (const [n, file] of names.entries()) folder.write(`${name}-in/${file}`, await picture(n));
   const rows = names.flatMap((file, n) => (row(n) === null ? [] : `${file},${row(n) ?? ''}\n`));
@@ -71,8 +78,8 @@ export async function unseenCamera(
   await importFiles({ project, worker }, [folder.path(`${name}-in`)]);
   project.db.transaction(() => {
     for (const n of range(count)) {
-      const features = (n % 2 ? ill[n % ill.length] : healthy.features).map(
-        (value, j) => value * noise() + (j < GRADER_FEATURES ? shift * direction[j] : 0),
+      const features = moved(
+        (n % 2 ? ill[n % ill.length] : healthy.features).map((value) => value * noise()),
       );
       const analysis = {
         observation: { ...healthy, features },

@@ -22,7 +22,7 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   }
 
   await button(/^Models$/).click();
-  await page.getByText('Grade and edema risk').last().click();
+  await page.getByRole('region', { name: 'Model cards' }).getByText('Grade and edema risk').click();
   await expect(page.getByRole('row', { name: 'Grade, quadratic kappa IDRiD' })).toBeVisible();
   await button('Grade them in this order').click();
   await expect(missed).toHaveText(/001.png.*[01] ·/);
