@@ -1,5 +1,5 @@
 // Measures how much of what is lost on an unseen camera retraining wins back (docs/accuracy.md).
-// Usage: node test/bench/retraining.ts FOLDER grade|lesions|order. `order` needs the project that `grade` leaves.
+// Usage: node test/bench/retraining.ts FOLDER grade|lesions|order [OPTIONS OF TRAIN]. `order` needs the project that `grade` leaves.
 import { mean, range, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -25,7 +25,7 @@ import { filesUnder } from '../support/projects.ts';
 import { bundled } from '../support/unseenCamera.ts';
 import { throughOtherCamera } from './camera.ts';
 
-const [folder, step] = process.argv.slice(2);
+const [folder, step, ...options] = process.argv.slice(2);
 const BATCH = 20;
 
 /** Copies a part of IDRiD with its labels, less the test photos that the bundled models have seen. */
@@ -48,7 +48,7 @@ async function retrain(target: string, part: string, keep: (name: string) => boo
   await redfreeJson('import', project, photos);
   if (target === 'grade') await redfreeJson('run', project);
   const started = Date.now();
-  const result = await redfreeJson('train', project, '--target', target);
+  const result = await redfreeJson('train', project, '--target', target, ...options);
   console.log(JSON.stringify({ seconds: (Date.now() - started) / 1000, result }));
 }
 
@@ -77,9 +77,7 @@ async function compareOrders() {
       ];
     }),
   );
-  const rehearsed = (await worker.run('referenceFeatures', bundled, 'rehearsed', ['referable'])).map(
-    ({ features }) => features,
-  );
+  const rehearsed = await worker.run('referenceFeatures', bundled, 'rehearsed', ['referable']);
 
   function run(start: number, choose: 'label next' | 'random') {
     const shuffled = shuffler(randomLcg(start))([...pool]);

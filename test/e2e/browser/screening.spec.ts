@@ -134,6 +134,8 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
     ['6', 'seen close up'],
     ['7', 'nothing to compare'],
     ['8', 'Score the models'],
+    ['9', 'Came with Redfree'],
+    ['0', 'Run and compare'],
   ]) {
     await keys(page, `Alt+${screen}`);
     await expect(page.getByText(sign).first()).toBeVisible();

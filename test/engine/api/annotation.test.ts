@@ -49,8 +49,9 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
 
   await api.project.evaluate.mutate();
   await engine.idle();
-  expect((await api.project.evaluation.query())?.groups).toMatchObject([
-    { group: 'independent', masks: [{ layer: 'HE' }] },
-    { group: 'assisted', masks: [{ layer: 'MA', lesions: 2 }] },
+  const groups = (await api.project.evaluation.query())?.groups ?? [];
+  expect(groups.map(({ group, figures }) => [group, figures[0].name])).toEqual([
+    ['independent', 'Haemorrhages, false marks a photo'],
+    ['assisted', 'Microaneurysms, Dice'],
   ]);
 });
