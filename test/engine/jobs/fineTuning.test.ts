@@ -88,6 +88,8 @@ test.runIf(native)(
     expect(cards.lesions).toEqual(bundled.cards.lesions);
     const onReference = result.others.filter(({ name }) => name.includes('reference set'));
     expect(onReference).toHaveLength(4);
-    for (const { after } of onReference) expect(after).toBeGreaterThan(0.4);
+    // A head that did not fit the new grader would be far from its parent.
+    for (const { before, after } of onReference)
+      expect(Math.abs((after ?? 9) - (before ?? 0))).toBeLessThan(0.3);
   },
 );
