@@ -6,6 +6,8 @@ export type FromEngine =
   /** `address` is set in answer to an invitation. */
   | { type: 'answer'; id: number; address?: string }
   | { type: 'project'; folder: string | null }
+  /** Whether any job is running. */
+  | { type: 'busy'; busy: boolean }
   | { type: 'failed'; message: string };
 
 export type Choice = 'folder' | 'folders' | 'files';

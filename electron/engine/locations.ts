@@ -2,11 +2,29 @@ import envPaths from 'env-paths';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { Problem } from './problem.ts';
 
-export const APP_FOLDER = dirname(createRequire(import.meta.url).resolve('redfree/package.json'));
+const require = createRequire(import.meta.url);
+
+export const APP_FOLDER = dirname(require.resolve('redfree/package.json'));
 export const BUNDLED_MODELS = join(APP_FOLDER, 'models');
 export const SAMPLE_PHOTO = join(APP_FOLDER, 'resources', 'sample', 'retina.jpg');
-export const DOWNLOADS_FOLDER = envPaths('redfree', { suffix: '' }).cache;
+export const TENSORFLOW_PACKAGE = '@tensorflow/tfjs-node-gpu';
+/** Where `setup` installs that package if npm has dropped it, as npm does when the package's own download fails. */
+export const ADDED_PACKAGES = join(APP_FOLDER, '.added');
+
+export function packageFolder(name: string): string {
+  try {
+    return dirname(require.resolve(`${name}/package.json`, { paths: [ADDED_PACKAGES] }));
+  } catch {
+    throw new Problem(`the package ${name} is not installed`);
+  }
+}
+
+/** Holds downloads, and what is known of this machine's back ends. */
+export function cacheFolder(): string {
+  return process.env.REDFREE_CACHE ?? envPaths('redfree', { suffix: '' }).cache;
+}
 
 /** Holds new projects and the settings. Not Documents, which many systems copy to a cloud unasked. */
 export function homeFolder(): string {

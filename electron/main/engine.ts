@@ -1,8 +1,10 @@
+import { app } from 'electron';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
 import type { FromEngine, ToEngine } from '../../shared/desktop.ts';
 
-const ROOT = join(__dirname, '..', '..');
+/** An installed engine lies outside the asar, which its own Node cannot read. */
+const ROOT = app.isPackaged ? join(process.resourcesPath, 'engine') : join(__dirname, '..', '..');
 const NODE = join(ROOT, 'node_modules', 'node', 'bin', 'node');
 const SCRIPT = join(ROOT, 'dist', 'engine', 'desktop.js');
 /** An engine that dies more often than this in a minute is reported, not restarted. */
@@ -11,6 +13,7 @@ const RESTARTS = 3;
 export interface EngineListener {
   /** The engine is up, at first or after a restart, and this one-time address opens it. */
   onReady: (address: string, restarted: boolean) => void;
+  onBusy: (busy: boolean) => void;
   onGivenUp: (cause: string) => void;
 }
 
@@ -37,12 +40,14 @@ export class Engine {
     this.#child = child;
     child.on('message', (message: FromEngine) => {
       if (message.type === 'project') this.#project = message.folder;
+      else if (message.type === 'busy') this.#listener.onBusy(message.busy);
       else if (message.type === 'failed') cause = message.message;
       else this.#answers.get(message.id)?.(message.address);
     });
     child.on('error', (error) => (cause = error.message));
     child.on('close', () => {
       if (this.#child !== child) return;
+      this.#listener.onBusy(false);
       this.#deaths = [...this.#deaths.filter((at) => Date.now() - at < 60_000), Date.now()];
       if (this.#deaths.length <= RESTARTS) this.start();
       else this.#listener.onGivenUp(cause);

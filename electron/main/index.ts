@@ -1,4 +1,12 @@
-import { app, BrowserWindow, dialog, ipcMain, nativeTheme, type OpenDialogOptions } from 'electron';
+import {
+  app,
+  BrowserWindow,
+  dialog,
+  ipcMain,
+  nativeTheme,
+  powerSaveBlocker,
+  type OpenDialogOptions,
+} from 'electron';
 import { join } from 'node:path';
 import type { Choice } from '../../shared/desktop.ts';
 import { Engine } from './engine.ts';
@@ -39,8 +47,13 @@ function openWorkstation(): void {
     window.loadURL(restarted ? `${address}&restarted` : address).catch(() => undefined);
   }
 
+  let awake: number | undefined;
   const engine = new Engine({
     onReady: show,
+    onBusy(busy) {
+      if (awake !== undefined) powerSaveBlocker.stop(awake);
+      awake = busy ? powerSaveBlocker.start('prevent-app-suspension') : undefined;
+    },
     onGivenUp(cause) {
       const detail = `${cause}\n\nEverything that was shown as saved is safe in the project.`;
       const buttons = ['Try again', 'Quit'];

@@ -21,7 +21,7 @@ interface Photo {
 /** Loads a photo, and then the one that will be wanted next: by default, the next in the worklist. */
 export function usePhoto(
   entry: () => { id: number },
-  upNext = (): Entry | undefined => useWorklist().next,
+  upNext = (): Entry | undefined => useWorklist().following,
 ): Photo {
   const display = useDisplay();
   const { value: plain, failure } = useLoaded(

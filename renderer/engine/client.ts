@@ -4,7 +4,7 @@ import type { AppRouter } from '../../electron/engine/api/router.ts';
 import type { DesktopBridge } from '../../shared/desktop.ts';
 
 export type Answers = inferRouterOutputs<AppRouter>;
-export type Entry = Answers['project']['worklist']['entries'][number];
+export type Entry = Answers['project']['entries'][number];
 
 /** Absent in a browser. */
 export const desktop = (window as { desktop?: DesktopBridge }).desktop;

@@ -1,21 +1,42 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
 import { STATUS_NAMES } from '../../shared/screening/wording.ts';
-import { api } from '../engine/client.ts';
+import { api, type Answers } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import JobList from '../project/JobList.vue';
 import RefusedFiles from '../project/RefusedFiles.vue';
 import { useDialogs } from '../stores/dialogs.ts';
-import { matches, titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
+import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
 import GroupCard, { type Card } from './GroupCard.vue';
+import { LONGEST_SEARCH } from '../../shared/screening/lists.ts';
+import { useWorklist } from '../stores/worklist.ts';
 
-/** More would only be scrolled past; the search finds the rest. */
+/** As many as a person checks at one go. */
 const LISTED = 30;
 
-const [visits, dialogs] = [useVisits(), useDialogs()];
+const [visits, worklist, dialogs] = [useVisits(), useWorklist(), useDialogs()];
 const search = ref('');
+const intake = shallowRef<Answers['screening']['intake']>();
+watch(
+  // Analysis suggests eyes, and a change of eye is audited.
+  () => [visits.stamp, worklist.counts.waiting, search.value].join(),
+  async (_, __, onCleanup) => {
+    const cancel = new AbortController();
+    onCleanup(() => cancel.abort());
+    const fresh = await api.screening.intake.query(search.value);
+    if (!cancel.signal.aborted) intake.value = fresh;
+  },
+  { immediate: true },
+);
+const settled = computed(() => intake.value?.settled ?? []);
 const photos = computed(
-  () => new Map(visits.all.flatMap((visit) => visit.photos).map((photo) => [photo.id, photo])),
+  () =>
+    new Map(
+      [...(intake.value?.photos ?? []), ...settled.value.flatMap((visit) => visit.photos)].map((photo) => [
+        photo.id,
+        photo,
+      ]),
+    ),
 );
 const proposed = ref<Card[]>([]);
 const shownProposals = ref(LISTED);
@@ -23,7 +44,7 @@ const shownProposals = ref(LISTED);
 // A proposal that the user has begun to correct is kept, for as long as its photos are still waiting.
 const corrected = new WeakSet<Card>();
 watch(
-  () => visits.intake?.proposals ?? [],
+  () => intake.value?.proposals ?? [],
   (groups) => {
     const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
     const kept = proposed.value.filter(
@@ -44,14 +65,6 @@ watch(
   { immediate: true },
 );
 
-const settled = computed(() => {
-  const waiting = new Set(proposed.value.flatMap(({ photoIds }) => photoIds));
-  const needsCare = ({ identifier, warnings }: VisitSummary): number =>
-    Number(identifier === null || warnings.length > 0);
-  return visits.all
-    .filter((visit) => !waiting.has(visit.photos[0].id) && matches(visit, search.value))
-    .sort((a, b) => needsCare(b) - needsCare(a));
-});
 const edits = ref(new Map<string, Card>());
 
 function cardOf(visit: VisitSummary): Card {
@@ -68,14 +81,10 @@ function cardOf(visit: VisitSummary): Card {
 
 async function apply(cards: Card[]): Promise<void> {
   if (!(await dialogs.ensureName())) return;
-  const known = new Set(
-    visits.all
-      .filter((visit) => !cards.some(({ photoIds }) => photoIds.includes(visit.photos[0].id)))
-      .map(({ identifier }) => identifier),
-  );
-  const joined = [
-    ...new Set(cards.map(({ patient }) => patient.trim()).filter((patient) => known.has(patient))),
-  ];
+  const joined = await api.screening.knownPatients.query({
+    identifiers: cards.map(({ patient }) => patient.trim().normalize()),
+    besides: cards.flatMap(({ photoIds }) => photoIds),
+  });
   const warning = `Already in the project: ${joined.join(', ')}. These photos will go under the same patients.`;
   if (joined.length > 0 && !(await dialogs.confirm('Are these the same people?', [warning], 'They are')))
     return;
@@ -126,17 +135,17 @@ useKeys('Intake', [
     <div class="row wrap"><JobList /><RefusedFiles /></div>
     <datalist id="booked">
       <option
-        v-for="{ identifier, name, date } in visits.intake?.booked"
+        v-for="{ identifier, name, date } in intake?.booked"
         :key="identifier + date"
         :value="identifier"
       >
         {{ name }} {{ date }}
       </option>
     </datalist>
-    <section v-if="visits.intake?.booked.length" class="stack">
-      <h2>Booked, with no photos: {{ visits.intake.booked.length }}</h2>
+    <section v-if="intake?.booked.length" class="stack">
+      <h2>Booked, with no photos: {{ intake.booked.length }}</h2>
       <p class="caution">
-        {{ visits.intake.booked.map(({ identifier, name }) => `${identifier} ${name}`.trim()).join(' · ') }}
+        {{ intake.booked.map(({ identifier, name }) => `${identifier} ${name}`.trim()).join(' · ') }}
       </p>
     </section>
     <section v-if="proposed.length" class="stack" aria-label="Proposed visits">
@@ -147,6 +156,9 @@ useKeys('Intake', [
           Confirm the {{ Math.min(proposed.length, shownProposals) }} shown <kbd>Ctrl+Enter</kbd>
         </button>
       </div>
+      <p v-if="intake?.moreProposals" class="quiet">
+        Older photos are proposed once these have been confirmed.
+      </p>
       <ul class="stack">
         <GroupCard
           v-for="(card, i) in proposed.slice(0, shownProposals)"
@@ -164,9 +176,17 @@ useKeys('Intake', [
     <section class="stack" aria-label="Visits">
       <div class="row">
         <h2 class="grow">
-          Visits: {{ settled.length }}{{ settled.length > LISTED ? `, of which ${LISTED} are shown` : '' }}
+          {{
+            intake?.moreSettled ? 'The latest visits, and those that need care' : `Visits: ${settled.length}`
+          }}
         </h2>
-        <input v-model="search" type="search" placeholder="Search" aria-label="Search" />
+        <input
+          v-model="search"
+          type="search"
+          :maxlength="LONGEST_SEARCH"
+          placeholder="Search"
+          aria-label="Search"
+        />
       </div>
       <p class="quiet">
         Visits that are given the same patient and date become one. An eye with a question mark goes by the
@@ -174,7 +194,7 @@ useKeys('Intake', [
       </p>
       <ul class="stack">
         <GroupCard
-          v-for="visit in settled.slice(0, LISTED)"
+          v-for="visit in settled"
           :key="visit.id"
           :model-value="cardOf(visit)"
           :photos

@@ -1,21 +1,37 @@
 <script setup lang="ts" generic="Item extends { id: number }">
-import { ref, useTemplateRef, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch, watchEffect } from 'vue';
 
 const ROW = 64;
 /** Only these rows exist in the page, however long the list is. */
 const ROWS = Math.ceil(screen.height / ROW) + 8;
 
-const props = defineProps<{ label: string; items: Item[]; /** Of the selected item. */ position: number }>();
-defineEmits<{ pick: [event: MouseEvent, id: number, index: number] }>();
+const props = defineProps<{
+  label: string;
+  ids: number[];
+  rows: Map<number, Item>;
+  /** Of the selected item. */ position: number;
+}>();
+const emit = defineEmits<{
+  pick: [event: MouseEvent, id: number, index: number];
+  show: [range: [number, number]];
+}>();
 const scroller = useTemplateRef('scroller');
 const first = ref(0);
+
+const inView = computed(() =>
+  props.ids.slice(first.value, first.value + ROWS).flatMap((id, i) => {
+    const item = props.rows.get(id);
+    return item ? [{ item, index: first.value + i }] : [];
+  }),
+);
+watchEffect(() => emit('show', [first.value, first.value + ROWS]));
 
 function onScroll(): void {
   first.value = Math.max(0, Math.floor((scroller.value?.scrollTop ?? 0) / ROW) - 4);
 }
 
 watch(
-  () => props.items[props.position]?.id,
+  () => props.ids[props.position],
   () => {
     const [list, top] = [scroller.value, props.position * ROW];
     if (list) list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + ROW - list.clientHeight);
@@ -25,15 +41,15 @@ watch(
 
 <template>
   <div ref="scroller" class="scroller" tabindex="0" role="listbox" :aria-label="label" @scroll="onScroll">
-    <div class="rows" :style="{ height: `${items.length * ROW}px` }">
+    <div class="rows" :style="{ height: `${ids.length * ROW}px` }">
       <div
-        v-for="(item, i) in items.slice(first, first + ROWS)"
+        v-for="{ item, index } in inView"
         :key="item.id"
         class="row item"
         role="option"
-        :aria-selected="first + i === position"
-        :style="{ top: `${(first + i) * ROW}px`, height: `${ROW}px` }"
-        @click="$emit('pick', $event, item.id, first + i)"
+        :aria-selected="index === position"
+        :style="{ top: `${index * ROW}px`, height: `${ROW}px` }"
+        @click="$emit('pick', $event, item.id, index)"
       >
         <slot :item />
       </div>

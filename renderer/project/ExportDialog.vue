@@ -40,7 +40,7 @@ async function start(): Promise<void> {
       <label class="row">
         Photos
         <select v-model="scope">
-          <option value="all">All {{ worklist.entries.length }}</option>
+          <option value="all">All {{ worklist.counts.all }}</option>
           <option value="open">The one that is open</option>
           <option value="ticked" :disabled="!worklist.ticked.size">
             The {{ worklist.ticked.size }} ticked

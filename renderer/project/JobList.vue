@@ -11,6 +11,8 @@ const LABELS: Record<JobStatus['kind'], string> = {
   import: 'Importing',
   analyse: 'Analysing',
   export: 'Exporting',
+  backup: 'Backing up',
+  check: 'Checking',
   evaluate: 'Scoring',
   train: 'Retraining',
   study: 'Comparing',
@@ -20,10 +22,7 @@ defineProps<{ /** Shown elsewhere on the screen. */ without?: JobStatus['kind'] 
 const session = useSession();
 const worklist = useWorklist();
 const intake = useIntake();
-const waiting = computed(
-  () => worklist.entries.filter((e) => e.prediction?.model !== session.state?.model).length,
-);
-const allSeenBefore = computed(() => worklist.entries.every(({ prediction }) => prediction));
+const waiting = computed(() => worklist.counts.waiting);
 const analyse = (): Promise<void> => api.project.analyse.mutate();
 
 useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are waiting', run: analyse }]);
@@ -43,7 +42,7 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
     class="primary"
     @click="analyse"
   >
-    {{ allSeenBefore ? `Re-run ${waiting} with these models` : `Analyse ${waiting} waiting` }}
+    {{ worklist.counts.unseen === 0 ? `Re-run ${waiting} with these models` : `Analyse ${waiting} waiting` }}
   </button>
 </template>
 

@@ -31,10 +31,9 @@ const byVisit = computed(() => SCREENS.indexOf(screen.value) < SCREENS.indexOf('
 
 // A project that has patients opens on their visits.
 watch(
-  () => visits.intake,
-  () => {
-    if (screen.value === 'Photos' && visits.all.some(({ identifier }) => identifier !== null))
-      screen.value = 'Visits';
+  () => visits.page,
+  (page) => {
+    if (screen.value === 'Photos' && page?.identified) screen.value = 'Visits';
   },
   { once: true },
 );
@@ -75,7 +74,8 @@ function openVisit(id: number): void {
     <ModelsScreen v-else-if="screen === 'Models'" @label="screen = 'Photos'" />
     <template v-else>
       <WorklistPane />
-      <main v-if="!worklist.selected" class="centred empty">
+      <main v-if="!worklist.selected && worklist.page?.counts.all !== 0" class="empty" />
+      <main v-else-if="!worklist.selected" class="centred empty">
         <p class="invitation">Drop photos or folders here</p>
         <p class="quiet">
           JPEG, PNG, TIFF, WebP, BMP or DICOM. They are copied into the project and analysed.<br />Patient

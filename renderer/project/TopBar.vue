@@ -19,6 +19,11 @@ async function importAllowed(): Promise<void> {
   if (folder !== null) await api.project.import.mutate([folder]);
 }
 
+async function backUp(): Promise<void> {
+  const folder = await dialogs.chooseFolder('Where the backup goes');
+  if (folder !== null) await api.project.backUp.mutate(folder);
+}
+
 async function openTab(): Promise<void> {
   window.open(await api.invite.mutate(), '_blank', 'noopener');
 }
@@ -61,6 +66,8 @@ useKeys('Project', [
         >
           Import in place
         </button>
+        <button @click="backUp">Back up</button>
+        <button @click="api.project.check.mutate()">Check the project</button>
         <button @click="emit('settings')">Settings</button>
         <button v-if="!desktop" @click="openTab">New tab</button>
       </div>
@@ -74,8 +81,8 @@ useKeys('Project', [
         @click="screen = each"
       >
         {{ each }}
-        <span v-if="each === 'Intake' && visits.intake?.proposals.length" class="caution"
-          >{{ visits.intake.proposals.length }} to confirm</span
+        <span v-if="each === 'Intake' && visits.toConfirm" class="caution"
+          >{{ visits.toConfirm }} to confirm</span
         >
       </button>
     </div>

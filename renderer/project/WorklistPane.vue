@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { computed } from 'vue';
 import { finalRead } from '../../shared/reads.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useWorklist } from '../stores/worklist.ts';
@@ -13,7 +12,6 @@ import RowList from '../parts/RowList.vue';
 
 const worklist = useWorklist();
 const session = useSession();
-const graded = computed(() => worklist.entries.filter(({ reads }) => reads.length > 0).length);
 const fileOf = ({ name }: Entry): string => name.slice(name.lastIndexOf('/') + 1);
 const detailOf = (entry: Entry): string =>
   [maskStatus(entry), entry.name.slice(0, Math.max(0, entry.name.lastIndexOf('/')))]
@@ -65,13 +63,15 @@ useKeys('Worklist', [
         Label next ✕
       </button>
       <h2 v-else class="grow">Highest risk first</h2>
-      <span class="quiet small">{{ graded }} of {{ worklist.entries.length }} graded</span>
+      <span class="quiet small">{{ worklist.counts.graded }} of {{ worklist.counts.all }} graded</span>
     </header>
     <JobList />
     <RowList
       v-slot="{ item }"
       label="Photos"
-      :items="worklist.entries"
+      :ids="worklist.ids"
+      :rows="worklist.byId"
+      @show="worklist.inView = $event"
       :position="worklist.position"
       @pick="onClick"
     >

@@ -9,7 +9,7 @@ import { useVisits } from '../stores/visits.ts';
 
 const visits = useVisits();
 const { value: quality, failure } = useLoaded(
-  () => visits.all.map(({ status }) => status),
+  () => visits.stamp,
   () => api.screening.quality.query(),
 );
 const bars = computed(() =>

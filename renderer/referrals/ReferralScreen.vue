@@ -7,7 +7,7 @@ import JobList from '../project/JobList.vue';
 defineEmits<{ open: [visitId: number]; export: [] }>();
 const visits = useVisits();
 const { value: list, failure } = useLoaded(
-  () => visits.all.map(({ status, outcome }) => [status, outcome]),
+  () => visits.stamp,
   () => api.screening.referrals.query(),
 );
 </script>

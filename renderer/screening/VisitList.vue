@@ -1,24 +1,25 @@
 <script setup lang="ts">
-import { computed, useTemplateRef, watchEffect } from 'vue';
+import { useTemplateRef, watchEffect } from 'vue';
 import { STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { useKeys } from '../parts/keys.ts';
 import RowList from '../parts/RowList.vue';
 import JobList from '../project/JobList.vue';
 import PhotoThumbnail from '../project/PhotoThumbnail.vue';
 import RefusedFiles from '../project/RefusedFiles.vue';
-import { FILTERS, SORTS, titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
+import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
 import { opinionName } from './wording.ts';
+import { LONGEST_SEARCH, VISIT_FILTERS, VISIT_SORTS } from '../../shared/screening/lists.ts';
 
 const visits = useVisits();
 const searchBox = useTemplateRef('searchBox');
-const mine = computed(() => visits.all.filter((visit) => visit.mine).length);
 
 watchEffect(() => {
-  if (!visits.selected) visits.selectedId = visits.listed.at(0)?.id;
+  if (visits.current) visits.selectedId ??= visits.ids.at(0);
 });
 
+/** Until a search has been answered no visit is open, so that no key meant for the one sought reaches another. */
 function openFirst(): void {
-  visits.selectedId = visits.listed.at(0)?.id ?? visits.selectedId;
+  visits.selectedId = visits.current ? (visits.ids.at(0) ?? visits.selectedId) : undefined;
   searchBox.value?.blur();
 }
 
@@ -40,7 +41,8 @@ useKeys('Visits', [
     <header class="stack">
       <input
         ref="searchBox"
-        v-model="visits.search"
+        v-model="visits.query.search"
+        :maxlength="LONGEST_SEARCH"
         type="search"
         placeholder="Search: /"
         aria-label="Search"
@@ -48,20 +50,24 @@ useKeys('Visits', [
         @keydown.esc="searchBox?.blur()"
       />
       <div class="row">
-        <select v-model="visits.filter" class="grow" aria-label="Show">
-          <option v-for="(_, name) in FILTERS" :key="name">{{ name }}</option>
+        <select v-model="visits.query.filter" class="grow" aria-label="Show">
+          <option v-for="name in VISIT_FILTERS" :key="name">{{ name }}</option>
         </select>
-        <select v-model="visits.sort" class="grow" aria-label="Order">
-          <option v-for="(_, name) in SORTS" :key="name">{{ name }}</option>
+        <select v-model="visits.query.sort" class="grow" aria-label="Order">
+          <option v-for="name in VISIT_SORTS" :key="name">{{ name }}</option>
         </select>
       </div>
-      <p class="quiet small">{{ mine }} of {{ visits.all.length }} visits wait for you</p>
+      <p class="quiet small">
+        {{ visits.page?.counts.mine }} of {{ visits.page?.counts.all }} visits wait for you
+      </p>
     </header>
     <JobList />
     <RowList
       v-slot="{ item }"
       label="Visits"
-      :items="visits.listed"
+      :ids="visits.ids"
+      :rows="visits.byId"
+      @show="visits.inView = $event"
       :position="visits.position"
       @pick="(_, id) => (visits.selectedId = id)"
     >

@@ -164,7 +164,8 @@ useKeys('Visits', [
     </aside>
   </template>
   <main v-else class="centred quiet">
-    {{ visits.all.length ? 'No visit matches.' : 'Drop photos or folders here to begin.' }}
+    <template v-if="visits.page?.counts.all === 0">Drop photos or folders here to begin.</template>
+    <template v-else-if="visits.current && !visits.ids.length">No visit matches.</template>
   </main>
 </template>
 

@@ -1,106 +1,57 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, ref, shallowReactive, shallowRef } from 'vue';
+import { computed, reactive, ref, shallowRef } from 'vue';
+import type { VisitQuery } from '../../shared/screening/lists.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { api, type Answers } from '../engine/client.ts';
+import { useListing } from './listing.ts';
 
-export type VisitSummary = Answers['screening']['visits'][number];
+export type VisitSummary = Answers['screening']['summaries'][number];
 export type VisitView = Answers['screening']['visit'];
 export type FieldView = VisitView['fields'][number];
-
-export const FILTERS = {
-  All: () => true,
-  'Mine to read': ({ mine }) => mine,
-  Unread: ({ status }) => status === 'first',
-  'Second read': ({ status }) => status === 'second',
-  Arbitration: ({ status }) => status === 'arbitration',
-  Signed: ({ status }) => status === 'signed',
-  Referred: ({ outcome }) => outcome !== null && outcome.finding !== 'routine',
-  Flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
-} satisfies Record<string, (visit: VisitSummary) => boolean>;
-
-const collate = new Intl.Collator(undefined, { numeric: true }).compare;
-
-export const SORTS = {
-  'By risk': (a, b) => Number(b.mine) - Number(a.mine) || b.risk - a.risk,
-  'By patient': (a, b) => collate(a.identifier ?? '', b.identifier ?? ''),
-  'By date': (a, b) => collate(b.date ?? '', a.date ?? ''),
-} satisfies Record<string, (a: VisitSummary, b: VisitSummary) => number>;
 
 export const titleOf = ({ identifier, name, photos }: VisitSummary): string =>
   identifier === null ? photos[0].name : `${identifier} ${name}`.trim();
 
-export function matches(visit: VisitSummary, search: string): boolean {
-  const text = [visit.identifier, visit.name, visit.date, ...visit.photos.map(({ name }) => name)]
-    .join(' ')
-    .toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
-}
-
 export const useVisits = defineStore('visits', () => {
-  const byId = shallowReactive(new Map<number, VisitSummary>());
-  const intake = shallowRef<Answers['screening']['intake']>();
-  const search = ref('');
-  const filter = ref<keyof typeof FILTERS>('All');
-  const sort = ref<keyof typeof SORTS>('By risk');
-  const selectedId = ref<number>();
+  const query = reactive<VisitQuery>({ filter: 'All', sort: 'By risk', search: '' });
+  const list = useListing({
+    query: () => query,
+    page: (limit) => api.screening.visits.query({ ...query, limit }),
+    rows: (ids) => api.screening.summaries.query(ids),
+  });
+  const toConfirm = ref(0);
+  /** Counts the times that any visit may have changed. */
+  const loads = ref(0);
   /** What has been entered and not signed, by grader and visit, so that a look at another visit loses nothing. */
   const forms = reactive(new Map<string, VisitRead>());
   /** Whether the latest signature went through, once that is known. */
   const signing = shallowRef(Promise.resolve(false));
   const lastSigned = shallowRef<{ id: number; form: string; read: VisitRead }>();
 
-  const all = computed(() => [...byId.values()]);
-  const listed = computed(() =>
-    all.value
-      .filter((visit) => FILTERS[filter.value](visit) && matches(visit, search.value))
-      .sort((a, b) => SORTS[sort.value](a, b) || a.id - b.id),
-  );
-  const position = computed(() => listed.value.findIndex(({ id }) => id === selectedId.value));
-  const selected = computed(() => byId.get(selectedId.value ?? 0));
-  /** From the top, since results that arrive during reading can put an urgent visit above this one. */
-  const upNext = computed(() => listed.value.find(({ id, mine }) => mine && id !== selectedId.value));
-
-  function update(visit: VisitSummary): void {
-    byId.set(visit.id, visit);
-  }
-
-  function clear(): void {
-    byId.clear();
-    forms.clear();
-    intake.value = selectedId.value = lastSigned.value = undefined;
-  }
-
-  async function load(): Promise<void> {
-    const [visits, waiting] = await Promise.all([api.screening.visits.query(), api.screening.intake.query()]);
-    byId.clear();
-    visits.forEach(update);
-    intake.value = waiting;
-  }
-
-  function step(by: 1 | -1): void {
-    selectedId.value = listed.value[position.value + by]?.id ?? selectedId.value;
-  }
-
   return {
-    all,
-    listed,
-    intake,
-    search,
-    filter,
-    sort,
-    selectedId,
-    selected,
-    position,
-    upNext,
+    ...list,
+    query,
+    toConfirm,
     forms,
     signing,
     lastSigned,
-    update,
-    clear,
-    load,
-    step,
+    /** From the top, since results that arrive during reading can put an urgent visit above this one. */
+    upNext: computed(() => list.next(({ mine }) => mine)),
+    /** Changes whenever a visit is added, moved, signed or erased. */
+    stamp: computed(() => JSON.stringify([loads.value, list.page.value?.counts, list.page.value?.audited])),
+    clear() {
+      list.clear();
+      forms.clear();
+      lastSigned.value = undefined;
+    },
+    async load() {
+      await list.load();
+      loads.value++;
+      // Only a tab's label needs it, so nothing waits for it.
+      api.screening.toConfirm.query().then(
+        (count) => (toConfirm.value = count),
+        () => undefined,
+      );
+    },
   };
 });

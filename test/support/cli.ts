@@ -7,13 +7,23 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { ROOT } from '../../scripts/tools.ts';
 
-const launch = (args: string[], env: NodeJS.ProcessEnv) =>
-  spawn(process.execPath, [join(ROOT, 'bin', 'redfree.js'), ...args], { env: { ...process.env, ...env } });
+export const REDFREE = [process.execPath, join(ROOT, 'bin', 'redfree.js')];
 
-export async function redfree(args: string[], env: NodeJS.ProcessEnv = {}) {
-  const child = launch(args, env);
+/** `through` is a command that runs the rest of its line. */
+function launch(args: string[], env: NodeJS.ProcessEnv, through: string[] = []) {
+  const [command, ...rest] = [...through, ...REDFREE, ...args];
+  return spawn(command, rest, { env: { ...process.env, ...env } });
+}
+
+export async function redfree(args: string[], env: NodeJS.ProcessEnv = {}, through: string[] = []) {
+  const child = launch(args, env, through);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { status: child.exitCode, stdout, stderr };
+}
+
+/** On Linux. */
+export function childrenOf(pid: number) {
+  return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
 }
 
 /** Runs a command that must succeed, and gives what it printed under --json. */
@@ -26,14 +36,15 @@ export async function redfreeJson(...args: string[]): Promise<unknown> {
 export async function serve(home: string, ...args: string[]) {
   const child = launch(['serve', ...args], { REDFREE_HOME: home });
   const closed = once(child, 'close');
-  const failed = text(child.stderr).then((message) => [`The engine did not start: ${message}`]);
+  const log = text(child.stderr);
+  const failed = log.then((message) => [`The engine did not start: ${message}`]);
   const [url] = (await Promise.race([once(createInterface(child.stdout), 'line'), failed])) as string[];
   if (!url.startsWith('http')) throw new Error(url);
   const kill = async () => {
     child.kill('SIGKILL');
     await closed;
   };
-  return { url, kill, [Symbol.asyncDispose]: kill };
+  return { url, pid: child.pid ?? 0, log, kill, [Symbol.asyncDispose]: kill };
 }
 
 export const readCsv = (path: string) => parse<Record<string, string>>(readFileSync(path), { columns: true });

@@ -3,6 +3,7 @@ import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { startEngine } from './engine.ts';
 import { dicomFile } from './dicom.ts';
 import { scratch } from './files.ts';
+import { everyVisit } from './lists.ts';
 
 /** Two DICOM photos, one of each eye. */
 export function bothEyes(PatientID: string, shade: number, tags = {}) {
@@ -29,7 +30,7 @@ export async function clinic(files: Record<string, Uint8Array | string>, policy:
   };
   await bring('in');
 
-  const visits = () => api.screening.visits.query();
+  const visits = () => everyVisit(api);
   async function viewAs(grader: string, index = 0) {
     await api.setGrader.mutate(grader);
     return api.screening.visit.query((await visits())[index].id);

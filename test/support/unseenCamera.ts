@@ -9,7 +9,7 @@ import { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../electron/engine/locations.ts';
 import { answersOf, GRADER_FEATURES } from '../../electron/engine/networks/heads.ts';
 import { readModelSet } from '../../electron/engine/networks/modelSet.ts';
-import { saveObservation } from '../../electron/engine/project/observations.ts';
+import { packAnalysis, saveObservation } from '../../electron/engine/project/observations.ts';
 import { savePrediction } from '../../electron/engine/project/predictions.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
 import type { Scratch } from './files.ts';
@@ -89,7 +89,7 @@ export async function unseenCamera(
         project.db,
         n + 1,
         bundled,
-        saveObservation(project.db, n + 1, bundled.networks, analysis),
+        saveObservation(project.db, n + 1, bundled.networks, packAnalysis(analysis)),
       );
     }
   })();

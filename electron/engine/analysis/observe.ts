@@ -73,7 +73,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const cropFor = cropsFor(picture, retina, networks);
 
   const fieldCrop = await cropFor(networks.field);
-  const [heat, [isRetina, isClear, quality, isRightEye]] = chancesOf(networks.field, fieldCrop);
+  const [heat, [isRetina, isClear, quality, isRightEye]] = await chancesOf(networks.field, fieldCrop);
   const field = networks.field.card.thresholds;
   const [hint, fovea] = [peakOf(heat, 0, field.disc, square), peakOf(heat, 1, field.fovea, square)];
   if (isRetina < field.retina) return noRetina('The picture does not show a retina.');
@@ -83,8 +83,12 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const { map: OD, disc } = await outlineDisc(picture, retina, hint, networks.disc);
   const landmarks = { disc, fovea };
   const vesselCrop = await cropFor(networks.vessels);
-  const [VS] = segment(networks.vessels, await asCardAsks(vesselCrop, networks.vessels.card.input), square);
-  const [MA, HE, EX, SE] = segment(networks.lesions, await cropFor(networks.lesions), square);
+  const [VS] = await segment(
+    networks.vessels,
+    await asCardAsks(vesselCrop, networks.vessels.card.input),
+    square,
+  );
+  const [MA, HE, EX, SE] = await segment(networks.lesions, await cropFor(networks.lesions), square);
   const maps = { MA, HE, EX, SE, OD, VS };
   settleOverlaps(maps, thresholds, disc);
   const lesions = findLesions({ photo, maps, thresholds });
@@ -96,7 +100,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
     counts: countLesions(lesions),
     sure: countSure(lesions),
     features: Float32Array.of(
-      ...featuresOf(networks.grader, await cropFor(networks.grader)),
+      ...(await featuresOf(networks.grader, await cropFor(networks.grader))),
       ...measureLesions(lesions, landmarks, square),
     ),
     view: {

@@ -4,8 +4,8 @@ import type { Crop } from '../imaging/retina.ts';
 import { chancesOf, type Network } from '../networks/network.ts';
 
 /** One map for each of the network's classes, with nothing outside the retina. */
-export function segment(network: Network, crop: Crop, square: Square): ProbabilityMap[] {
-  const [chances] = chancesOf(network, crop);
+export async function segment(network: Network, crop: Crop, square: Square): Promise<ProbabilityMap[]> {
+  const [chances] = await chancesOf(network, crop);
   const { classes } = network.card;
   return classes.map((_, channel) => {
     const values = new Uint8Array(crop.inside.length);

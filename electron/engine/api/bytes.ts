@@ -1,6 +1,6 @@
 // The routes that carry pictures and uploads, which JSON would bloat.
 import { createWriteStream } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -28,7 +28,7 @@ export const BYTE_ROUTES: Route[] = [
     path: /^\/api\/photos\/(\d+)\/([a-z-]+)$/,
     async handle(open, [id, view], _, response) {
       if (!isView(view)) throw new Problem('There is no such view.');
-      const bytes = await readFile(await open.pictureFile(Number(id), view));
+      const bytes = await open.picture(Number(id), view);
       response.writeHead(200, { 'Content-Type': 'application/octet-stream' }).end(bytes);
     },
   },

@@ -25,6 +25,7 @@ try {
   workstation.events.on('event', ({ type }) => {
     if (type === 'refresh') send({ type: 'project', folder: workstation.current?.project.folder ?? null });
   });
+  workstation.onBusy((busy) => send({ type: 'busy', busy }));
 
   if (reopen) unlessProblem(() => workstation.open(reopen));
 

@@ -22,9 +22,9 @@ export const methodsRouter = router({
   export: inProject
     .input(z.object({ method, parent: z.string() }))
     .mutation(async ({ ctx: { db, open, workstation }, input }) => {
+      const out = join(workstation.grants.check(input.parent), `${basename(open.project.folder)} methods`);
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
-      const out = join(workstation.grants.check(input.parent), `${basename(open.project.folder)} methods`);
       await writeStudy(out, result);
       return out;
     }),

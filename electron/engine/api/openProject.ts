@@ -1,25 +1,23 @@
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
 import { analyseProject } from '../jobs/analyseProject.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
-import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
-import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
-
 import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { openJobs, type JobRequest } from '../project/jobRecords.ts';
-import { viewPath, type View } from '../project/photoFiles.ts';
+import { originalPath, readOriginal, viewPath, type View } from '../project/photoFiles.ts';
 import { getPhoto } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
-import { worklist } from '../project/worklist.ts';
+import { entriesOf } from '../project/worklist.ts';
 import type { EngineEvent } from './events.ts';
 import { keepProblem, messageOf, Problem } from '../problem.ts';
 import { policyOf } from '../project/policy.ts';
-import { getVisit, visitIdOf } from '../project/visits.ts';
-import { summarise } from '../screening/views.ts';
+import { getVisit, hasPhotos, visitIdOf } from '../project/visits.ts';
+import { summarise, type VisitSummary } from '../screening/views.ts';
 import { watchFolder } from './folderWatch.ts';
 import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
 import { trainingFolder } from '../jobs/train/training.ts';
@@ -29,6 +27,8 @@ import type { StagedContext } from '../jobs/job.ts';
 import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels, type Spread } from '../jobs/study/spreadLabels.ts';
 import type { MethodName } from '../methods/table.ts';
+import { Analysts } from '../jobs/analysts.ts';
+import { performFileJob } from './fileJobs.ts';
 
 interface Surroundings {
   allowed: (path: string) => boolean;
@@ -58,6 +58,10 @@ export class OpenProject {
   readonly #research: Lane;
   // Its own process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess();
+  readonly #analysts = new Analysts(({ backend, reason, tookOver }) => {
+    if (tookOver)
+      this.#around.emit({ type: 'notice', tone: 'info', text: `${reason} Going on with ${backend}.` });
+  });
   #analysisPaused = false;
   #stopWatching: (() => void) | undefined;
 
@@ -124,7 +128,7 @@ export class OpenProject {
         : watchFolder(this.project, folder, (path) => this.import([path], { base: folder }), onError);
   }
 
-  start(request: JobRequest & { kind: 'export' | 'evaluate' | 'train' | 'study' | 'spread' }): void {
+  start(request: Exclude<JobRequest, { kind: 'import' | 'analyse' }>): void {
     this.#laneFor(request.kind).add(request);
   }
 
@@ -152,25 +156,31 @@ export class OpenProject {
 
   /** Tells every window that a photo's entry has changed. */
   announce(photoId: number): void {
-    const [entry] = worklist(this.project.db, photoId);
+    const [entry] = entriesOf(this.project.db, [photoId]);
     this.#around.emit({ type: 'photo', entry });
     this.announceVisit(visitIdOf(this.project.db, photoId));
   }
 
   announceVisit(visitId: number): void {
-    const { db } = this.project;
-    this.#around.emit({
-      type: 'visit',
-      visit: summarise(getVisit(db, visitId), policyOf(db), this.#around.grader()),
-    });
+    for (const visit of this.summariesOf([visitId])) this.#around.emit({ type: 'visit', visit });
   }
 
-  async pictureFile(photoId: number, view: View): Promise<string> {
+  summariesOf(visitIds: readonly number[]): VisitSummary[] {
+    const { db } = this.project;
+    const [policy, grader] = [policyOf(db), this.#around.grader()];
+    return visitIds
+      .filter((id) => hasPhotos(db, id))
+      .map((id) => summarise(getVisit(db, id), policy, grader));
+  }
+
+  async picture(photoId: number, view: View): Promise<Buffer> {
     const { db, folder } = this.project;
     const photo = getPhoto(db, photoId);
     const path = viewPath(folder, photo, view);
+    // Nobody may grade a picture that is not the one imported.
+    if (path === originalPath(folder, photo)) return readOriginal(folder, photo);
     if (!existsSync(path)) await this.#pictures.run('renderView', folder, photo, view);
-    return path;
+    return readFile(path);
   }
 
   stagesOf(method: MethodName, photoId: number): Promise<{ name: string; jpeg: string }[]> {
@@ -185,6 +195,7 @@ export class OpenProject {
   close(): void {
     this.#stopWatching?.();
     for (const part of [...this.#lanes, this.#pictures]) part.close();
+    this.#analysts[Symbol.dispose]();
     this.project[Symbol.dispose]();
   }
 
@@ -196,6 +207,8 @@ export class OpenProject {
     const lanes = {
       import: this.#files,
       export: this.#files,
+      backup: this.#scoring,
+      check: this.#scoring,
       analyse: this.#analysis,
       train: this.#training,
       evaluate: this.#scoring,
@@ -240,6 +253,7 @@ export class OpenProject {
     if (request.kind === 'analyse')
       await analyseProject(job, {
         models,
+        analysts: this.#analysts,
         urgent: () => this.viewing,
         superseded: () => this.models !== models,
       });
@@ -247,13 +261,6 @@ export class OpenProject {
     else if (request.kind === 'study') await runStudy(job, request);
     else if (request.kind === 'spread') this.spread = await spreadLabels(job, request.features);
     else if (request.kind === 'evaluate') this.evaluation = await evaluateProject(job, models);
-    else if (request.kind === 'export')
-      emit({ type: 'notice', tone: 'result', text: describeExport(await exportProject(job, request)) });
-    else
-      emit({
-        type: 'notice',
-        tone: 'info',
-        text: describeImport(await importFiles(job, request.paths, { allowed, base: request.base })),
-      });
+    else emit({ type: 'notice', ...(await performFileJob(job, request, allowed)) });
   }
 }

@@ -3,19 +3,25 @@ import { GRADES } from '../../../shared/grading.ts';
 import { ACUITIES, DISEASE_KEYS, EYES, FEATURE_KEYS } from '../../../shared/screening/eye.ts';
 import { displayName } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
-import { audit, auditTrail } from '../project/audit.ts';
-import { bookedWithoutPhotos } from '../project/patients.ts';
+import { audit, auditLength, auditTrail } from '../project/audit.ts';
+import { bookedWithoutPhotos, knownPatients } from '../project/patients.ts';
 import { policyOf, policySchema, savePolicy } from '../project/policy.ts';
-import { allVisits, getVisit, visitIdOf } from '../project/visits.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
 import { dashboard } from '../screening/dashboard.ts';
 import { erasePatient } from '../screening/erase.ts';
-import { referralList } from '../screening/referrals.ts';
-import { placeInVisit, proposals, setEye } from '../screening/regroup.ts';
+import { referralList } from '../screening/referralList.ts';
+import { placeInVisit, setEye } from '../screening/regroup.ts';
 import { sign, takeBack } from '../screening/signing.ts';
-import { summarise, viewOf } from '../screening/views.ts';
-import { asGrader, id, inProject, router, shortText } from './trpc.ts';
+import { viewOf } from '../screening/views.ts';
+import { asGrader, id, inProject, router, shortText, someIds } from './trpc.ts';
+import { proposals } from '../screening/proposals.ts';
+import { allVisits, visitPage, visitsToTidy } from '../screening/visitList.ts';
+import { LONGEST_SEARCH, VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
 
 const words = (most: number): z.ZodString => z.string().trim().max(most, `Use at most ${most} characters.`);
+const search = words(LONGEST_SEARCH);
+/** More would only be scrolled past; the search finds the rest. */
+const TIDIED = 30;
 const eyeRead = z.object({
   view: z.enum(['gradable', 'ungradable', 'missing']),
   missingReason: words(100),
@@ -43,10 +49,15 @@ const changing = asGrader.use(async ({ ctx, next }) => {
 });
 
 export const screeningRouter = router({
-  visits: inProject.query(({ ctx: { db, workstation } }) => {
-    const policy = policyOf(db);
-    return allVisits(db).map((visit) => summarise(visit, policy, workstation.settings.grader));
-  }),
+  visits: inProject
+    .input(z.object({ filter: z.enum(VISIT_FILTERS), sort: z.enum(VISIT_SORTS), search, limit: id }))
+    .query(({ ctx: { db, workstation }, input }) => ({
+      ...visitPage(db, input, input.limit, workstation.settings.grader),
+      // Each signature, regrouping and erasure moves it on.
+      audited: auditLength(db),
+    })),
+
+  summaries: inProject.input(someIds).query(({ ctx, input }) => ctx.open.summariesOf(input)),
 
   visit: inProject
     .input(id)
@@ -76,14 +87,30 @@ export const screeningRouter = router({
       open.announceVisit(visitId);
     }),
 
-  intake: inProject.query(({ ctx: { db } }) => ({
-    proposals: proposals(db),
-    booked: bookedWithoutPhotos(db).map(({ identifier, name, date }) => ({
-      identifier,
-      name: displayName(name),
-      date,
-    })),
-  })),
+  toConfirm: inProject.query(({ ctx }) => proposals(ctx.db).groups.length),
+
+  intake: inProject.input(search).query(({ ctx: { db, open }, input }) => {
+    const { groups, photos, more } = proposals(db);
+    const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
+    const proposed = new Set([...waiting].map((photoId) => visitIdOf(db, photoId)));
+    const settled = visitsToTidy(db, input, TIDIED + proposed.size + 1).filter((each) => !proposed.has(each));
+    return {
+      proposals: groups,
+      moreProposals: more,
+      photos: photos.filter((photo) => waiting.has(photo.id)),
+      settled: open.summariesOf(settled.slice(0, TIDIED)),
+      moreSettled: settled.length > TIDIED,
+      booked: bookedWithoutPhotos(db).map(({ identifier, name, date }) => ({
+        identifier,
+        name: displayName(name),
+        date,
+      })),
+    };
+  }),
+
+  knownPatients: inProject
+    .input(z.object({ identifiers: z.array(z.string()), besides: z.array(id) }))
+    .query(({ ctx, input }) => knownPatients(ctx.db, input.identifiers, input.besides)),
 
   regroup: changing.input(z.array(group)).mutation(({ ctx: { db, grader }, input }) => {
     db.transaction(() => {
@@ -105,10 +132,10 @@ export const screeningRouter = router({
     erasePatient(open.project, input, grader);
   }),
 
-  referrals: inProject.query(({ ctx }) => referralList(allVisits(ctx.db))),
+  referrals: inProject.query(({ ctx }) => referralList(ctx.db)),
 
-  quality: inProject.query(({ ctx }) => ({
-    ...dashboard(allVisits(ctx.db)),
+  quality: inProject.query(async ({ ctx }) => ({
+    ...dashboard(await allVisits(ctx.db, 'signed')),
     audit: auditTrail(ctx.db, 200),
   })),
 

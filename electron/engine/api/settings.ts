@@ -8,6 +8,8 @@ const schema = z.object({
   blankStart: z.boolean().default(false),
   /** By project. Kept here, since a project from elsewhere must not be able to name a folder to read. */
   watched: z.record(z.string(), z.string()).default({}),
+  /** By project, the places that were granted to its latest jobs. Kept here for the same reason. */
+  jobPlaces: z.record(z.string(), z.array(z.string()).optional()).default({}),
   recent: z.array(z.string()).default([]),
 });
 

@@ -1,7 +1,8 @@
 import { initTRPC } from '@trpc/server';
 import { z } from 'zod';
-import { Problem } from '../problem.ts';
+import { messageOf, Problem } from '../problem.ts';
 import type { Workstation } from './workstation.ts';
+import { MOST_ROWS } from '../../../shared/screening/lists.ts';
 
 export interface Context {
   workstation: Workstation;
@@ -12,14 +13,18 @@ export interface Context {
 
 const t = initTRPC.context<Context>().create({
   isDev: false,
-  errorFormatter: ({ shape, error }) =>
-    error.cause instanceof z.ZodError ? { ...shape, message: error.cause.issues[0].message } : shape,
+  errorFormatter: ({ shape, error }) => ({
+    ...shape,
+    message:
+      error.cause instanceof z.ZodError ? error.cause.issues[0].message : messageOf(error.cause ?? error),
+  }),
 });
 
 export const { router, procedure } = t;
 
-export const inProject = procedure.use(({ ctx, next }) => {
+export const inProject = procedure.use(({ ctx, type, next }) => {
   const open = ctx.workstation.projectFor(ctx.projectKey);
+  if (type === 'mutation') open.project.checkStillHeld();
   return next({ ctx: { open, db: open.project.db } });
 });
 
@@ -31,6 +36,7 @@ export const asGrader = inProject.use(({ ctx, next }) => {
 });
 
 export const id = z.int().positive();
+export const someIds = z.array(id).max(MOST_ROWS);
 export const shortText = z
   .string()
   .trim()

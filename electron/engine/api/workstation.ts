@@ -2,11 +2,9 @@ import { EventEmitter } from 'node:events';
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
-import { detectBackend } from '../jobs/detectBackend.ts';
+import { rankBackends, type Backend } from '../jobs/chooseBackend.ts';
 import { SAMPLE_PHOTO } from '../locations.ts';
-import type { Backend } from '../networks/backend.ts';
-
-import { Problem } from '../problem.ts';
+import { messageOf, Problem } from '../problem.ts';
 import { isProject, openProject } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 import { Grants } from './grants.ts';
@@ -34,16 +32,48 @@ export class Workstation {
   }
 
   backend(): Promise<Backend> {
-    return (this.#backend ??= detectBackend());
+    return (this.#backend ??= rankBackends().then(([best]) => best));
   }
 
   readonly emit = (event: EngineEvent): void => {
     this.events.emit('event', event);
   };
 
-  remember(change: Partial<Settings>): void {
+  /** Tells the listener when the first job starts, and when the last ends. */
+  onBusy(listener: (busy: boolean) => void): void {
+    let busy = false;
+    this.events.on('event', () => {
+      if (busy !== Boolean(this.current?.jobs.length)) listener((busy = !busy));
+    });
+  }
+
+  /** Checks a place that a job will use, and remembers it, so that the job can resume after a restart. */
+  grantToJob(paths: readonly string[]): string[] {
+    const places = paths.map((path) => this.grants.check(path));
+    const { current, settings } = this;
+    if (!current) return places;
+    const { folder } = current.project;
+    const earlier = current.jobs.length > 0 ? (settings.jobPlaces[folder] ?? []) : [];
+    this.#keep({ jobPlaces: { ...settings.jobPlaces, [folder]: [...earlier, ...places] } });
+    return places;
+  }
+
+  #keep(change: Partial<Settings>): void {
     this.settings = { ...this.settings, ...change };
-    writeSettings(this.home, this.settings);
+    try {
+      writeSettings(this.home, this.settings);
+    } catch (error) {
+      // They hold until Redfree is closed, and a full disk must not stop a backup to another.
+      this.emit({
+        type: 'notice',
+        tone: 'problem',
+        text: `Your settings were not saved. ${messageOf(error)}`,
+      });
+    }
+  }
+
+  remember(change: Partial<Settings>): void {
+    this.#keep(change);
     this.emit({ type: 'refresh' });
   }
 
@@ -57,9 +87,11 @@ export class Workstation {
     if (this.current?.project.folder === resolve(folder)) return this.current;
     const project = openProject(folder, { create });
     this.current?.close();
+    this.current = null;
     const own = realpathSync.native(project.folder);
+    const places = [own, SAMPLE_PHOTO, ...(this.settings.jobPlaces[project.folder] ?? [])];
     const allowed = (path: string): boolean =>
-      this.grants.covers(path) || isWithin(path, own) || path === SAMPLE_PHOTO;
+      this.grants.covers(path) || places.some((place) => isWithin(path, place));
     this.current = new OpenProject(project, {
       allowed,
       emit: this.emit,

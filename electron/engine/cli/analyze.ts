@@ -5,12 +5,14 @@ import { analyseFolder } from '../jobs/analyseFolder.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { readModelSet } from '../networks/modelSet.ts';
 import { progressLine, report, warnIfSlow, type Flags } from './output.ts';
+import type { Shard } from '../formats/shards.ts';
 
 interface AnalyzeFlags extends Flags {
   out: string;
   masks?: boolean;
   probabilities?: boolean;
   models?: string;
+  shard?: Shard;
 }
 
 export async function analyze(paths: string[], flags: AnalyzeFlags): Promise<void> {
@@ -20,6 +22,7 @@ export async function analyze(paths: string[], flags: AnalyzeFlags): Promise<voi
     masks: flags.masks ?? false,
     probabilities: flags.probabilities ?? false,
     models,
+    shard: flags.shard,
     onBackend: warnIfSlow,
     onProgress: progressLine('Analysed'),
   });

@@ -1,33 +1,33 @@
-import { detectBackend } from '../jobs/detectBackend.ts';
-import type { Backend } from '../networks/backend.ts';
+import { rankBackends, tryBackends } from '../jobs/chooseBackend.ts';
+import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { Problem } from '../problem.ts';
 import { TENSORFLOW_SOURCES } from '../setup/tensorflow.ts';
 import { report, type Flags } from './output.ts';
 
-const ADVICE: Record<Backend['backend'], string> = {
-  cuda: 'This is the fastest back end.',
-  native:
-    'For a faster one: on Linux or Windows with an NVIDIA card, install CUDA 11.2 and cuDNN 8, then run ' +
-    "`redfree setup --force` where TensorFlow's own download can be reached.",
-  wasm:
-    "For one several times faster, run `redfree setup`. It needs to reach TensorFlow's own download, " +
-    'or else conda-forge, with micromamba, mamba or conda and a C++ compiler installed.',
-};
+const ADVICE =
+  'For native TensorFlow, which is several times faster than WASM and can train, run `redfree setup`. It needs to ' +
+  "reach TensorFlow's own download, or else conda-forge, with micromamba, mamba or conda and a C++ compiler installed.";
 
-function describe(flags: Flags, { backend, reason }: Backend): void {
-  const advice = ADVICE[backend];
-  report(flags, { backend, reason, advice }, `Back end: ${backend}. ${reason}\n${advice}`);
+/** Tries them afresh, since whoever asks may just have changed a driver. */
+export async function doctor(flags: Flags): Promise<void> {
+  if (!process.env.REDFREE_BACKEND) await tryBackends();
+  const [{ backend, reason }] = await rankBackends();
+  const advice = backend === 'wasm' ? ADVICE : undefined;
+  report(
+    flags,
+    { backend, reason, advice },
+    [`Back end: ${backend}. ${reason}`, advice].filter(Boolean).join('\n'),
+  );
 }
 
-export async function doctor(flags: Flags): Promise<void> {
-  describe(flags, await detectBackend());
+async function hasTensorFlow(): Promise<boolean> {
+  using worker = new WorkerProcess(undefined, { env: { REDFREE_WORKER_BACKEND: 'native' } });
+  return await worker.run('backend').then(Boolean, () => false);
 }
 
 /** Never fails for want of TensorFlow, since the WASM back end gives the same results. */
 export async function setup(flags: Flags & { force?: boolean }): Promise<void> {
-  let found = await detectBackend();
-  const sources = found.backend === 'wasm' || flags.force ? TENSORFLOW_SOURCES : [];
-  for (const { name, install } of sources) {
+  for (const { name, install } of flags.force || !(await hasTensorFlow()) ? TENSORFLOW_SOURCES : []) {
     console.error(`Getting native TensorFlow from ${name}…`);
     try {
       install();
@@ -35,8 +35,7 @@ export async function setup(flags: Flags & { force?: boolean }): Promise<void> {
       if (!(error instanceof Problem)) throw error;
       console.error(`Not available: ${error.message}.`);
     }
-    found = await detectBackend();
-    if (found.backend !== 'wasm') break;
+    if (await hasTensorFlow()) break;
   }
-  describe(flags, found);
+  await doctor(flags);
 }

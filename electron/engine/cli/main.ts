@@ -16,6 +16,9 @@ import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { METHOD_NAMES } from '../methods/table.ts';
 import { filter } from './filter.ts';
 import { compare, spread } from './methods.ts';
+import type { Shard } from '../formats/shards.ts';
+import { backup, check } from './upkeep.ts';
+import { keepAwake } from '../jobs/keepAwake.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -39,6 +42,12 @@ function numberIn(range: z.ZodType<number>): (text: string) => number {
   };
 }
 
+function parseShard(text: string): Shard {
+  const [number, of] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).slice(1).map(Number);
+  if (!(number >= 1 && number <= of)) throw new InvalidArgumentError('Give it as in 2/8, counted from 1.');
+  return { number, of };
+}
+
 function command(usage: string, description: string): Command {
   return program.command(usage).description(description).option('--json', 'print one JSON value');
 }
@@ -48,6 +57,7 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .option('--masks', 'write a mask for each layer')
   .option('--probabilities', 'write a probability map for each layer')
   .option('--models <dir>', 'use these models instead of the bundled ones')
+  .option('--shard <i/n>', 'only the ith of n parts, counted from 1', parseShard)
   .action(analyze);
 command('import <project> <paths...>', 'add to a project, creating it if needed')
   .option('--group', 'accept the patients that file and folder names suggest')
@@ -99,6 +109,10 @@ command('filter', "write an enhanced view at the photo's size")
   .addArgument(new Argument('<name>').choices(FILTER_KEYS))
   .arguments('<in> <out>')
   .action(filter);
+command('backup <project>', 'copy the whole project, as one that opens like any other')
+  .requiredOption('--out <dir>', 'an empty folder')
+  .action(backup);
+command('check <project>', 'verify the database, photos, masks and models').action(check);
 command('serve [project]', "print the workstation's address for a browser")
   .option('--allow <dir>', 'let the page use this folder (repeatable)', (dir: string, all?: string[]) => [
     ...(all ?? []),
@@ -106,9 +120,11 @@ command('serve [project]', "print the workstation's address for a browser")
   ])
   .action(serve);
 command('setup', 'get native TensorFlow').option('--force', 'even if it already works').action(setup);
-command('doctor', 'name the back end in use, and how to get a faster one').action(doctor);
+command('doctor', 'try the back ends, and name the one in use').action(doctor);
 
 try {
+  // `serve` returns at once, and has its own care of this.
+  using _ = keepAwake();
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

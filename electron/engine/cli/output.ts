@@ -1,5 +1,5 @@
 import { describeProgress, progressMeter } from '../../../shared/progress.ts';
-import type { Backend } from '../networks/backend.ts';
+import type { Backend } from '../jobs/chooseBackend.ts';
 
 /** Who the audit trail says did it. */
 export const COMMAND_LINE = 'Command line';
@@ -38,8 +38,9 @@ export function stagedProgress(): {
   };
 }
 
-export function warnIfSlow({ backend, reason }: Backend): void {
-  if (backend === 'wasm')
+export function warnIfSlow({ backend, reason, tookOver }: Backend): void {
+  if (tookOver) console.error(`${reason} Going on with ${backend}.`);
+  else if (backend === 'wasm')
     console.error(`Analysing on the slower WASM back end. ${reason} See \`redfree doctor\`.`);
 }
 

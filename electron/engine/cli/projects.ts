@@ -13,7 +13,10 @@ import { allPhotos } from '../project/photos.ts';
 import type { ColumnNames } from '../../../shared/columns.ts';
 import { audit } from '../project/audit.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
-import { placeInVisit, proposals } from '../screening/regroup.ts';
+import { placeInVisit } from '../screening/regroup.ts';
+import { proposals } from '../screening/proposals.ts';
+import { updateListings } from '../screening/listings.ts';
+import { Analysts } from '../jobs/analysts.ts';
 
 export async function importCommand(
   folder: string,
@@ -30,7 +33,9 @@ export async function importCommand(
   if (flags.column) savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column } });
   const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths);
   // Capture times are too weak a hint to go unseen, so those proposals always wait for a person.
-  const byName = proposals(db).filter(({ basis }) => basis !== 'capture times');
+  const byName = proposals(db, Number.MAX_SAFE_INTEGER - 1).groups.filter(
+    ({ basis }) => basis !== 'capture times',
+  );
   for (const { patient, date, photoIds } of flags.group ? byName : []) {
     placeInVisit(
       db,
@@ -40,6 +45,7 @@ export async function importCommand(
       COMMAND_LINE,
     );
   }
+  updateListings(db);
   if (!flags.group && byName.length > 0)
     console.error(
       'Names suggest patients for some photos. Confirm them on the Intake screen, or import with --group.',
@@ -71,9 +77,9 @@ export async function exportCommand(
 export async function runCommand(folder: string, flags: Flags): Promise<void> {
   using project = openProject(folder);
   const models = modelsInUse(project);
-  using worker = new WorkerProcess();
-  const context = { project, worker, onProgress: progressLine('Analysed') };
-  const { analysed, failed } = await analyseProject(context, { models, onBackend: warnIfSlow });
+  using analysts = new Analysts(warnIfSlow);
+  const context = { project, onProgress: progressLine('Analysed') };
+  const { analysed, failed } = await analyseProject(context, { models, analysts });
   report(
     flags,
     { analysed, failed, model: models.version },

@@ -2,10 +2,16 @@ import { startServer } from '../api/server.ts';
 import { Workstation } from '../api/workstation.ts';
 import { homeFolder } from '../locations.ts';
 import { report, type Flags } from './output.ts';
+import { keepAwake } from '../jobs/keepAwake.ts';
 
 export async function serve(project: string | undefined, flags: Flags & { allow?: string[] }): Promise<void> {
   const workstation = new Workstation(homeFolder());
   for (const folder of flags.allow ?? []) workstation.grants.add(folder);
+  let awake: Disposable | undefined;
+  workstation.onBusy((busy) => {
+    awake?.[Symbol.dispose]();
+    awake = busy ? keepAwake() : undefined;
+  });
   if (project) workstation.open(project);
   const server = await startServer(workstation, {
     onRedeemed() {

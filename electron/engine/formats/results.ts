@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, posix } from 'node:path';
 import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
@@ -8,6 +9,14 @@ import { nameHints } from '../../../shared/screening/grouping.ts';
 
 /** The folder, beside results.csv, in which `analyze` notes what it has done. */
 export const RECEIPTS = '.redfree-done';
+
+/** Whether `analyze` wrote it. Its masks have the very names that annotators use. */
+export function isModelOutput(path: string): boolean {
+  const parent = dirname(path);
+  if (parent === path) return false;
+  const named = ['masks', 'probabilities', 'results.csv'].includes(basename(path));
+  return (named && existsSync(join(parent, RECEIPTS))) || isModelOutput(parent);
+}
 
 // prettier-ignore
 const COLUMNS = [

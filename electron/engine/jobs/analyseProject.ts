@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Backend } from '../networks/backend.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
-import { messageOf } from '../problem.ts';
 import { observationOf, saveObservation } from '../project/observations.ts';
-import { originalPath } from '../project/photoFiles.ts';
 import { getPhoto, type RefusedFile } from '../project/photos.ts';
-import { photosAwaiting, saveFailure, savePrediction, shownPrediction } from '../project/predictions.ts';
+import { photosAwaiting, saveFailure, savePrediction } from '../project/predictions.ts';
+import { updateListings } from '../screening/listings.ts';
+import { Analysts, inSeats } from './analysts.ts';
 import type { JobContext } from './job.ts';
 
 export interface AnalysisSummary {
@@ -21,61 +20,62 @@ interface Options {
   urgent?: () => number[];
   /** Ends the job early: other models have taken over. */
   superseded?: () => boolean;
-  onBackend?: (backend: Backend) => void;
+  /** Workers that outlive the job. If left out, it has its own. */
+  analysts?: Analysts;
 }
 
 /** Analyses every photo that has no prediction from these models, those imported meanwhile included. */
 export async function analyseProject(
-  { project: { db, folder }, worker, signal, onProgress, onPhoto }: JobContext,
-  { models, only, urgent, superseded, onBackend }: Options,
+  { project: { db, folder }, signal, onProgress, onPhoto }: Omit<JobContext, 'worker'>,
+  { models, only, urgent, superseded, ...options }: Options,
 ): Promise<AnalysisSummary> {
+  using own = new Analysts();
+  const analysts = options.analysts ?? own;
   const summary: AnalysisSummary = { analysed: 0, failed: [] };
-  const queue = new Set<number>();
   // Today's photos must not wait behind a re-run of last year's.
-  const neverSeen = new Set<number>();
-  let [newest, done, loaded] = [0, 0, false];
+  const [neverSeen, seenBefore] = [new Set<number>(), new Set<number>()];
+  let [newest, done, total] = [0, 0, 0];
   function nextPhoto(): number | undefined {
-    for (const id of photosAwaiting(db, models.version, newest)) {
-      if (only?.has(id) ?? true) queue.add(id);
-      if (queue.has(id) && !shownPrediction(db, id)) neverSeen.add(id);
+    if (superseded?.()) return undefined;
+    for (const { id, seen } of photosAwaiting(db, models.version, newest)) {
       newest = id;
+      if (only?.has(id) === false) continue;
+      (seen ? seenBefore : neverSeen).add(id);
+      total++;
     }
-    return (
-      urgent?.().find((id) => queue.has(id)) ?? (neverSeen.size > 0 ? neverSeen : queue).values().next().value
-    );
+    const waiting = [
+      ...(urgent?.() ?? []),
+      ...[neverSeen, seenBefore].flatMap((ids) => [...ids.values().take(1)]),
+    ];
+    const id = waiting.find((each) => neverSeen.delete(each) || seenBefore.delete(each));
+    if (id !== undefined) onProgress?.(done, total);
+    return id;
   }
 
-  for (let id = nextPhoto(); id !== undefined && !superseded?.(); id = nextPhoto()) {
-    onProgress?.(done, done + queue.size);
+  await inSeats(nextPhoto, async (id, seat) => {
     const photo = getPhoto(db, id);
-    const known = observationOf(db, id, models.networks);
-    if (known) {
-      savePrediction(db, id, models, known);
-      summary.analysed++;
-      // No network ran, so nothing else would let the API answer.
-      await setImmediate();
-    } else {
-      // Unusable models fail the job here, and not each photo in turn.
-      if (!loaded) await worker.run('loadModels', models).then(onBackend);
-      loaded = true;
-      const analysis = await worker
-        .run('analyseFile', originalPath(folder, photo), photo.hash, models)
-        .catch(messageOf);
-      signal?.throwIfAborted();
-      if (typeof analysis === 'string') {
-        saveFailure(db, id, analysis);
-        summary.failed.push({ name: photo.name, reason: analysis });
-      } else {
-        savePrediction(db, id, models, saveObservation(db, id, models.networks, analysis));
-        summary.analysed++;
-      }
-    }
+    const result =
+      observationOf(db, id, models.networks) ??
+      (await analysts.analyse(seat, models, (worker) => worker.run('analyseToKeep', folder, photo, models)));
+    // Where no network ran, nothing else would let the API answer.
+    await setImmediate();
     signal?.throwIfAborted();
-    queue.delete(id);
-    neverSeen.delete(id);
+    db.transaction(() => {
+      if (typeof result === 'string') saveFailure(db, id, result);
+      else
+        savePrediction(
+          db,
+          id,
+          models,
+          'id' in result ? result : saveObservation(db, id, models.networks, result),
+        );
+      updateListings(db);
+    })();
+    if (typeof result === 'string') summary.failed.push({ name: photo.name, reason: result });
+    else summary.analysed++;
     done++;
     onPhoto?.(id);
-  }
+  });
   if (done > 0) onProgress?.(done, done);
   return summary;
 }

@@ -2,7 +2,6 @@
 import type { Analysis } from '../analysis/observe.ts';
 import { writeMaskFiles } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile, toSharp } from '../formats/photo.ts';
-import type { Backend } from '../networks/backend.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { Networks } from '../networks/network.ts';
 import { Problem } from '../problem.ts';
@@ -27,19 +26,39 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Filter } from '../../../shared/views.ts';
 import { FILTERS } from '../imaging/filters.ts';
+import { packAnalysis } from '../project/observations.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
 const networks = (): Promise<typeof import('../networks/network.ts')> => import('../networks/network.ts');
 const tuning = (): Promise<typeof import('./train/tuningTasks.ts')> => import('./train/tuningTasks.ts');
 const networksFor = async (models: ModelSet): Promise<Networks> => (await networks()).loadNetworks(models);
 
-async function backend(): Promise<Backend> {
-  return (await import('../networks/backend.ts')).startBackend();
+async function analyse(bytes: Buffer, models: ModelSet): Promise<Analysis & { capture: Capture }> {
+  const { observe } = await import('../analysis/observe.ts');
+  const photo = await decodePhoto(bytes);
+  return { ...(await observe(photo, await networksFor(models))), capture: photo.capture };
+}
+
+/** `hash` is what the content should be: a result is never filed under another photo's identity. */
+async function analyseFile(path: string, hash: string, models: ModelSet): ReturnType<typeof analyse> {
+  const bytes = await readPhotoFile(path);
+  if (contentHash(bytes) !== hash) throw new Problem('The file has changed since it was first read.');
+  return analyse(bytes, models);
+}
+
+async function analyseStored(folder: string, photo: StoredPhoto, models: ModelSet): Promise<Analysis> {
+  return analyse(await readOriginal(folder, photo), models);
 }
 
 export const tasks = {
   ...studyTasks,
-  backend,
+  backend: async () => (await import('../networks/backend.ts')).startBackend(),
+  glance: async () => (await import('../networks/trial.ts')).glance(),
+  trial: async () => (await import('../networks/trial.ts')).trial(),
+  analyseFile,
+  analyseStored,
+  analyseToKeep: async (...args: Parameters<typeof analyseStored>) =>
+    packAnalysis(await analyseStored(...args)),
   needTraining: async () => (await import('../networks/backend.ts')).needTraining(),
   storePhoto,
   renderView,
@@ -81,9 +100,8 @@ export const tasks = {
     return crop && (await networks()).featuresOf(loaded.grader, crop);
   },
 
-  async loadModels(models: ModelSet): Promise<Backend> {
+  async loadModels(models: ModelSet): Promise<void> {
     await networksFor(models);
-    return backend();
   },
 
   /** The format follows the name of `to`. */
@@ -94,19 +112,6 @@ export const tasks = {
     await (/\.tiff?$/i.test(to) ? toSharp(filtered).tiff({ compression: 'lzw' }) : toSharp(filtered)).toFile(
       to,
     );
-  },
-
-  async hashFile(path: string): Promise<string> {
-    return contentHash(await readPhotoFile(path));
-  },
-
-  /** `hash` is what the content should be: a result is never filed under another photo's identity. */
-  async analyseFile(path: string, hash: string, models: ModelSet): Promise<Analysis & { capture: Capture }> {
-    const bytes = await readPhotoFile(path);
-    if (contentHash(bytes) !== hash) throw new Problem('The file has changed since it was first read.');
-    const { observe } = await import('../analysis/observe.ts');
-    const photo = await decodePhoto(bytes);
-    return { ...(await observe(photo, await networksFor(models))), capture: photo.capture };
   },
 };
 

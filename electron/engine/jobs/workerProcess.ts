@@ -11,14 +11,25 @@ const PATIENCE_MS = 10 * 60_000;
 /** By default glibc maps and unmaps every large tensor, and a quarter of an analysis goes on page faults. */
 const KEEP_MEMORY = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: '500000000', MALLOC_ARENA_MAX: '1' };
 
-/** A child process that does one task at a time. If it dies, that task fails and the next starts a new one. */
+export class WorkerStopped extends Problem {}
+
+interface Options {
+  /** Under the user's own environment. */
+  env?: NodeJS.ProcessEnv;
+  /** How often a task is begun before the deaths of its workers fail it. */
+  attempts?: number;
+}
+
+/** A child process that does one task at a time. If it dies, as when memory runs out, a new one does the task again. */
 export class WorkerProcess {
+  readonly #options: Options;
   #child: ChildProcess | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
   /** The signal closes it, in mid-task too. */
-  constructor(signal?: AbortSignal) {
+  constructor(signal?: AbortSignal, options: Options = {}) {
+    this.#options = options;
     signal?.addEventListener('abort', () => this.close());
   }
 
@@ -27,7 +38,7 @@ export class WorkerProcess {
   }
 
   run<T extends keyof Tasks>(task: T, ...args: Parameters<Tasks[T]>): Promise<Awaited<ReturnType<Tasks[T]>>> {
-    const result = this.#queue.then(() => this.#send({ task, args }));
+    const result = this.#queue.then(() => this.#attempt({ task, args }, this.#options.attempts ?? 2));
     this.#queue = result.catch(() => undefined);
     return result as Promise<Awaited<ReturnType<Tasks[T]>>>;
   }
@@ -47,7 +58,7 @@ export class WorkerProcess {
       serialization: 'advanced',
       stdio: 'ignore',
       execArgv: [],
-      env: { ...KEEP_MEMORY, ...process.env },
+      env: { ...KEEP_MEMORY, ...this.#options.env, ...process.env },
     });
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;
@@ -55,19 +66,33 @@ export class WorkerProcess {
     return child.on('exit', forget).on('error', forget);
   }
 
+  async #attempt(request: Request, attempts: number): Promise<unknown> {
+    try {
+      return await this.#send(request);
+    } catch (error) {
+      if (attempts > 1 && error instanceof WorkerStopped && !this.#closed)
+        return this.#attempt(request, attempts - 1);
+      throw error;
+    }
+  }
+
   #send(request: Request): Promise<unknown> {
     if (this.#closed) throw new Error('The worker has been closed.');
     const child = (this.#child ??= this.#start());
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
-      const settle = (reply: Reply): void => {
+      const end = (): void => {
         clearTimeout(timer);
         child.off('message', settle).off('exit', died).off('error', died);
+      };
+      const settle = (reply: Reply): void => {
+        end();
         if ('value' in reply) resolve(reply.value);
         else reject(reply.isProblem ? new Problem(reply.failure) : new Error(reply.failure));
       };
       const died = (): void => {
-        settle({ failure: 'The worker process stopped while it had this file.', isProblem: true });
+        end();
+        reject(new WorkerStopped('The worker process stopped while it had this file.'));
       };
       child.on('message', settle).on('exit', died).on('error', died).send(request);
     });

@@ -8,7 +8,8 @@ import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
 import { GRADER_FEATURES } from './heads.ts';
 import { sum } from 'd3-array';
-import { valuesOfAll } from './values.ts';
+import { awaitValues } from './values.ts';
+import { asGraph, fitsGraph, type Graph } from './graph.ts';
 
 export interface Network {
   card: NetworkCard;
@@ -67,6 +68,21 @@ export function weightBytes({ model, specs }: Network): Buffer {
   return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));
 }
 
+const graphs = new Map<tf.LayersModel, Graph>();
+
+/** By the quickest way that the back end has. A model is always given inputs of one shape. */
+export function predict(model: tf.LayersModel, input: tf.Tensor): tf.Tensor[] {
+  if (!graphs.has(model) && tf.getBackend() === 'tensorflow' && fitsGraph(model))
+    graphs.set(model, asGraph(model, input.shape));
+  return graphs.get(model)?.run(input) ?? [model.predict(input)].flat();
+}
+
+export function disposeOf(model: tf.LayersModel): void {
+  graphs.get(model)?.[Symbol.dispose]();
+  graphs.delete(model);
+  model.dispose();
+}
+
 const loaded = new Map<NetworkTask, Network & { folder: string }>();
 
 /** Keeps one network for each task loaded. A set's networks are disposed of when the next set replaces them. */
@@ -75,21 +91,21 @@ export async function loadNetworks({ folders, cards }: ModelSet): Promise<Networ
     const [old, folder, card] = [loaded.get(task), folders[task], cards[task]];
     const kept = old?.folder === folder && old.card.sha256 === card.sha256;
     loaded.set(task, { ...(kept ? old : await loadNetwork(folder, card)), card, folder });
-    if (!kept) old?.model.dispose();
+    if (old && !kept) disposeOf(old.model);
   }
   return Object.fromEntries(loaded) as Record<NetworkTask, Network & { folder: string }>;
 }
 
 /** The network's outputs for a crop of its own size. The caller disposes of them. */
 export function logitsOf({ card, model }: Network, crop: Planes): tf.Tensor[] {
-  return tf.tidy(() => [model.predict(normalise(crop, card.input))].flat());
+  return tf.tidy(() => predict(model, normalise(crop, card.input)));
 }
 
 /** Each output as chances, channels last. */
-export function chancesOf(network: Network, crop: Planes): Float32Array[] {
-  return valuesOfAll(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
+export function chancesOf(network: Network, crop: Planes): Promise<Float32Array[]> {
+  return awaitValues(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
 }
 
-export function featuresOf(grader: Network, crop: Planes): Float32Array {
-  return valuesOfAll(() => logitsOf(grader, crop))[0];
+export async function featuresOf(grader: Network, crop: Planes): Promise<Float32Array> {
+  return (await awaitValues(() => logitsOf(grader, crop)))[0];
 }

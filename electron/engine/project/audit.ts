@@ -25,3 +25,7 @@ export function auditTrail(db: Database, limit = -1): AuditEntry[] {
     )
     .all(limit);
 }
+
+export function auditLength(db: Database): number {
+  return db.prepare<[], number | null>('SELECT max(id) FROM audit').pluck().get() ?? 0;
+}

@@ -25,6 +25,8 @@ export interface ExportRequest {
 export type JobRequest =
   | { kind: 'analyse' }
   | { kind: 'evaluate' }
+  | { kind: 'check' }
+  | { kind: 'backup'; out: string }
   | ({ kind: 'study' } & StudyRequest)
   | { kind: 'spread'; features: 'network' | 'paper' }
   | ({ kind: 'train'; actor: string } & TrainingRequest)

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { Problem } from '../problem.ts';
+import { LISTINGS } from './listingSchema.ts';
 
 /** People's work is added to and never rewritten. */
 const appendOnly = (table: string): string => `
@@ -226,10 +227,13 @@ export const MIGRATIONS: readonly string[] = [
     request TEXT NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('open', 'done', 'cancelled', 'failed'))
   ) STRICT;
+  CREATE INDEX open_job ON job (id) WHERE state = 'open';
+  ${LISTINGS}
   `,
 ];
 
-export function migrate(db: Database, migrations: readonly string[] = MIGRATIONS): void {
+/** `backUp` is called first, with the old format, if there is anything to change and anything to lose. */
+export function migrate(db: Database, migrations: readonly string[], backUp: (format: number) => void): void {
   const format = db.pragma('user_version', { simple: true }) as number;
   if (format > migrations.length) {
     throw new Problem(
@@ -237,6 +241,7 @@ export function migrate(db: Database, migrations: readonly string[] = MIGRATIONS
         'Update Redfree to open it.',
     );
   }
+  if (format > 0 && format < migrations.length) backUp(format);
   for (let next = format; next < migrations.length; next++) {
     db.transaction(() => {
       db.exec(migrations[next]);

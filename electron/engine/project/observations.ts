@@ -21,13 +21,31 @@ export interface PredictedLayer {
   lesions: Lesion[];
 }
 
+/** An analysis as it is stored. */
+export interface PackedAnalysis {
+  observation: Observation;
+  layers: (PredictedLayer & { deflated: Buffer })[];
+}
+
+/** Slow enough to belong in a worker. */
+export function packAnalysis({ observation, segmentation }: Analysis): PackedAnalysis {
+  if (!segmentation) return { observation, layers: [] };
+  const layers = LAYERS.map((layer) => {
+    const { values, size, square } = segmentation.maps[layer];
+    const lesions = segmentation.lesions.filter((lesion) => lesion.kind === layer);
+    const deflated = deflateSync(values, { level: 3 });
+    return { layer, size, square, threshold: segmentation.thresholds[layer], lesions, deflated };
+  });
+  return { observation, layers };
+}
+
 const OF_PREDICTION = 'observation_id = (SELECT observation_id FROM prediction WHERE id = ?)';
 
 export function saveObservation(
   db: Database,
   photoId: number,
   networks: string,
-  { observation, segmentation }: Analysis,
+  { observation, layers }: PackedAnalysis,
 ): StoredObservation {
   return db.transaction(() => {
     // Training analyses photos too, and may have got there first.
@@ -38,13 +56,8 @@ export function saveObservation(
       .prepare('INSERT INTO observation (photo_id, networks, seen, features) VALUES (?, ?, ?, ?)')
       .run(photoId, networks, JSON.stringify(seen), features && Buffer.from(features.slice().buffer));
     const insert = db.prepare('INSERT INTO observed_layer VALUES (?, ?, ?, ?, ?, ?, ?)');
-    for (const layer of LAYERS) {
-      if (!segmentation) break;
-      const { values, size, square } = segmentation.maps[layer];
-      const lesions = JSON.stringify(segmentation.lesions.filter((lesion) => lesion.kind === layer));
-      const deflated = deflateSync(values, { level: 3 });
-      insert.run(id, layer, size, JSON.stringify(square), segmentation.thresholds[layer], lesions, deflated);
-    }
+    for (const { layer, size, square, threshold, lesions, deflated } of layers)
+      insert.run(id, layer, size, JSON.stringify(square), threshold, JSON.stringify(lesions), deflated);
     return { id: Number(id), observation };
   })();
 }

@@ -42,9 +42,12 @@ export function ensurePatient(db: Database, { identifier, name, birthDate }: Pat
   ) {
     throw new Problem(`Patient ${identifier} is already in the project with another name or date of birth.`);
   }
-  db.prepare(
-    'UPDATE patient SET name = coalesce(name, ?), birth_date = coalesce(birth_date, ?) WHERE id = ?',
-  ).run(name, birthDate, known.id);
+  if ((name && !known.name) || (birthDate && !known.birthDate))
+    db.prepare('UPDATE patient SET name = ?, birth_date = ? WHERE id = ?').run(
+      known.name ?? name,
+      known.birthDate ?? birthDate,
+      known.id,
+    );
   return known.id;
 }
 
@@ -69,4 +72,19 @@ export function bookedWithoutPhotos(db: Database): Booking[] {
        ORDER BY booking.id`,
     )
     .all();
+}
+
+/** Those of the identifiers that have photos other than these. */
+export function knownPatients(
+  db: Database,
+  identifiers: readonly string[],
+  photoIds: readonly number[],
+): string[] {
+  return db
+    .prepare<[string, string], string>(
+      `SELECT DISTINCT identifier FROM patient JOIN visit ON patient.id = patient_id JOIN photo ON visit.id = visit_id
+       WHERE identifier IN (SELECT value FROM json_each(?)) AND photo.id NOT IN (SELECT value FROM json_each(?))`,
+    )
+    .pluck()
+    .all(JSON.stringify(identifiers), JSON.stringify(photoIds));
 }

@@ -82,9 +82,14 @@ export async function storePhoto(folder: string, path: string): Promise<NewPhoto
 
 /** The photo as it was imported, or a Problem: nothing is ever shown or exported under the wrong identity. */
 export async function readOriginal(folder: string, stored: StoredPhoto): Promise<Buffer> {
-  const bytes = await readPhotoFile(originalPath(folder, stored));
-  if (contentHash(bytes) !== stored.hash)
-    throw new Problem("The project's copy of the photo has been altered.");
+  const path = originalPath(folder, stored);
+  const lost = (how: string): Problem =>
+    new Problem(
+      `The project's copy of the photo ${how}. Import the original again: its grades and masks are kept.`,
+    );
+  if (!existsSync(path)) throw lost('is missing');
+  const bytes = await readFile(path);
+  if (contentHash(bytes) !== stored.hash) throw lost('has been altered');
   return bytes;
 }
 

@@ -30,14 +30,13 @@ export function saveFailure(db: Database, photoId: number, reason: string): void
   db.prepare('UPDATE photo SET failure = ? WHERE id = ?').run(reason, photoId);
 }
 
-/** Those after a given photo, oldest first. */
-export function photosAwaiting(db: Database, model: string, after = 0): number[] {
+/** Those after a given photo, oldest first. `seen` is 1 for those that other models have analysed. */
+export function photosAwaiting(db: Database, model: string, after = 0): { id: number; seen: number }[] {
   return db
-    .prepare<[number, string], number>(
-      `SELECT id FROM photo
+    .prepare<[number, string], { id: number; seen: number }>(
+      `SELECT id, EXISTS (SELECT 1 FROM prediction WHERE photo_id = photo.id) AS seen FROM photo
        WHERE id > ? AND NOT EXISTS (SELECT 1 FROM prediction WHERE photo_id = photo.id AND model = ?) ORDER BY id`,
     )
-    .pluck()
     .all(after, model);
 }
 

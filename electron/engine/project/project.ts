@@ -1,38 +1,58 @@
 import Sqlite, { type Database } from 'better-sqlite3';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { codeOf, messageOf, Problem } from '../problem.ts';
-import { migrate } from './migrations.ts';
+import { describeHolder, heldElsewhere, hold, refuseIfHeldElsewhere, release, RENEW_MS } from './holder.ts';
+import { migrate, MIGRATIONS } from './migrations.ts';
 
-const DATABASE = 'project.sqlite';
-/** Only names the holder. The lock itself is SQLite's, which the system frees even after a crash. */
-const HOLDER = 'holder.txt';
+export const DATABASE = 'project.sqlite';
+/** Holds the database as it was before each migration. */
+export const BACKUPS = 'backups';
 
 export interface Project extends Disposable {
   folder: string;
   db: Database;
+  /** Throws, and stops all writing, if another machine has taken the project or a sync has replaced its database. */
+  checkStillHeld: () => void;
 }
 
 export function isProject(folder: string): boolean {
   return existsSync(join(folder, DATABASE));
 }
 
-function connect(folder: string): Database {
+function backUp(db: Database, folder: string, format: number): void {
+  const path = join(folder, BACKUPS, `format-${format}.sqlite`);
+  mkdirSync(join(folder, BACKUPS), { recursive: true });
+  rmSync(`${path}.new`, { force: true });
+  db.prepare('VACUUM INTO ?').run(`${path}.new`);
+  renameSync(`${path}.new`, path);
+}
+
+function connect(folder: string, migrations: readonly string[]): Database {
   const db = new Sqlite(join(folder, DATABASE), { timeout: 1000 });
   try {
-    // Exclusive before WAL: the log then needs no shared memory, which network shares lack.
+    // No write-ahead log: between commits the one file holds everything, so a sync or a copy never parts it from its work.
     for (const pragma of [
       'locking_mode = EXCLUSIVE',
-      'journal_mode = WAL',
+      'journal_mode = TRUNCATE',
       'synchronous = FULL',
+      'fullfsync = ON',
       'foreign_keys = ON',
       'temp_store = MEMORY',
     ]) {
       db.pragma(pragma);
     }
     db.exec('BEGIN EXCLUSIVE; COMMIT');
-    migrate(db);
+    migrate(db, migrations, (format) => backUp(db, folder, format));
     return db;
   } catch (error) {
     db.close();
@@ -40,17 +60,44 @@ function connect(folder: string): Database {
   }
 }
 
-function explain(folder: string, error: unknown): Problem {
-  if (error instanceof Problem) return error;
-  if (codeOf(error) !== 'SQLITE_BUSY')
-    return new Problem(`The project cannot be opened: ${messageOf(error)}.`);
-  const holder = existsSync(join(folder, HOLDER))
-    ? readFileSync(join(folder, HOLDER), 'utf8')
-    : 'another program';
-  return new Problem(`The project is open in ${holder}. Close it there first.`);
+function held(folder: string, db: Database): Project {
+  const identity = (): bigint | undefined =>
+    statSync(join(folder, DATABASE), { bigint: true, throwIfNoEntry: false })?.ino;
+  const opened = identity();
+  let lost = false;
+  function checkStillHeld(): void {
+    lost ||= heldElsewhere(folder) || identity() !== opened;
+    if (!lost) return;
+    db.pragma('query_only = ON');
+    throw new Problem(
+      'The project has been moved, or opened on another machine. Nothing more is saved here: close it, and open it again.',
+    );
+  }
+  hold(folder);
+  const renewal = setInterval(() => {
+    try {
+      checkStillHeld();
+      hold(folder);
+    } catch {
+      // The next write meets the same cause, and reports it.
+    }
+  }, RENEW_MS).unref();
+  return {
+    folder,
+    db,
+    checkStillHeld,
+    [Symbol.dispose]() {
+      clearInterval(renewal);
+      try {
+        release(folder);
+      } finally {
+        db.close();
+      }
+    },
+  };
 }
 
-export function openProject(path: string, { create = false } = {}): Project {
+export function openProject(path: string, { create = false, migrations = MIGRATIONS } = {}): Project {
   const folder = resolve(path);
   try {
     if (!isProject(folder)) {
@@ -59,18 +106,17 @@ export function openProject(path: string, { create = false } = {}): Project {
       if (readdirSync(folder).some((name) => !name.startsWith('.'))) {
         throw new Problem(`${folder} already holds other files. A new project needs an empty folder.`);
       }
-    }
-    const db = connect(folder);
-    writeFileSync(join(folder, HOLDER), `Redfree (process ${process.pid} on ${hostname()})`);
-    return {
-      folder,
-      db,
-      [Symbol.dispose]() {
-        rmSync(join(folder, HOLDER), { force: true });
-        db.close();
-      },
-    };
+    } else accessSync(join(folder, DATABASE), constants.W_OK);
+    // SQLite would open it, and fail only at the first grade.
+    accessSync(folder, constants.W_OK);
+    refuseIfHeldElsewhere(folder);
+    return held(folder, connect(folder, migrations));
   } catch (error) {
-    throw explain(folder, error);
+    if (error instanceof Problem) throw error;
+    throw new Problem(
+      codeOf(error) === 'SQLITE_BUSY'
+        ? `The project is open in ${describeHolder(folder)}. Close it there first.`
+        : `The project cannot be opened: ${messageOf(error)}`,
+    );
   }
 }

@@ -105,13 +105,9 @@ export function getVisit(db: Database, id: number): Visit {
   };
 }
 
-/** Those that have photos. One that lost them all is kept only for its signatures. */
-export function allVisits(db: Database): Visit[] {
-  return db
-    .prepare<[], number>('SELECT DISTINCT visit_id FROM photo ORDER BY visit_id')
-    .pluck()
-    .all()
-    .map((id) => getVisit(db, id));
+/** A visit that lost all its photos is kept only for its signatures, and is not shown. */
+export function hasPhotos(db: Database, visitId: number): boolean {
+  return db.prepare('SELECT 1 FROM photo WHERE visit_id = ?').get(visitId) !== undefined;
 }
 
 export function visitIdOf(db: Database, photoId: number): number {

@@ -19,13 +19,13 @@ export interface WorklistEntry extends Size {
 
 type Row = Omit<WorklistEntry, 'prediction' | 'reads' | 'layers'>;
 
-/** Every photo, or only the one with the given id. */
-export function worklist(db: Database, id?: number): WorklistEntry[] {
+/** A photo that has been erased is left out. */
+export function entriesOf(db: Database, ids: readonly number[]): WorklistEntry[] {
   return db
-    .prepare<{ id?: number }, Row>(
-      `SELECT id, name, width, height, failure FROM photo ${id === undefined ? 'ORDER BY id' : 'WHERE id = :id'}`,
+    .prepare<[string], Row>(
+      'SELECT id, name, width, height, failure FROM photo WHERE id IN (SELECT value FROM json_each(?))',
     )
-    .all({ id })
+    .all(JSON.stringify(ids))
     .map((photo) => ({
       ...photo,
       prediction: shownPrediction(db, photo.id),

@@ -1,11 +1,12 @@
-import { rmSync } from 'node:fs';
+import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit } from '../project/audit.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos, forgetRefusedFiles } from '../project/photos.ts';
-import type { Project } from '../project/project.ts';
+import { BACKUPS, type Project } from '../project/project.ts';
 import { getVisit } from '../project/visits.ts';
 import { forgetInComparisons } from '../project/modelVersions.ts';
+import { updateListings } from './listings.ts';
 
 /** Removes a visit's patient with all their visits, or the visit alone if it has none, and leaves no trace in the folder. */
 export function erasePatient({ db, folder }: Project, visitId: number, actor: string): void {
@@ -18,12 +19,14 @@ export function erasePatient({ db, folder }: Project, visitId: number, actor: st
       .pluck()
       .all(visitId, patientId),
   );
-  const photos = allPhotos(db);
-  const stillUsed = new Set(photos.filter(({ id }) => !theirs.has(id)).map(({ hash }) => hash));
+  const stillUsed = new Set(
+    allPhotos(db).flatMap((photo) => (theirs.has(photo.id) ? [] : originalPath(folder, photo))),
+  );
   // Files first: if this is cut short, the patient is still listed, and can be erased again.
-  for (const photo of photos)
-    if (!stillUsed.has(photo.hash)) rmSync(originalPath(folder, photo), { force: true });
-  rmSync(join(folder, 'cache'), { recursive: true, force: true });
+  // A crash during an import can have left a copy that no record names, so all such go too.
+  for (const entry of globSync('photos/*/*', { cwd: folder }))
+    if (!stillUsed.has(join(folder, entry))) rmSync(join(folder, entry), { force: true, recursive: true });
+  for (const name of ['cache', BACKUPS]) rmSync(join(folder, name), { recursive: true, force: true });
   db.transaction(() => {
     db.prepare('DELETE FROM visit WHERE id = ?').run(visitId);
     db.prepare('DELETE FROM patient WHERE id = ?').run(patientId);
@@ -31,9 +34,11 @@ export function erasePatient({ db, folder }: Project, visitId: number, actor: st
     // Both hold file names, which can name the patient.
     forgetRefusedFiles(db);
     db.exec('DELETE FROM job');
+    updateListings(db);
+    // The search index only marks what is deleted.
+    db.exec("INSERT INTO visit_search (visit_search) VALUES ('rebuild')");
     audit(db, actor, `Erased a patient and their photos (${theirs.size})`, visitId);
   })();
-  // Deleted rows linger in free pages and in the log until both are rewritten.
+  // Deleted rows linger in free pages until the file is rewritten.
   db.exec('VACUUM');
-  db.pragma('wal_checkpoint(TRUNCATE)');
 }

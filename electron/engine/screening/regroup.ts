@@ -1,12 +1,11 @@
 // Puts photos under patients, visits and eyes.
 import type { Database } from 'better-sqlite3';
 import type { Eye } from '../../../shared/screening/eye.ts';
-import { pairWithBookings, proposeGroups, type Group } from '../../../shared/screening/grouping.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
-import { bookedWithoutPhotos, ensurePatient } from '../project/patients.ts';
-import { allVisits, getVisit, visitIdOf } from '../project/visits.ts';
+import { ensurePatient } from '../project/patients.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
 
 export function setEye(db: Database, photoId: number, eye: Eye | null): void {
   db.prepare('UPDATE photo SET eye = ? WHERE id = ?').run(eye, photoId);
@@ -55,9 +54,11 @@ export function placeInVisit(
     }
     if (changed) audit(db, actor, 'Set the patient and date', target);
     // A mistyped identifier must not linger where nobody could find it to erase it.
-    db.exec(
-      'DELETE FROM patient WHERE id NOT IN (SELECT patient_id FROM visit WHERE patient_id NOTNULL UNION SELECT patient_id FROM booking)',
-    );
+    for (const old of [before, ...from])
+      db.prepare(
+        `DELETE FROM patient WHERE id = :id AND NOT EXISTS (SELECT 1 FROM visit WHERE patient_id = :id)
+           AND NOT EXISTS (SELECT 1 FROM booking WHERE patient_id = :id)`,
+      ).run({ id: old.patientId });
   })();
 }
 
@@ -82,9 +83,4 @@ export function identify(
   }
   placeInVisit(db, [photoId], patient, date, actor);
   return true;
-}
-
-export function proposals(db: Database): Group[] {
-  const loose = allVisits(db).filter(({ confirmed, signatures }) => !confirmed && signatures.length === 0);
-  return pairWithBookings(proposeGroups(loose.flatMap(({ fields }) => fields)), bookedWithoutPhotos(db));
 }

@@ -26,12 +26,14 @@ export interface VisitSummary {
   /** Whether it waits for a read that this grader may give. */
   mine: boolean;
   outcome: Outcome | null;
-  /** Only for ordering, so that urgent visits come first even where the model's answer is hidden. */
-  risk: number;
   model: ReturnType<typeof modelOpinion> | null;
 }
 
-function warningsOf({ fields }: Visit): string[] {
+export function riskOf({ fields }: Visit): number {
+  return Math.max(...fields.map(({ prediction }) => risk(prediction?.findings ?? null)));
+}
+
+export function warningsOf({ fields }: Visit): string[] {
   return fields.flatMap(({ name, statedEye, suggestedEye, repeated }) => [
     ...(statedEye && suggestedEye && statedEye !== suggestedEye
       ? [`${name} is said to be a ${statedEye} eye, but looks like a ${suggestedEye} one.`]
@@ -42,7 +44,6 @@ function warningsOf({ fields }: Visit): string[] {
 
 export function summarise(visit: Visit, policy: Policy, grader: string | null): VisitSummary {
   const { id, patient, date, fields, standing } = visit;
-  const findings = fields.map(({ prediction }) => prediction?.findings ?? null);
   return {
     id,
     identifier: patient?.identifier ?? null,
@@ -53,7 +54,6 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
     status: standing.status,
     mine: stageFor(standing, grader) === standing.status,
     outcome: standing.final?.outcome ?? null,
-    risk: Math.max(...findings.map(risk)),
     model: maySeeModel(visit, policy, grader) ? modelOpinion(fields) : null,
   };
 }

@@ -1,24 +1,14 @@
 // The only code in the engine that uses the network, and only `redfree setup` runs it.
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { APP_FOLDER, DOWNLOADS_FOLDER } from '../locations.ts';
+import manifest from '../../../package.json' with { type: 'json' };
+import { ADDED_PACKAGES, cacheFolder, packageFolder, TENSORFLOW_PACKAGE } from '../locations.ts';
 import { Problem } from '../problem.ts';
 
 /** Later builds need a newer C++ library than Debian 12 has. */
 const CONDA_VERSION = '2.15.0';
 const CONDA_CLIENTS = ['micromamba', 'mamba', 'conda'];
-
-const require = createRequire(import.meta.url);
-
-function packageFolder(name: string): string {
-  try {
-    return dirname(require.resolve(`${name}/package.json`));
-  } catch {
-    throw new Problem(`the package ${name} is missing: run \`npm install --ignore-scripts\``);
-  }
-}
 
 function run(what: string, command: string, args: string[], options: SpawnSyncOptions = {}): void {
   const { status, stderr, error } = spawnSync(command, args, { timeout: 30 * 60_000, ...options });
@@ -27,18 +17,45 @@ function run(what: string, command: string, args: string[], options: SpawnSyncOp
   throw new Problem(`${what} failed (${(lines.find((line) => /error:/i.test(line)) ?? lines[0]).trim()})`);
 }
 
+function addPackage(): void {
+  mkdirSync(ADDED_PACKAGES, { recursive: true });
+  writeFileSync(
+    join(ADDED_PACKAGES, 'package.json'),
+    JSON.stringify({ dependencies: manifest.optionalDependencies }),
+  );
+  // Through a shell, since on Windows npm is a script.
+  run('npm install', 'npm install --ignore-scripts --no-audit --no-fund --no-global', [], {
+    cwd: ADDED_PACKAGES,
+    shell: true,
+  });
+  // It brings its own tfjs, and must use Redfree's.
+  const scope = join(ADDED_PACKAGES, 'node_modules', '@tensorflow');
+  for (const name of readdirSync(scope))
+    if (!TENSORFLOW_PACKAGE.endsWith(name)) rmSync(join(scope, name), { recursive: true });
+}
+
+function bindingPackage(): string {
+  try {
+    return packageFolder(TENSORFLOW_PACKAGE);
+  } catch {
+    addPackage();
+    return join(ADDED_PACKAGES, 'node_modules', TENSORFLOW_PACKAGE);
+  }
+}
+
 function fromOwnDownload(): void {
-  const PATH = [dirname(process.execPath), join(APP_FOLDER, 'node_modules', '.bin'), process.env.PATH];
+  const cwd = bindingPackage();
+  const PATH = [dirname(process.execPath), join(cwd, '..', '..', '.bin'), process.env.PATH];
   run('the download', process.execPath, [join('scripts', 'install.js'), 'gpu', 'download'], {
-    cwd: packageFolder('@tensorflow/tfjs-node-gpu'),
+    cwd,
     env: { ...process.env, PATH: PATH.join(delimiter) },
   });
 }
 
 function fromCondaForge(): void {
   if (process.platform === 'win32') throw new Problem('conda-forge has no libtensorflow for Windows');
-  const tfjs = packageFolder('@tensorflow/tfjs-node-gpu');
-  const prefix = join(DOWNLOADS_FOLDER, `libtensorflow-${CONDA_VERSION}`);
+  const tfjs = bindingPackage();
+  const prefix = join(cacheFolder(), `libtensorflow-${CONDA_VERSION}`);
   const done = join(prefix, 'complete');
   if (!existsSync(done)) {
     const client = CONDA_CLIENTS.find((name) => spawnSync(name, ['--version']).status === 0);
@@ -54,6 +71,8 @@ function fromCondaForge(): void {
     ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : []),
     ...[`-I${join(prefix, 'include')}`, `-I${join(packageFolder('node-api-headers'), 'include')}`],
     ...['tfjs_backend.cc', 'tfjs_binding.cc'].map((name) => join(tfjs, 'binding', name)),
+    // The first is where TensorFlow's own download puts its libraries, and so where an installer's go.
+    '-Wl,-rpath,$ORIGIN/../../deps/lib',
     ...[`-L${libraries}`, `-Wl,-rpath,${libraries}`, '-ltensorflow', '-ltensorflow_framework'],
     ...['-o', join(output, 'tfjs_binding.node')],
   ]);

@@ -23,15 +23,19 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
   const env = { ...process.env, REDFREE_HOME: folder.path('home') };
   const app = await _electron.launch({ executablePath, args, env });
   const page = await app.firstWindow();
-  const holder = folder.path('home/Clinic/holder.txt');
-  const enginePid = () => Number(/process (\d+)/.exec(readFileSync(holder, 'utf8'))?.[1]);
+  const holder = folder.path('home/Clinic/holder.json');
+  const enginePid = () => Number(/"process":(\d+)/.exec(readFileSync(holder, 'utf8'))?.[1]);
 
   await test.step('import through the native dialog, view and grade', async () => {
     await page.getByRole('button', { name: 'New project' }).click();
     await answer(page, 'Project name', 'Clinic');
     await chooseInDialogs(app, folder.path('card'));
+    const awake = () =>
+      app.evaluate(({ powerSaveBlocker }) => [0, 1, 2, 3].some((id) => powerSaveBlocker.isStarted(id)));
     await page.getByRole('button', { name: 'Import folder' }).click();
+    await expect.poll(awake).toBe(true);
     await expect(rowsOf(page)).toHaveText([/eye.jpg.*[01] ·/]);
+    await expect.poll(awake).toBe(false);
     await photoShown(page);
     await page.keyboard.press('2');
     await answer(page, 'Your name', 'Grader A');

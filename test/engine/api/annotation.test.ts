@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { sample } from '../../support/pictures.ts';
+import { everyPhoto } from '../../support/lists.ts';
 
 test('gestures are stored once, in order and whole, and analysis leaves them alone', async () => {
   using folder = scratch({ 'eye.jpg': await sample().jpeg().toBuffer() });
@@ -44,7 +45,7 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
   engine.workstation.current?.project.db.exec("UPDATE prediction SET model = 'earlier'");
   await api.project.analyse.mutate();
   await engine.idle();
-  expect((await api.project.worklist.query()).entries[0].prediction?.id).toBe(2);
+  expect((await everyPhoto(api)).entries[0].prediction?.id).toBe(2);
   expect(await stored()).toEqual(before);
 
   await api.project.evaluate.mutate();

@@ -7,6 +7,9 @@ import { appRouter } from '../../../electron/engine/api/router.ts';
 import { startEngine, tokenOf } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { blank } from '../../support/pictures.ts';
+import { everyPhoto } from '../../support/lists.ts';
+import { addJob } from '../../../electron/engine/project/jobRecords.ts';
+import { openProject } from '../../../electron/engine/project/project.ts';
 
 const folder = scratch({
   'home/card/1.png': await blank(1),
@@ -18,6 +21,7 @@ const engine = await startEngine(folder.path('home'));
 const { api } = engine;
 await api.createProject.mutate({ parent: folder.path('home'), name: 'p' });
 await api.project.import.mutate([folder.path('home/card')]);
+await api.setGrader.mutate('A');
 await engine.idle();
 afterAll(() => {
   engine.server.close();
@@ -95,7 +99,16 @@ test('folders that were not granted stay shut, by any route', async () => {
   ]) {
     await expect(api.browse.query(path)).rejects.toThrow(/not been given access/);
     await expect(api.project.import.mutate([path])).rejects.toThrow(/not been given access/);
-    await expect(api.openProject.mutate(path)).rejects.toThrow(/not been given access/);
+    for (const call of [
+      () => api.openProject.mutate(path),
+      () => api.project.export.mutate({ format: 'grades', parent: path, partial: false }),
+      () => api.project.backUp.mutate(path),
+      () => api.models.export.mutate({ version: null, parent: path }),
+      () => api.models.import.mutate(path),
+      () => api.methods.export.mutate({ method: 'wang', parent: path }),
+      () => api.screening.watch.mutate(path),
+    ])
+      await expect(call()).rejects.toThrow(/not been given access/);
     await expect(api.createProject.mutate({ parent: path, name: 'x' })).rejects.toThrow(
       /not been given access/,
     );
@@ -104,7 +117,7 @@ test('folders that were not granted stay shut, by any route', async () => {
     /name cannot/,
   );
   expect(existsSync(folder.path('x'))).toBe(false);
-  expect(await api.project.worklist.query()).toMatchObject({
+  expect(await everyPhoto(api)).toMatchObject({
     entries: [{ name: '1.png' }],
     refused: [{ name: 'link' }],
   });
@@ -124,4 +137,16 @@ test('a window left on another project cannot reach this one', async () => {
       /has been closed/,
     );
   }
+});
+
+test('a project from elsewhere cannot name places to read or write in its unfinished jobs', async () => {
+  {
+    using foreign = openProject(folder.path('home/foreign'), { create: true });
+    addJob(foreign.db, { kind: 'import', paths: [folder.path('private')] });
+    addJob(foreign.db, { kind: 'export', format: 'grades', out: folder.path('private/export') });
+    addJob(foreign.db, { kind: 'backup', out: folder.path('private/backup') });
+  }
+  await api.openProject.mutate(folder.path('home/foreign'));
+  await engine.idle();
+  expect([(await everyPhoto(api)).entries, readdirSync(folder.path('private'))]).toEqual([[], ['2.png']]);
 });

@@ -7,7 +7,8 @@ import { modelsOf } from '../../../electron/engine/project/modelVersions.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
 import { available } from '../../../scripts/tools.ts';
 import { EMPTY } from '../../../shared/masks/mask.ts';
-import { startEngine } from '../../support/engine.ts';
+import { childrenOf } from '../../support/cli.ts';
+import { startEngine, until } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { rectangle } from '../../support/masks.ts';
 import { sample } from '../../support/pictures.ts';
@@ -22,7 +23,7 @@ const native = available(
 );
 
 test.runIf(native)(
-  'fine-tuning goes on from its checkpoint when the project is opened again, and a cancelled one leaves none',
+  'fine-tuning goes on from its checkpoint when the project is opened again or its worker dies, and a cancelled one leaves none',
   async () => {
     using folder = scratch();
     const size = { width: 500, height: 500 };
@@ -63,7 +64,10 @@ test.runIf(native)(
     const begun = points();
     await api.closeProject.mutate();
     await api.openProject.mutate(folder.path('p'));
+    await until(() => points().length > begun.length);
+    for (const pid of childrenOf(process.pid)) if (pid !== worker.pid) process.kill(pid, 'SIGKILL');
     await engine.idle();
+    expect(problems).toEqual([]);
     const { versions, inUse } = await api.models.list.query();
     expect(versions).toMatchObject([{ report: { metric: 'Dice', labels: { training: 2, heldOut: 1 } } }]);
     expect(versions[0].report?.curves.points.slice(0, begun.length)).toEqual(begun);

@@ -11,6 +11,8 @@ import { openProject } from '../../../electron/engine/project/project.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { blank } from '../../support/pictures.ts';
+import { everyPhoto } from '../../support/lists.ts';
+import { Analysts } from '../../../electron/engine/jobs/analysts.ts';
 
 const models = readModelSet(BUNDLED_MODELS);
 
@@ -20,22 +22,35 @@ async function card(count: number) {
   return folder;
 }
 
-test("a worker's crash fails one photo, which the next run tries again; an open photo goes first", async () => {
-  using folder = await card(4);
-  using project = openProject(folder.path('p'), { create: true });
+async function imported(count: number) {
+  const folder = await card(count);
+  const project = openProject(folder.path('p'), { create: true });
   using worker = new WorkerProcess();
   await importFiles({ project, worker }, [folder.path('card')]);
+  return { project, [Symbol.dispose]: () => [project, folder].forEach((each) => each[Symbol.dispose]()) };
+}
+
+const killAll = ({ pids }: Analysts) => pids.forEach((pid) => process.kill(pid, 'SIGKILL'));
+
+test("a worker's crash costs no photo, and an open photo goes first", async () => {
+  using held = await imported(6);
+  using analysts = new Analysts();
   const order: number[] = [];
-  const onProgress = (done: number) => {
-    if (done === 1 && worker.pid) process.kill(worker.pid, 'SIGKILL');
+  const onPhoto = (id: number) => order.push(id) === 1 && killAll(analysts);
+  const summary = await analyseProject({ ...held, onPhoto }, { models, analysts, urgent: () => [6, 5] });
+  expect(order[0]).toBeGreaterThanOrEqual(5);
+  expect(summary).toEqual({ analysed: 6, failed: [] });
+});
+
+test('a file that crashes every worker fails alone', async () => {
+  using analysts = new Analysts();
+  const crash = async (worker: WorkerProcess) => {
+    const killer = setInterval(() => killAll(analysts), 20);
+    killAll(analysts);
+    return worker.run('backend').finally(() => clearInterval(killer));
   };
-  const first = await analyseProject(
-    { project, worker, onProgress, onPhoto: (id) => order.push(id) },
-    { models, urgent: () => [3] },
-  );
-  expect(order).toEqual([3, 1, 2, 4]);
-  expect(first).toMatchObject({ analysed: 3, failed: [{ name: '1.png' }] });
-  expect(await analyseProject({ project, worker }, { models })).toEqual({ analysed: 1, failed: [] });
+  expect(await analysts.analyse(0, models, crash)).toMatch(/worker process stopped/);
+  expect(await analysts.analyse(0, models, (worker) => worker.run('backend'))).toHaveProperty('backend');
 });
 
 test('an altered copy is never analysed, and importing again mends it without adding a photo', async () => {
@@ -44,21 +59,20 @@ test('an altered copy is never analysed, and importing again mends it without ad
   using worker = new WorkerProcess();
   await importFiles({ project, worker }, [folder.path('card')]);
   writeFileSync(originalPath(project.folder, getPhoto(project.db, 1)), await blank(9));
-  expect((await analyseProject({ project, worker }, { models })).failed[0].reason).toMatch(/has changed/);
+  expect((await analyseProject({ project }, { models })).failed[0].reason).toMatch(/has been altered/);
   expect(await importFiles({ project, worker }, [folder.path()])).toMatchObject({
     added: 0,
     known: 2,
     refused: [],
   });
-  expect(await analyseProject({ project, worker }, { models })).toEqual({ analysed: 1, failed: [] });
+  expect(await analyseProject({ project }, { models })).toEqual({ analysed: 1, failed: [] });
 });
 
 test('a cancelled analysis stays stopped; an interrupted one resumes, even after the project is moved', async () => {
   using folder = await card(3);
   using engine = await startEngine(folder.path());
   const { api, workstation } = engine;
-  const analysed = async () =>
-    (await api.project.worklist.query()).entries.filter((entry) => entry.prediction).length;
+  const analysed = async () => (await everyPhoto(api)).entries.filter((entry) => entry.prediction).length;
   await api.createProject.mutate({ parent: folder.path(), name: 'p' });
   const open = workstation.current;
   assert(open);
@@ -67,7 +81,7 @@ test('a cancelled analysis stays stopped; an interrupted one resumes, even after
   });
   await api.project.import.mutate([folder.path('card')]);
   await engine.idle();
-  expect((await api.project.worklist.query()).entries).toHaveLength(3);
+  expect((await everyPhoto(api)).entries).toHaveLength(3);
   expect(await analysed()).toBe(0);
 
   open.analyse();

@@ -60,7 +60,7 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   ];
   expect(shown()).toEqual([bundled.version, false]);
   // The photos are stand-ins, so a network that ran again would find no retina in them.
-  await analyseProject({ project, worker }, { models });
+  await analyseProject({ project }, { models });
   expect(shown()).toEqual([models.version, expect.stringContaining('retinopathy')]);
   const [parts, seen] = [learningParts(db), hasSeen(models)];
   expect(allPhotos(db).map(({ hash }) => seen(hash, ['grade']))).toEqual(

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { assert, describe, expect, test } from 'vitest';
+import { assert, describe, expect, test, vi } from 'vitest';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop } from '../../../electron/engine/imaging/retina.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../../electron/engine/locations.ts';
@@ -10,16 +10,11 @@ import type { Card } from '../../../electron/engine/networks/cards.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { NETWORKS, TASKS } from '../../../shared/models.ts';
 import { filesUnder } from '../../support/projects.ts';
-import { loadNetworks, logitsOf, weightBytes } from '../../../electron/engine/networks/network.ts';
-import { normalise, type Planes } from '../../../electron/engine/networks/normalise.ts';
+import { loadNetworks, weightBytes } from '../../../electron/engine/networks/network.ts';
+import { errorsOf, pattern, referenceOf } from '../../../electron/engine/networks/reference.ts';
 import { available } from '../../../scripts/tools.ts';
-import type { Square } from '../../../shared/geometry.ts';
 import { scratch } from '../../support/files.ts';
-
-interface Probe {
-  step: number;
-  values: number[];
-}
+import { glance } from '../../../electron/engine/networks/trial.ts';
 
 const models = readModelSet(BUNDLED_MODELS);
 const networks = await loadNetworks(models);
@@ -33,33 +28,10 @@ test.runIf(available(native, 'native TensorFlow', 'Run `npm run redfree -- setup
   },
 );
 
-/** The mean error, as a share of the values' mean size. */
-function error(tensor: tf.Tensor, { step, values }: Probe) {
-  const found = tensor.dataSync();
-  tensor.dispose();
-  return (
-    values.reduce((s, v, i) => s + Math.abs(v - found[i * step]), 0) /
-    values.reduce((s, v) => s + Math.abs(v), 0)
-  );
-}
-
-function pattern(size: number) {
-  const at = (i: number) => [i % size, Math.floor(i / size)];
-  const inside = new Uint8Array(size * size).map((_, i) => (at(i)[0] + at(i)[1] > size / 4 ? 255 : 0));
-  const pixels = new Uint8Array(size * size * 3).map((_, i) => {
-    const [c, x, y] = [i % 3, ...at(Math.floor(i / 3))];
-    return 160 - 60 * c + (((x * (c + 2) + y * 3) >> 4) % 23) + ((x * y) % 5);
-  });
-  return { pixels, inside };
-}
-
 // reference.json is written by the recipe, from PyTorch and its own preprocessing.
 describe.each(NETWORKS)('%s matches the recipe', (task) => {
-  const text = readFileSync(join(BUNDLED_MODELS, task, 'reference.json'), 'utf8');
-  const reference = JSON.parse(text) as { square: Square; sample: Probe[]; pattern: Probe[] };
+  const reference = referenceOf(task);
   const { input } = networks[task].card;
-  const errors = (crop: Planes, probes: Probe[]) =>
-    [normalise(crop, input), ...logitsOf(networks[task], crop)].map((tensor, i) => error(tensor, probes[i]));
 
   test('and is saved again as it was read', () => {
     expect(weightBytes(networks[task]).equals(readFileSync(join(BUNDLED_MODELS, task, 'weights.bin')))).toBe(
@@ -67,8 +39,8 @@ describe.each(NETWORKS)('%s matches the recipe', (task) => {
     );
   });
 
-  test('on the same bytes, to the precision of float16 weights', () => {
-    const [ofInput, ...ofOutputs] = errors(pattern(input.size), reference.pattern);
+  test('on the same bytes, to the precision of float16 weights', async () => {
+    const [ofInput, ...ofOutputs] = await errorsOf(networks[task], pattern(input.size), reference.pattern);
     expect(ofInput).toBeLessThan(0.003);
     expect(Math.max(...ofOutputs)).toBeLessThan(0.02);
   });
@@ -81,7 +53,7 @@ describe.each(NETWORKS)('%s matches the recipe', (task) => {
       expect(Math.abs(found.square[key] - reference.square[key])).toBeLessThan(3);
     const retina = { ...found, square: reference.square };
     const crop = await scaleCrop(cutSquare(photo, retina.square), retina, input.size);
-    expect(Math.max(...errors(crop, reference.sample))).toBeLessThan(0.1);
+    expect(Math.max(...(await errorsOf(networks[task], crop, reference.sample)))).toBeLessThan(0.1);
   });
 });
 
@@ -107,4 +79,14 @@ test('models that are altered, untrained or for something else never load', asyn
   expect(withCard({ results: [] }).version).toBe(models.version);
   folder.write('field/weights.bin', readFileSync(folder.path('field/weights.bin')).reverse());
   await expect(loadNetworks(withCard({}))).rejects.toThrow(/not the ones that its card describes/);
+});
+
+test('a back end that computes wrongly fails its trial', async () => {
+  await glance();
+  const kernel = tf.getKernel(tf.Multiply, tf.getBackend());
+  const faulty = vi
+    .spyOn(kernel, 'kernelFunc')
+    .mockImplementation(tf.getKernel(tf.Add, tf.getBackend()).kernelFunc);
+  await expect(glance()).rejects.toThrow(/wrong results/);
+  faulty.mockRestore();
 });

@@ -1,17 +1,26 @@
 import Sqlite from 'better-sqlite3';
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { migrate, MIGRATIONS } from '../../../electron/engine/project/migrations.ts';
+import { MIGRATIONS } from '../../../electron/engine/project/migrations.ts';
 import { addPhoto } from '../../../electron/engine/project/photos.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
 import { addRead, readsOf } from '../../../electron/engine/project/reads.ts';
 import { redfree, serve } from '../../support/cli.ts';
 import { scratch } from '../../support/files.ts';
 
-test('a migration that fails leaves the project as it was', () => {
-  const db = new Sqlite(':memory:');
-  expect(() => migrate(db, [...MIGRATIONS, 'DROP TABLE job; NONSENSE'])).toThrow(/syntax/);
-  expect(db.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
-  expect(db.prepare('SELECT * FROM job').all()).toEqual([]);
+test('a project is backed up before a migration, and one that fails leaves it as it was', () => {
+  using folder = scratch();
+  openProject(folder.path(), { create: true })[Symbol.dispose]();
+  const backup = folder.path('backups', `format-${MIGRATIONS.length}.sqlite`);
+  expect(existsSync(backup)).toBe(false);
+  const then = (next: string) => openProject(folder.path(), { migrations: [...MIGRATIONS, next] });
+  expect(() => then('DROP TABLE job; NONSENSE')).toThrow(/syntax/);
+  using project = then('DROP TABLE job');
+  expect(() => project.db.prepare('SELECT * FROM job')).toThrow(/no such table/);
+  const before = new Sqlite(backup);
+  expect(before.pragma('user_version', { simple: true })).toBe(MIGRATIONS.length);
+  expect(before.prepare('SELECT * FROM job').all()).toEqual([]);
+  before.close();
 });
 
 test('a project from a newer Redfree is refused', () => {

@@ -5,6 +5,7 @@ import { bothEyes, clinic } from '../../support/clinic.ts';
 import { dicomFile } from '../../support/dicom.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 import { visitRead } from '../../support/reads.ts';
+import { everyPhoto } from '../../support/lists.ts';
 
 type Day = Awaited<ReturnType<typeof clinic>>;
 const grouping = async (day: Day) =>
@@ -27,10 +28,10 @@ test('DICOM tags and tables group at once, names only when confirmed, and a repe
     ['7', '2026-03-05', 'left'],
   ];
   expect(await grouping(day)).toEqual([...stated, [null, null, 'left'], [null, null, 'right']]);
-  await day.api.screening.regroup.mutate((await day.api.screening.intake.query()).proposals);
+  await day.api.screening.regroup.mutate((await day.api.screening.intake.query('')).proposals);
   await day.bring('in');
   expect(await grouping(day)).toEqual([...stated, ['15', null, 'left,right']]);
-  expect((await day.api.project.worklist.query()).refused).toEqual([]);
+  expect((await everyPhoto(day.api)).refused).toEqual([]);
 });
 
 test('one identifier with two names is not merged, and one picture under two patients is flagged', async () => {
@@ -40,10 +41,10 @@ test('one identifier with two names is not merged, and one picture under two pat
     'in/a/left.png': await photo(1),
     'in/b/left.png': await photo(1),
   });
-  expect((await day.api.project.worklist.query()).refused).toMatchObject([
+  expect((await everyPhoto(day.api)).refused).toMatchObject([
     { name: '2.dcm', reason: expect.stringContaining('another name') as unknown },
   ]);
-  await day.api.screening.regroup.mutate((await day.api.screening.intake.query()).proposals);
+  await day.api.screening.regroup.mutate((await day.api.screening.intake.query('')).proposals);
   expect((await day.visits()).map(({ identifier, warnings }) => [identifier, warnings.length])).toEqual([
     ['5', 0],
     [null, 0],
@@ -64,14 +65,14 @@ test("a card's visits are proposed from capture times, against the clinic's list
     'in/IMG_0003.JPG': await shot(3, '09:20:00'),
     'in/list.csv': 'patient,date\n01,2026-03-04\n02,2026-03-04\n03,2026-03-05\n',
   });
-  const { proposals } = await day.api.screening.intake.query();
+  const { proposals } = await day.api.screening.intake.query('');
   expect(proposals).toMatchObject([
     { patient: '01', photoIds: [1, 2] },
     { patient: '02', photoIds: [3] },
   ]);
   expect((await day.visits()).map(({ identifier }) => identifier)).toEqual([null, null, null]);
   await day.api.screening.regroup.mutate(proposals);
-  expect(await day.api.screening.intake.query()).toMatchObject({
+  expect(await day.api.screening.intake.query('')).toMatchObject({
     proposals: [],
     booked: [{ identifier: '03' }],
   });
@@ -79,7 +80,7 @@ test("a card's visits are proposed from capture times, against the clinic's list
 
 test('a watched folder takes a file once it is whole', async () => {
   using day = await clinic(bothEyes('1', 10));
-  const listed = () => day.api.project.worklist.query();
+  const listed = () => everyPhoto(day.api);
   mkdirSync(day.folder.path('camera'));
   await day.api.screening.watch.mutate(day.folder.path('camera'));
   const bytes = await photo(1);

@@ -4,6 +4,7 @@ import { bothEyes, clinic } from '../../support/clinic.ts';
 import { dicomFile } from '../../support/dicom.ts';
 import { visitRead } from '../../support/reads.ts';
 import { graded } from '../../support/findings.ts';
+import { everyPhoto } from '../../support/lists.ts';
 
 const [healthy, moderate, severe] = [
   visitRead(),
@@ -55,7 +56,7 @@ test('a second read is blind and by another grader, and a third settles a disagr
     await day.viewAs('B'),
     await day.visits(),
     await screening.quality.query(),
-    await project.worklist.query(),
+    await everyPhoto(day.api),
   ];
   expect(JSON.stringify(seenByB)).not.toMatch(/typedGrade|first thoughts|Urgent|severe/);
   expect(await day.sign('B', healthy)).toMatchObject({ status: 'arbitration', stage: null });

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';
@@ -42,11 +43,26 @@ function refuseToReplace(out: string, names: string[]): void {
     );
 }
 
+const listOf = (format: string): string => `${format}-left-out.csv`;
+const finishedIn = (out: string, format: string): string => join(out, `.finished-${format}`);
+
+/** Moves a whole export into its place, from wherever a crash left that. Returns whether it is there. */
+export async function finishExport({ out, format }: ExportRequest): Promise<boolean> {
+  const folder = finishedIn(out, format);
+  if (existsSync(folder)) {
+    for (const name of await readdir(folder)) await rename(join(folder, name), join(out, name));
+    await rm(folder, { recursive: true });
+  }
+  return existsSync(join(out, listOf(format)));
+}
+
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
   const { format, photoIds } = request;
-  const [out, list] = [resolve(request.out), `${format}-left-out.csv`];
+  const [out, list] = [resolve(request.out), listOf(format)];
+  await finishExport(request);
   refuseToReplace(out, [list]);
-  const photos = allPhotos(job.project.db).filter(({ id }) => photoIds?.includes(id) ?? true);
+  const chosen = photoIds && new Set(photoIds);
+  const photos = allPhotos(job.project.db).filter(({ id }) => chosen?.has(id) ?? true);
   // Written aside and moved in whole: in an export cut short, a missing mask would read as "no lesion".
   const folder = join(out, `.unfinished-${format}`);
   await rm(folder, { recursive: true, force: true });
@@ -67,10 +83,12 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     for (const [done, photo] of photos.entries()) {
       job.onProgress?.(done, photos.length);
       const files = await Promise.resolve(exporter.add(photo)).catch(keepProblem);
+      // Some formats never wait for anything, and the API must go on answering.
+      await setImmediate();
       job.signal?.throwIfAborted();
       // Some of its masks may be written and others not, so the whole export is given up.
       if (files instanceof Problem)
-        throw new Problem(`${photo.name} could not be exported. ${files.message}`);
+        throw new Problem(`A photo could not be exported. ${files.message} Checking the project names it.`);
       names.push(...files.map((path) => ({ file: photo.name, exported_as: path.replaceAll(sep, '/') })));
       summary.exported += Math.min(1, files.length);
     }
@@ -83,9 +101,9 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
       join(folder, list),
       toCsv(anonymous ? ['left_out', 'reason'] : ['file', 'left_out', 'reason'], summary.leftOut),
     );
-    const made = await readdir(folder);
-    refuseToReplace(out, made);
-    for (const name of made) await rename(join(folder, name), join(out, name));
+    refuseToReplace(out, await readdir(folder));
+    await rename(folder, finishedIn(out, format));
+    await finishExport(request);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { toCsv, type Cell } from '../../formats/csv.ts';
 import { writeSheet } from '../../formats/xlsx.ts';
 import { auditTrail } from '../../project/audit.ts';
-import { allVisits, getVisit, visitIdOf } from '../../project/visits.ts';
+import { getVisit, visitIdOf } from '../../project/visits.ts';
 import { photoLabel } from '../../screening/photoLabel.ts';
-import { REFERRAL_COLUMNS, referralList } from '../../screening/referrals.ts';
+import { REFERRAL_COLUMNS, referralList } from '../../screening/referralList.ts';
 import type { ExportContext, Exporter } from './exporter.ts';
 
 const GRADE_COLUMNS = [
@@ -35,7 +35,7 @@ export async function writeTables(
 
 /** Always of the whole project: a list of some visits would look like a list of all. */
 export async function writeReferrals({ project, folder }: ExportContext): Promise<void> {
-  const { rows, note, complete } = referralList(allVisits(project.db));
+  const { rows, note, complete } = await referralList(project.db);
   const table = rows.map((row): Row =>
     Object.fromEntries(REFERRAL_COLUMNS.map((column) => [column, row[column]])),
   );

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
 import { isPassedOver, isTable, maskNameOf } from '../../formats/datasets/roles.ts';
-import { listFiles, type FoundFile, type ListOptions } from '../../formats/folders.ts';
+import { isWithin, listFiles, type FoundFile, type ListOptions } from '../../formats/folders.ts';
 import { allPhotos, forgetRefusal, refuseFile } from '../../project/photos.ts';
 import { PACKAGE_EXTENSION } from '../../project/workPackage.ts';
 import type { JobContext } from '../job.ts';
@@ -10,12 +10,25 @@ import { importLabels } from './labels.ts';
 import { implyEmptyMasks, maskImporter } from './masks.ts';
 import { importPackage } from './packages.ts';
 import { importPhoto } from './photos.ts';
+import { importShards, shardFolders } from './shards.ts';
+import { isModelOutput } from '../../formats/results.ts';
+import { updateListings } from '../../screening/listings.ts';
 
-function begin(context: JobContext): Intake {
+function begin(context: JobContext, files: readonly FoundFile[]): Intake {
   const { db } = context.project;
-  const summary: ImportSummary = { added: 0, known: 0, layers: 0, labels: 0, forked: 0, refused: [] };
+  const summary: ImportSummary = {
+    added: 0,
+    known: 0,
+    layers: 0,
+    labels: 0,
+    results: 0,
+    forked: 0,
+    refused: [],
+  };
   const index = new PhotoIndex();
-  for (const photo of allPhotos(db)) index.add({ ...photo, path: photo.name, fresh: false });
+  // Only masks and tables look a photo up, and a camera's files come one import at a time.
+  if (files.some(({ path }) => isTable(path) || maskNameOf(path)))
+    for (const photo of allPhotos(db)) index.add({ ...photo, path: photo.name, fresh: false });
   const refuse: Intake['refuse'] = (file, reason, line) => {
     const name = line === undefined ? file.name : `${file.name}, line ${line}`;
     refuseFile(db, { ...file, name }, reason);
@@ -31,7 +44,7 @@ function inOrder(files: FoundFile[]): FoundFile[] {
 }
 
 /**
- * Takes photos, masks, label tables and work packages. Safe to repeat, which is also how it resumes.
+ * Takes photos, masks, label tables, work packages and shards' results. Safe to repeat, which is also how it resumes.
  * A full disk stops it; a bad file does not.
  */
 export async function importFiles(
@@ -41,8 +54,11 @@ export async function importFiles(
 ): Promise<ImportSummary> {
   const listed = await listFiles(paths, { ...options, except: [context.project.folder] });
   context.signal?.throwIfAborted();
-  const files = inOrder(listed.filter(({ path }) => !isPassedOver(path)));
-  const intake = begin(context);
+  const shards = shardFolders(listed);
+  const ofShard = (path: string): boolean =>
+    shards.some((folder) => isWithin(path, folder)) && isModelOutput(path);
+  const files = inOrder(listed.filter(({ path }) => !isPassedOver(path) && !ofShard(path)));
+  const intake = begin(context, files);
   const importMask = maskImporter(intake);
   const photos = new Map<string, number>();
   const tables: FoundFile[] = [];
@@ -58,6 +74,7 @@ export async function importFiles(
       const id = await importPhoto(intake, file);
       if (id !== null) photos.set(file.path, id);
     }
+    if (done % 100 === 99) updateListings(context.project.db);
   }
   implyEmptyMasks(
     intake,
@@ -65,17 +82,28 @@ export async function importFiles(
     listed,
     paths.map((path) => resolve(path)),
   );
+  await importShards(intake, shards, options.allowed);
   await importLabels(intake, tables);
+  updateListings(context.project.db);
   context.onProgress?.(files.length, files.length);
   return intake.summary;
 }
 
-export function describeImport({ added, known, layers, labels, forked, refused }: ImportSummary): string {
+export function describeImport({
+  added,
+  known,
+  layers,
+  labels,
+  results,
+  forked,
+  refused,
+}: ImportSummary): string {
   const counts = [
     `New photos: ${added}`,
     known && `already here: ${known}`,
     layers && `mask layers: ${layers}`,
     labels && `rows of labels: ${labels}`,
+    results && `results of analysis: ${results}`,
     forked && `layers edited in both places, and kept twice: ${forked}`,
     refused.length && `not usable: ${refused.length}`,
   ];

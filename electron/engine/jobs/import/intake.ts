@@ -13,6 +13,8 @@ export interface ImportSummary {
   /** Mask layers, and table rows, that brought something new. */
   layers: number;
   labels: number;
+  /** Photos that came with their analysis, from a shard. */
+  results: number;
   /** Layers from a work package that were kept beside a different one of the same name. */
   forked: number;
   refused: RefusedFile[];

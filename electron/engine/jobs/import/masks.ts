@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { LAYERS, type Layer } from '../../../../shared/layers.ts';
 import { difference, EMPTY, sameMask, type Mask } from '../../../../shared/masks/mask.ts';
 import { folderThatImpliesNone } from '../../formats/datasets/idrid.ts';
 import type { MaskName } from '../../formats/datasets/roles.ts';
 import { isWithin, type FoundFile } from '../../formats/folders.ts';
-import { RECEIPTS, withoutExtension } from '../../formats/results.ts';
+import { isModelOutput, withoutExtension } from '../../formats/results.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { appendRevisions, historyOf, revisionsOf, stateAfter } from '../../project/layers.ts';
 import { getPhoto, type PhotoRecord } from '../../project/photos.ts';
@@ -34,16 +34,6 @@ function store(
   ]);
   intake.summary.layers++;
   intake.onPhoto?.(photo.id);
-}
-
-/** `analyze` writes masks under the very names that annotators use. */
-function isModelOutput(path: string): boolean {
-  const parent = dirname(path);
-  if (parent === path) return false;
-  return (
-    (['masks', 'probabilities'].includes(basename(path)) && existsSync(join(parent, RECEIPTS))) ||
-    isModelOutput(parent)
-  );
 }
 
 /** Makes the function that imports each file named like a mask. That returns false if the file is a photo after all. */

@@ -1,5 +1,5 @@
 // Trains a published method on the photos that retraining learns from, and tests it on those that retraining holds out.
-import { mean, sum } from 'd3-array';
+import { mean, quantile, sum } from 'd3-array';
 import { showsRetina } from '../../../../shared/findings.ts';
 import { GRADES } from '../../../../shared/grading.ts';
 import { DISEASE_KEYS, DISEASES } from '../../../../shared/screening/eye.ts';
@@ -11,7 +11,7 @@ import type { Outcome, Sample, Source } from '../../methods/method.ts';
 import { METHODS, type MethodName } from '../../methods/table.ts';
 import { answersOf } from '../../networks/heads.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
-import { Problem } from '../../problem.ts';
+import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { observationOf, predictedLayers } from '../../project/observations.ts';
 import { predictionOf } from '../../project/predictions.ts';
@@ -58,7 +58,7 @@ function photosFor<T>(
 
 function seenIn({ project: { db } }: StagedContext, { version }: ModelSet, { id }: Photo): Source['seen'] {
   const prediction = predictionOf(db, id, version);
-  if (!prediction) throw new Problem('A labelled photo could not be analysed. See `redfree run`.');
+  if (!prediction) return null;
   const layers = predictedLayers(db, prediction.id).filter(({ layer }) => layer !== 'OD');
   const eye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.eye ?? null;
   return {
@@ -132,19 +132,16 @@ export async function runStudy(
   await analyseProject(context, { models, only: new Set(analysed.map(({ id }) => id)) });
 
   onStage?.('Finding features');
-  const samples: (Sample<string> & { patient: string })[] = [];
-  for (const photo of [...training, ...heldOut]) {
-    onProgress?.(samples.length, training.length + heldOut.length);
-    const features = await methodFeatures(
-      context,
-      method,
-      settings,
-      photo,
-      needsAnalysis ? seenIn(context, models, photo) : null,
-    );
+  const samples = new Map<number, Sample<string> & { patient: string }>();
+  for (const [done, photo] of [...training, ...heldOut].entries()) {
+    onProgress?.(done, training.length + heldOut.length);
+    const seen = needsAnalysis ? seenIn(context, models, photo) : null;
+    if (needsAnalysis && !seen) continue;
+    const features = await methodFeatures(context, method, settings, photo, seen).catch(keepProblem);
+    if (features instanceof Problem) continue;
     const findings = predictionOf(project.db, photo.id, models.version)?.findings;
     const { label, diseases, patient } = photo;
-    samples.push({
+    samples.set(photo.id, {
       features,
       label,
       diseases,
@@ -152,10 +149,14 @@ export async function runStudy(
       poor: findings !== undefined && showsRetina(findings) && findings.status !== 'graded',
     });
   }
-  const tested = samples.splice(training.length);
+  const [taught, tested] = [training, heldOut].map((photos) =>
+    photos.flatMap(({ id }) => samples.get(id) ?? []),
+  );
+  const lost = training.length + heldOut.length - samples.size;
+  if (taught.length === 0 || tested.length === 0) throw new Problem('Too few of the photos can be read.');
   await worker.run('startStudy', method, valuesOf(settings), {
-    training: samples.filter(({ patient }) => !validating.has(patient)),
-    validation: samples.filter(({ patient }) => validating.has(patient)),
+    training: taught.filter(({ patient }) => !validating.has(patient)),
+    validation: taught.filter(({ patient }) => validating.has(patient)),
     test: tested.map(({ features }) => features),
   });
   const outcomes: Outcome[] = [];
@@ -169,12 +170,21 @@ export async function runStudy(
     onStage?.(`Learning; rows so far: ${outcomes.length}`);
   }
 
-  // A disease counts as called where its chance passes its share of the training photos.
-  const flagAt = DISEASE_KEYS.map((_, d) => mean(training, ({ diseases }) => diseases[d]) ?? 0.5);
+  // The graph's chances are not probabilities, so every row calls a disease as often as the training photos have it.
+  const flagAt = ({ chances }: Outcome): number[] =>
+    DISEASE_KEYS.map((_, d) => {
+      const share = mean(training, ({ diseases }) => diseases[d]) ?? 0;
+      return quantile(chances, 1 - share, (each) => each[d]) ?? 1;
+    });
   onStage?.('Scoring');
   const all = [
-    ...outcomes.map((outcome) => ({ flagAt, ...outcome })),
-    await ownOutcome(context, models, heldOut, classOf),
+    ...outcomes.map((outcome) => (classOf ? outcome : { flagAt: flagAt(outcome), ...outcome })),
+    await ownOutcome(
+      context,
+      models,
+      heldOut.filter(({ id }) => samples.has(id)),
+      classOf,
+    ),
   ];
   const rows = await worker.run(
     'scoreOutcomes',
@@ -188,7 +198,14 @@ export async function runStudy(
     title: METHODS[method].title,
     madeAt: new Date().toISOString(),
     settings,
-    labels: counts,
+    labels: {
+      training: taught.length,
+      heldOut: tested.length,
+      notes: [
+        ...counts.notes,
+        ...(lost > 0 ? [`Left out, since the method could not read them: ${lost}.`] : []),
+      ],
+    },
     rows,
   };
   saveStudy(project.db, result);

@@ -1,0 +1,100 @@
+// What one shard of `analyze` leaves for `import`: all that the networks saw in each photo.
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import { LAYERS, LESIONS } from '../../../shared/layers.ts';
+import { EYES } from '../../../shared/screening/eye.ts';
+import { FEATURES } from '../networks/heads.ts';
+import { Problem } from '../problem.ts';
+import type { PackedAnalysis } from '../project/observations.ts';
+
+/** `number` is from 1 to `of`. */
+export interface Shard {
+  number: number;
+  of: number;
+}
+
+/** In the folder of receipts: the file that names the shard, and the ending of each photo's. */
+export const SHARD_FILE = 'shard.txt';
+export const ANALYSIS_ENDING = '.analysis.json';
+
+/** By the name alone, so that shards which start at different times agree even if the folder has grown. */
+export function isInShard(name: string, { number, of }: Shard): boolean {
+  return hash('sha256', name.normalize(), 'buffer').readUInt32BE() % of === number - 1;
+}
+
+export interface ShardEntry extends PackedAnalysis {
+  name: string;
+  path: string;
+  hash: string;
+  networks: string;
+}
+
+const n = z.number();
+const point = z.object({ x: n, y: n });
+const byLesion = z.record(z.enum(LESIONS), n);
+const flag = z.boolean();
+const schema = z.object({
+  name: z.string().min(1),
+  path: z.string(),
+  hash: z.hash('sha256'),
+  networks: z.string(),
+  observation: z.union([
+    z.object({ noRetina: z.string() }),
+    z.object({
+      disc: point.extend({ diameter: n }).nullable(),
+      fovea: point.nullable(),
+      eye: z.enum(EYES).nullable(),
+      quality: n,
+      counts: byLesion,
+      sure: byLesion,
+      features: z
+        .array(n)
+        .length(FEATURES)
+        .transform((values) => Float32Array.from(values)),
+      view: z.object({
+        retinaWidth: n,
+        monochrome: flag,
+        clear: flag,
+        partial: flag,
+        landmark: flag,
+        vesselShare: n,
+        sharpness: n,
+      }),
+    }),
+  ]),
+  layers: z.array(
+    z.object({
+      layer: z.enum(LAYERS),
+      size: z.int().positive(),
+      square: z.object({ left: n, top: n, side: n }),
+      threshold: n,
+      lesions: z.array(
+        z.object({
+          kind: z.enum(LESIONS),
+          area: n,
+          centre: point,
+          box: point.extend({ width: n, height: n }),
+          confidence: n,
+        }),
+      ),
+      deflated: z.base64().transform((text) => Buffer.from(text, 'base64')),
+    }),
+  ),
+});
+
+export function entryText({ observation, layers, ...entry }: ShardEntry): string {
+  return JSON.stringify({
+    ...entry,
+    observation:
+      'features' in observation ? { ...observation, features: [...observation.features] } : observation,
+    layers: layers.map((layer) => ({ ...layer, deflated: layer.deflated.toString('base64') })),
+  });
+}
+
+export function readEntry(text: string): ShardEntry {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    throw new Problem('This result is damaged or cut short.');
+  }
+}

@@ -1,0 +1,157 @@
+// The workers that analyse photos. There are two, so that one decodes or encodes while the other runs its networks.
+import { availableParallelism, totalmem } from 'node:os';
+import type { ModelSet } from '../networks/modelSet.ts';
+import { keepVerdict, onGpu } from '../networks/verdict.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { rankBackends, type Backend } from './chooseBackend.ts';
+import { WorkerProcess, WorkerStopped } from './workerProcess.ts';
+
+/** A third would take the whole past 2 GB. */
+const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
+const THREADS = String(Math.ceil(availableParallelism() / ANALYSTS));
+
+/**
+ * Works through what `next` gives, on each seat as it comes free. `next` is asked again whenever a seat does, so more
+ * may arrive meanwhile. A failure ends it, once the work under way has ended.
+ */
+export async function inSeats<T>(
+  next: () => T | undefined,
+  work: (item: T, seat: number) => Promise<void>,
+): Promise<void> {
+  const busy = new Map<number, Promise<number>>();
+  try {
+    for (;;) {
+      for (let seat = 0; seat < ANALYSTS; seat++) {
+        const item = busy.has(seat) ? undefined : next();
+        if (item !== undefined)
+          busy.set(
+            seat,
+            work(item, seat).then(() => seat),
+          );
+      }
+      if (busy.size === 0) return;
+      busy.delete(await Promise.race(busy.values()));
+    }
+  } finally {
+    await Promise.allSettled(busy.values());
+  }
+}
+
+type Ranked = Awaited<ReturnType<typeof rankBackends>>;
+
+interface Seat {
+  backend: Ranked[number];
+  worker: WorkerProcess;
+  /** The version of the models that it has loaded. */
+  loaded?: string;
+}
+
+export class Analysts implements Disposable {
+  readonly #seats = new Map<number, Seat>();
+  readonly #closing = new AbortController();
+  readonly #onBackend: ((backend: Backend) => void) | undefined;
+  readonly #rank: () => Promise<Ranked>;
+  #ranked: Promise<Ranked> | undefined;
+
+  /** `onBackend` hears of the first back end, and of each that takes over. */
+  constructor(onBackend?: (backend: Backend) => void, rank = rankBackends) {
+    this.#onBackend = onBackend;
+    this.#rank = rank;
+  }
+
+  get pids(): number[] {
+    return [...this.#seats.values()].flatMap(({ worker }) => worker.pid ?? []);
+  }
+
+  /**
+   * Does one photo's work on the worker of a seat from `inSeats`. Returns the cause if that photo failed;
+   * throws if none could succeed, as when the models are unusable.
+   */
+  async analyse<T extends object>(
+    number: number,
+    models: ModelSet,
+    work: (worker: WorkerProcess) => Promise<T>,
+  ): Promise<T | string> {
+    for (;;) {
+      const seat = await this.#seat(number);
+      const suspect = onGpu(seat.backend.backend);
+      try {
+        await this.#ready(seat, models);
+        return await work(seat.worker);
+      } catch (error) {
+        this.#closing.signal.throwIfAborted();
+        const ofTheFile = error instanceof Problem && !(error instanceof WorkerStopped);
+        if (seat.loaded === models.version && (ofTheFile || !suspect)) return messageOf(error);
+        if ((ofTheFile && !suspect) || !(await this.#dismiss(seat.backend, error))) throw error;
+      }
+    }
+  }
+
+  /** For work on a result that has no need of a back end. */
+  async worker(number: number): Promise<WorkerProcess> {
+    return (await this.#seat(number)).worker;
+  }
+
+  [Symbol.dispose](): void {
+    this.#closing.abort();
+  }
+
+  async #backends(): Promise<Ranked> {
+    this.#ranked ??= this.#rank().then((ranked) => {
+      this.#onBackend?.(ranked[0]);
+      return ranked;
+    });
+    return this.#ranked.catch((error: unknown) => {
+      this.#ranked = undefined;
+      throw error;
+    });
+  }
+
+  async #seat(number: number): Promise<Seat> {
+    const [backend] = await this.#backends();
+    this.#closing.signal.throwIfAborted();
+    const old = this.#seats.get(number);
+    if (old?.backend === backend) return old;
+    old?.worker.close();
+    const env = {
+      REDFREE_WORKER_BACKEND: backend.backend,
+      TF_NUM_INTRAOP_THREADS: THREADS,
+      TF_NUM_INTEROP_THREADS: '1',
+      VIPS_CONCURRENCY: THREADS,
+    };
+    // A card that has crashed a worker gets no second chance.
+    const attempts = onGpu(backend.backend) ? 1 : undefined;
+    const seat = { backend, worker: new WorkerProcess(this.#closing.signal, { env, attempts }) };
+    this.#seats.set(number, seat);
+    return seat;
+  }
+
+  async #ready(seat: Seat, models: ModelSet): Promise<void> {
+    if (seat.loaded === models.version) return;
+    const { backend, worker } = seat;
+    const started = await worker
+      .run(onGpu(backend.backend) ? 'glance' : 'backend')
+      .catch((error: unknown) => {
+        throw new Error(messageOf(error));
+      });
+    if (started.device !== (backend.device ?? started.device))
+      throw new Error('its card or driver is not the one that was tried');
+    await worker.run('loadModels', models);
+    seat.loaded = models.version;
+  }
+
+  /** Returns whether another back end takes over. The next start tries them all again. */
+  async #dismiss(failed: Ranked[number], error: unknown): Promise<boolean> {
+    const ranked = await this.#backends();
+    if (ranked[0] !== failed) return true;
+    keepVerdict(null);
+    if (ranked.length === 1) {
+      this.#ranked = undefined;
+      return false;
+    }
+    ranked.shift();
+    ranked[0].reason = `The ${failed.backend} back end failed: ${messageOf(error).split('\n')[0]}`;
+    this.#onBackend?.({ ...ranked[0], tookOver: true });
+    return true;
+  }
+}

@@ -1,0 +1,83 @@
+// Takes the result folders of `analyze --shard`, so that the project need not analyse their photos again.
+import { existsSync } from 'node:fs';
+import { readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { FoundFile, ListOptions } from '../../formats/folders.ts';
+import { RECEIPTS } from '../../formats/results.ts';
+import { ANALYSIS_ENDING, readEntry, SHARD_FILE, type ShardEntry } from '../../formats/shards.ts';
+import type { ModelSet } from '../../networks/modelSet.ts';
+import { keepProblem, Problem } from '../../problem.ts';
+import { modelsInUse } from '../../project/modelVersions.ts';
+import { saveObservation } from '../../project/observations.ts';
+import { photosWithContent } from '../../project/photos.ts';
+import { savePrediction } from '../../project/predictions.ts';
+import type { Intake } from './intake.ts';
+import { importPhoto } from './photos.ts';
+import { contentHash, readPhotoFile } from '../../formats/photo.ts';
+
+type Allowed = ListOptions['allowed'];
+
+/** The folders among the listed files that a shard has finished. */
+export function shardFolders(files: readonly FoundFile[]): string[] {
+  return files
+    .filter(({ path }) => basename(path) === 'results.csv')
+    .map(({ path }) => dirname(path))
+    .filter((folder) => existsSync(join(folder, RECEIPTS, SHARD_FILE)));
+}
+
+async function reachable(path: string, allowed: Allowed): Promise<boolean> {
+  return existsSync(path) && (allowed?.(await realpath(path)) ?? true);
+}
+
+async function stillThere({ path, hash }: ShardEntry, allowed: Allowed): Promise<boolean> {
+  return (await reachable(path, allowed)) && contentHash(await readPhotoFile(path)) === hash;
+}
+
+async function take(intake: Intake, models: ModelSet, entry: ShardEntry, allowed: Allowed): Promise<void> {
+  const { db } = intake.project;
+  // Two files of one content may be two patients', so each name gets its own photo where the file is at hand.
+  const known = photosWithContent(db, entry.hash).some(({ name }) => basename(name) === basename(entry.name));
+  if (!known && (await stillThere(entry, allowed)))
+    await importPhoto({ ...intake, onPhoto: undefined }, entry);
+  const photos = photosWithContent(db, entry.hash);
+  if (photos.length === 0)
+    throw new Problem(
+      'The photo that was analysed is not in the project, nor where it was. Import it with these results.',
+    );
+  const current = entry.networks === models.networks;
+  for (const { id } of photos) {
+    if (current) savePrediction(db, id, models, saveObservation(db, id, entry.networks, entry));
+    intake.onPhoto?.(id);
+  }
+  if (!current)
+    throw new Problem("It was analysed by other models than the project's, so its result was left out.");
+  intake.summary.results++;
+}
+
+export async function importShards(
+  intake: Intake,
+  folders: readonly string[],
+  allowed: Allowed,
+): Promise<void> {
+  if (folders.length === 0) return;
+  const models = modelsInUse(intake.project);
+  const paths = [];
+  for (const receipts of folders.map((folder) => join(folder, RECEIPTS)))
+    for (const name of await readdir(receipts))
+      if (name.endsWith(ANALYSIS_ENDING)) paths.push(join(receipts, name));
+  for (const [done, path] of paths.entries()) {
+    intake.onProgress?.(done, paths.length);
+    let name = basename(path);
+    try {
+      if (!(await reachable(path, allowed)))
+        throw new Problem('This is a link to a place outside the chosen folder.');
+      const entry = readEntry(await readFile(path, 'utf8'));
+      name = entry.name;
+      intake.signal?.throwIfAborted();
+      await take(intake, models, entry, allowed);
+    } catch (error) {
+      intake.signal?.throwIfAborted();
+      intake.refuse({ path, name }, keepProblem(error).message);
+    }
+  }
+}

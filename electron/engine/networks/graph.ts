@@ -1,0 +1,159 @@
+// Runs a network as one TensorFlow graph. TensorFlow then fuses each convolution with its bias and activation, and
+// reuses its buffers, neither of which it can do when tfjs hands it an operation at a time.
+import * as tf from '@tensorflow/tfjs';
+import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** The part of tfjs-node's back end that its own `loadSavedModel` uses, which takes only the binary format. */
+interface GraphRunner {
+  loadSavedModelMetaGraph: (folder: string, tags: string) => number;
+  runSavedModel: (id: number, fed: tf.Tensor[], as: { name: string }[], wanted: string[]) => tf.Tensor[];
+  deleteSavedModel: (id: number) => void;
+}
+
+export interface Graph extends Disposable {
+  run: (input: tf.Tensor) => tf.Tensor[];
+}
+
+interface LayerConfig {
+  strides: number[];
+  poolSize: number[];
+  size: number[];
+  targetShape: number[];
+  activation: string;
+  padding: string | number[][];
+}
+
+// prettier-ignore
+const LAYERS = [
+  'InputLayer', 'Conv2D', 'DepthwiseConv2D', 'Dense', 'Activation', 'Dropout', 'ZeroPadding2D', 'MaxPooling2D',
+  'UpSampling2D', 'GlobalAveragePooling2D', 'GlobalMaxPooling2D', 'Reshape', 'Add', 'Multiply', 'Concatenate',
+] as const;
+
+/** A layer that has one of these options must give it one of these values. */
+const OPTIONS: Record<string, unknown[]> = {
+  activation: ['linear', 'relu', 'sigmoid', 'swish'],
+  useBias: [true],
+  dilationRate: [1],
+  interpolation: ['nearest'],
+  dataFormat: ['channelsLast'],
+  axis: [-1],
+};
+
+export function fitsGraph({ layers }: tf.LayersModel): boolean {
+  return layers.every((layer) => {
+    const config = layer.getConfig();
+    return (
+      LAYERS.some((name) => name === layer.getClassName()) &&
+      Object.entries(OPTIONS).every(([key, values]) =>
+        [config[key] ?? []].flat().every((value) => values.includes(value)),
+      )
+    );
+  });
+}
+
+const ints = (values: number[]): string => `list { ${values.map((value) => `i: ${value}`).join(' ')} }`;
+const shapeOf = (sizes: number[]): string => sizes.map((size) => `dim { size: ${size} }`).join(' ');
+const FLOAT = 'type: DT_FLOAT';
+
+/** The graph in protobuf's text format. Weights are fed like the input, so it holds none. */
+function describe(
+  model: tf.LayersModel,
+  inputShape: number[],
+): { text: string; input: string; weights: Map<string, tf.LayerVariable>; outputs: string[] } {
+  const nodes: string[] = [];
+  const weights = new Map<string, tf.LayerVariable>();
+  function add(op: string, inputs: string[], attributes: Record<string, string>): string {
+    const name = `n${nodes.length}`;
+    const fields = [
+      ...inputs.map((input) => `input: "${input}"`),
+      ...Object.entries(attributes).map(([key, value]) => `attr { key: "${key}" value { ${value} } }`),
+    ];
+    nodes.push(`node { name: "${name}" op: "${op}" ${fields.join(' ')} }`);
+    return name;
+  }
+  const op = (name: string, inputs: string[], attributes = {}): string =>
+    add(name, inputs, { T: FLOAT, ...attributes });
+  const fed = (shape: number[]): string =>
+    add('Placeholder', [], { dtype: FLOAT, shape: `shape { ${shapeOf(shape)} }` });
+  const whole = (values: number[], shape = [values.length]): string =>
+    add('Const', [], {
+      dtype: 'type: DT_INT32',
+      value: `tensor { dtype: DT_INT32 tensor_shape { ${shapeOf(shape)} } int_val: [${values.join()}] }`,
+    });
+  const input = fed(inputShape);
+
+  function convert(layer: tf.layers.Layer, inputs: string[]): string {
+    const config = layer.getConfig() as unknown as LayerConfig;
+    const [x] = inputs;
+    const [kernel, bias] = layer.weights.map((weight) => {
+      const name = fed(weight.read().shape);
+      weights.set(name, weight);
+      return name;
+    });
+    const activations: Record<string, (y: string) => string> = {
+      linear: (y) => y,
+      relu: (y) => op('Relu', [y]),
+      sigmoid: (y) => op('Sigmoid', [y]),
+      swish: (y) => op('Mul', [y, op('Sigmoid', [y])]),
+    };
+    const biased = (y: string): string => activations[config.activation](op('BiasAdd', [y, bias]));
+    const window = (): object => ({
+      strides: ints([1, ...config.strides, 1]),
+      padding: config.padding === 'same' ? 's: "SAME"' : 's: "VALID"',
+    });
+    const layers: Record<(typeof LAYERS)[number], () => string> = {
+      InputLayer: () => input,
+      Conv2D: () => biased(op('Conv2D', [x, kernel], window())),
+      DepthwiseConv2D: () => biased(op('DepthwiseConv2dNative', [x, kernel], window())),
+      Dense: () => biased(op('MatMul', [x, kernel])),
+      Activation: () => activations[config.activation](x),
+      Dropout: () => x,
+      ZeroPadding2D: () =>
+        op('Pad', [x, whole([0, 0, ...(config.padding as number[][]).flat(), 0, 0], [4, 2])]),
+      MaxPooling2D: () => op('MaxPool', [x], { ...window(), ksize: ints([1, ...config.poolSize, 1]) }),
+      UpSampling2D() {
+        const size = op('StridedSlice', [op('Shape', [x]), whole([1]), whole([3]), whole([1])], {
+          T: 'type: DT_INT32',
+          Index: 'type: DT_INT32',
+        });
+        return op('ResizeNearestNeighbor', [
+          x,
+          op('Mul', [size, whole(config.size)], { T: 'type: DT_INT32' }),
+        ]);
+      },
+      GlobalAveragePooling2D: () => op('Mean', [x, whole([1, 2])]),
+      GlobalMaxPooling2D: () => op('Max', [x, whole([1, 2])]),
+      Reshape: () => op('Reshape', [x, whole([1, ...config.targetShape])]),
+      Add: () => inputs.reduce((a, b) => op('AddV2', [a, b])),
+      Multiply: () => inputs.reduce((a, b) => op('Mul', [a, b])),
+      Concatenate: () => op('ConcatV2', [...inputs, whole([-1], [])], { N: `i: ${inputs.length}` }),
+    };
+    return layers[layer.getClassName() as keyof typeof layers]();
+  }
+
+  const names = new Map<tf.layers.Layer, string>();
+  const namesOf = (layers: tf.layers.Layer[]): string[] => layers.flatMap((layer) => names.get(layer) ?? []);
+  // A model lists its layers by depth.
+  for (const layer of model.layers)
+    names.set(layer, convert(layer, namesOf(layer.inboundNodes[0].inboundLayers)));
+  const graph = `graph_def { versions { producer: 808 }\n${nodes.join('\n')} }`;
+  const text = `meta_graphs { meta_info_def { tags: "serve" } ${graph} }`;
+  return { text, input, weights, outputs: namesOf(model.outputLayers) };
+}
+
+/** For native TensorFlow, a model that `fitsGraph`, and inputs of this shape. */
+export function asGraph(model: tf.LayersModel, inputShape: number[]): Graph {
+  const runner = tf.backend() as unknown as GraphRunner;
+  const { text, input, weights, outputs } = describe(model, inputShape);
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'redfree-'));
+  writeFileSync(join(folder.path, 'saved_model.pbtxt'), text);
+  const id = runner.loadSavedModelMetaGraph(folder.path, 'serve');
+  const fedAs = [input, ...weights.keys()].map((name) => ({ name }));
+  return {
+    run: (x) =>
+      runner.runSavedModel(id, [x, ...weights.values().map((weight) => weight.read())], fedAs, outputs),
+    [Symbol.dispose]: () => runner.deleteSavedModel(id),
+  };
+}

@@ -1,0 +1,38 @@
+import type { Database } from 'better-sqlite3';
+import type { Eye } from '../../../shared/screening/eye.ts';
+import {
+  pairWithBookings,
+  proposeGroups,
+  type Group,
+  type Loose,
+} from '../../../shared/screening/grouping.ts';
+import { bookedWithoutPhotos } from '../project/patients.ts';
+import { updateListings } from './listings.ts';
+
+/** Several clinic days. A data set may leave a hundred thousand photos unconfirmed for good. */
+const PROPOSED_AT_ONCE = 1000;
+
+export interface Proposals {
+  groups: Group[];
+  photos: (Loose & { statedEye: Eye | null })[];
+  /** Older photos wait behind these. */
+  more: boolean;
+}
+
+/** Visits for the latest photos that nobody has placed. */
+export function proposals(db: Database, most = PROPOSED_AT_ONCE): Proposals {
+  updateListings(db);
+  const photos = db
+    .prepare<[number], Proposals['photos'][number]>(
+      `SELECT id, name, taken_at AS takenAt, photo_listing.eye, photo.eye AS statedEye
+       FROM photo_listing JOIN photo USING (id) WHERE loose ORDER BY id DESC LIMIT ?`,
+    )
+    .all(most + 1)
+    .reverse();
+  const groups = proposeGroups(photos);
+  // The oldest group may be cut short, and so may its day, which bookings would then be paired with wrongly.
+  if (photos.length > most)
+    return { groups: groups.filter(({ photoIds }) => !photoIds.includes(photos[0].id)), photos, more: true };
+  const timed = groups.some(({ basis }) => basis === 'capture times');
+  return { groups: timed ? pairWithBookings(groups, bookedWithoutPhotos(db)) : groups, photos, more: false };
+}

@@ -1,0 +1,179 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { addPhoto, allPhotos } from '../../../electron/engine/project/photos.ts';
+import { policyOf, savePolicy } from '../../../electron/engine/project/policy.ts';
+import { openProject, type Project } from '../../../electron/engine/project/project.ts';
+import { addRead } from '../../../electron/engine/project/reads.ts';
+import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
+import { entriesOf } from '../../../electron/engine/project/worklist.ts';
+import { keepProblem } from '../../../electron/engine/problem.ts';
+import { erasePatient } from '../../../electron/engine/screening/erase.ts';
+import { photoPage } from '../../../electron/engine/screening/photoList.ts';
+import { proposals } from '../../../electron/engine/screening/proposals.ts';
+import { referralList } from '../../../electron/engine/screening/referralList.ts';
+import { referringSignature } from '../../../electron/engine/screening/referrals.ts';
+import { placeInVisit, setEye } from '../../../electron/engine/screening/regroup.ts';
+import { sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
+import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
+import { visitPage } from '../../../electron/engine/screening/visitList.ts';
+import { GRADES, risk, type Grade } from '../../../shared/grading.ts';
+import { VISIT_FILTERS, VISIT_SORTS, type VisitQuery } from '../../../shared/screening/lists.ts';
+import { scratch } from '../../support/files.ts';
+import { graded } from '../../support/findings.ts';
+import { visitRead } from '../../support/reads.ts';
+
+const stored = (hash: string) => ({ hash, format: 'jpg', displayable: true, width: 1, height: 1 });
+const PATIENTS = ['P9', 'P10', 'Ørn "x"'];
+
+interface Choice {
+  id: number;
+  n: number;
+  grade: Grade;
+  grader: string;
+}
+
+const CHANGES: Record<string, (project: Project, choice: Choice) => unknown> = {
+  add: ({ db }, { n, grade }) => addPhoto(db, { name: `${n}_left.jpg` }, stored(`h${grade}`)),
+  predict({ db }, { id, n, grade }) {
+    const seen = db
+      .prepare("INSERT INTO observation (photo_id, networks, seen) VALUES (?, hex(randomblob(8)), '{}')")
+      .run(id);
+    db.prepare("INSERT OR IGNORE INTO prediction VALUES (NULL, ?, ?, '', ?, ?)").run(
+      id,
+      `m${n % 2}`,
+      seen.lastInsertRowid,
+      JSON.stringify(graded(grade, n / 50, { eye: 'left' })),
+    );
+  },
+  adopt: ({ db }, { n }) =>
+    db
+      .prepare('INSERT INTO model_in_use VALUES (1, ?) ON CONFLICT DO UPDATE SET model = excluded.model')
+      .run(`m${n % 2}`),
+  grade: ({ db }, { id, n, grade, grader }) =>
+    addRead(db, id, {
+      grader,
+      stage: 'first',
+      verdict: n % 3 ? grade : null,
+      edemaRisk: null,
+      modelVisible: false,
+    }),
+  place: ({ db }, { id, n, grade }) =>
+    placeInVisit(
+      db,
+      [id],
+      { identifier: PATIENTS[n % 3], name: grade ? null : 'Ann', birthDate: null },
+      `2026-01-0${1 + (n % 2)}`,
+      'A',
+    ),
+  turn: ({ db }, { id, n }) => setEye(db, id, n % 2 ? 'left' : 'right'),
+  sign({ db }, { id, grade, grader }) {
+    const visit = getVisit(db, visitIdOf(db, id));
+    const [right, left] = ['right', 'left'].map((side) =>
+      visit.fields.some(({ eye }) => eye === side) ? { typedGrade: grade } : { view: 'missing' as const },
+    );
+    sign(db, visit.id, versionOf(visit), visitRead(right, left), grader);
+  },
+  takeBack: ({ db }, { id, grader }) => takeBack(db, visitIdOf(db, id), grader),
+  erase: (project, { id }) => erasePatient(project, visitIdOf(project.db, id), 'A'),
+};
+
+const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary) => boolean> = {
+  All: () => true,
+  'Mine to read': ({ mine }) => mine,
+  Unread: ({ status }) => status === 'first',
+  'Second read': ({ status }) => status === 'second',
+  Arbitration: ({ status }) => status === 'arbitration',
+  Signed: ({ status }) => status === 'signed',
+  Referred: ({ outcome }) => outcome !== null && outcome.finding !== 'routine',
+  Flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
+};
+
+const collate = new Intl.Collator('en', { numeric: true }).compare;
+
+/** The lists as they would be with no listings: from every record, each time. */
+async function expectListsToMatch({ db }: Project, search: string) {
+  const ids = allPhotos(db).map(({ id }) => id);
+  const visits = [...new Set(ids.map((id) => visitIdOf(db, id)))].map((id) => getVisit(db, id));
+  const summaries = visits.map((visit) => ({ ...summarise(visit, policyOf(db), 'A'), risk: riskOf(visit) }));
+  const found = summaries.filter(({ identifier, name, date, photos }) => {
+    const text = [identifier, name, date, ...photos.map((photo) => photo.name)].join(' ').toLowerCase();
+    return search
+      .toLowerCase()
+      .split(' ')
+      .every((word) => text.includes(word));
+  });
+  type Summary = (typeof summaries)[number];
+  const orders = {
+    'By risk': (a: Summary, b: Summary) => Number(b.mine) - Number(a.mine) || b.risk - a.risk,
+    'By patient': (a: Summary, b: Summary) =>
+      collate((a.identifier ?? '').replace('Ø', 'Z'), (b.identifier ?? '').replace('Ø', 'Z')),
+    'By date': (a: Summary, b: Summary) => collate(b.date ?? '', a.date ?? ''),
+  };
+  for (const filter of VISIT_FILTERS) {
+    for (const sort of VISIT_SORTS) {
+      const listed = found.filter(SHOWN[filter]).sort((a, b) => orders[sort](a, b) || a.id - b.id);
+      expect(visitPage(db, { filter, sort, search }, 4, 'A')).toMatchObject({
+        ids: listed.slice(0, 4).map(({ id }) => id),
+        upNext: listed
+          .filter(({ mine }) => mine)
+          .slice(0, 5)
+          .map(({ id }) => id),
+        counts: { all: visits.length, mine: summaries.filter(({ mine }) => mine).length },
+      });
+    }
+  }
+  const referred = (await referralList(db)).rows.map(({ visitId }) => visitId);
+  expect(new Set(referred)).toEqual(new Set(visits.filter(referringSignature).map(({ id }) => id)));
+  const entries = entriesOf(db, ids).sort(
+    (a, b) => risk(b.prediction?.findings ?? null) - risk(a.prediction?.findings ?? null) || a.id - b.id,
+  );
+  expect(photoPage(db, 100, 'm0')).toMatchObject({
+    ids: entries.map(({ id }) => id),
+    counts: {
+      graded: entries.filter(({ reads }) => reads.length > 0).length,
+      waiting: entries.filter(({ prediction }) => prediction?.model !== 'm0').length,
+    },
+  });
+}
+
+test('after any changes, the lists are what the records give', async () => {
+  const change = fc.record({
+    kind: fc.constantFrom(...Object.keys(CHANGES), 'add', 'add', 'sign', 'sign', 'sign', 'place', 'predict'),
+    n: fc.nat(40),
+    grade: fc.constantFrom(...GRADES),
+    grader: fc.constantFrom('A', 'B', 'C'),
+    search: fc.constantFrom('', '', '', 'p1', 'ANN', 'ørn "x', 'left 01-02', '%', 'NEAR(a) *'),
+  });
+  const property = fc.asyncProperty(fc.array(change, { minLength: 25, maxLength: 40 }), async (changes) => {
+    using folder = scratch();
+    using project = openProject(folder.path(), { create: true });
+    const { db } = project;
+    db.pragma('synchronous = OFF');
+    savePolicy(db, { ...policyOf(db), secondRead: true, normalsPercent: 0 });
+    for (const { kind, search, ...choice } of changes) {
+      const photos = allPhotos(db);
+      try {
+        CHANGES[photos.length < 2 ? 'add' : kind](project, {
+          ...choice,
+          id: photos.at(choice.n % photos.length)?.id ?? 0,
+        });
+      } catch (error) {
+        keepProblem(error);
+      }
+      await expectListsToMatch(project, search);
+    }
+  });
+  await fc.assert(property, { numRuns: 15 });
+});
+
+test('where more photos wait than are proposed at once, no visit is proposed with a part of its photos', () => {
+  using folder = scratch();
+  using project = openProject(folder.path(), { create: true });
+  for (const name of ['1_left', '1_right', '2_left', '2_right'])
+    addPhoto(project.db, { name: `${name}.jpg` }, stored(name));
+  expect(proposals(project.db, 2)).toMatchObject({
+    more: true,
+    groups: [{ patient: '2', photoIds: [3, 4] }],
+  });
+  expect(proposals(project.db, 4)).toMatchObject({ more: false, groups: { length: 2 } });
+});
