@@ -22,6 +22,7 @@ export default defineConfig({
   projects: [
     { name: 'browser', testDir: 'test/e2e/browser', use },
     { name: 'desktop', testDir: 'test/e2e/desktop' },
+    { name: 'install', testDir: 'test/e2e/install' },
     { name: 'bench', testDir: 'test/bench', use },
   ],
 });

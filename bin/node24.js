@@ -1,7 +1,22 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+
+/**
+ * The `node` package gets its program from npm in an install script, which many installs do not run.
+ * @returns {string}
+ */
+export function bundledNode() {
+  const folder = dirname(createRequire(import.meta.url).resolve('node/package.json'));
+  const program = join(folder, 'bin', process.platform === 'win32' ? 'node.exe' : 'node');
+  if (!existsSync(program)) {
+    console.error('Getting Node 24 from npm…');
+    spawnSync(process.execPath, ['installArchSpecificPackage.js'], { cwd: folder, stdio: ['ignore', 2, 2] });
+  }
+  return program;
+}
 
 /**
  * Runs a script under the Node that ships with Redfree: the SQLite driver crashes on older ones.
@@ -15,9 +30,8 @@ export async function runOnNode24(script, args) {
     await import(pathToFileURL(script).href);
     return;
   }
-  const folder = dirname(createRequire(import.meta.url).resolve('node/package.json'));
   // The channel carries nothing. It closes when this process dies, which tells the engine to go too.
-  const child = spawn(join(folder, 'bin', 'node'), [script, ...args], {
+  const child = spawn(bundledNode(), [script, ...args], {
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
   });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM']))

@@ -1,14 +1,14 @@
 // Readies a checkout, then runs the script named on the command line.
+// With --prepare, as npm calls it to pack or to install from git, it only builds.
 // Plain JavaScript with no dependencies, since it starts on Node 20 with nothing installed.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { runOnNode24 } from '../bin/node24.js';
+import { bundledNode, runOnNode24 } from '../bin/node24.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const node24 = join(root, 'node_modules', 'node', 'bin', 'node');
 
 /**
  * Output goes to standard error, because standard output belongs to the command's results.
@@ -31,7 +31,15 @@ function npm(...args) {
   const { npm_execpath: script, npm_node_execpath: node } = process.env;
   if (!script || !node)
     throw new Error('Run this through npm: `npm start`, `npm test` or `npm run redfree`.');
-  run(node, [script, ...args, '--loglevel=error', '--no-audit', '--no-fund']);
+  run(node, [
+    script,
+    ...args,
+    '--loglevel=error',
+    '--no-audit',
+    '--no-fund',
+    '--global=false',
+    '--dry-run=false',
+  ]);
 }
 
 /**
@@ -57,21 +65,27 @@ const sources = ['electron', 'renderer', 'shared']
   .concat('electron.vite.config.ts', 'scripts/build.ts')
   .map((name) => `${name} ${String(statSync(join(root, name)).mtimeMs)}`);
 
-once('node_modules/.redfree-installed', lock, () => {
-  console.error('Installing packages…');
-  npm('install', '--no-save', '--include=dev', '--include=optional');
-  if (!existsSync(node24) && !existsSync(`${node24}.exe`)) npm('rebuild', 'node', '--ignore-scripts=false');
-});
+const [script, ...args] = process.argv.slice(2);
+const preparing = script === '--prepare';
+
+if (!preparing || !existsSync(join(root, 'node_modules', 'vite'))) {
+  once('node_modules/.redfree-installed', lock, () => {
+    console.error('Installing packages…');
+    // TensorFlow's script fails wherever its download does, and npm then drops the package. `setup` does that work.
+    npm('install', '--no-save', '--include=dev', '--include=optional', '--ignore-scripts');
+  });
+}
+const node24 = bundledNode();
 process.env.PATH = [join(node24, '..'), process.env.PATH].join(delimiter);
 once('dist/.built', lock + sources.join(), () => {
   console.error('Building…');
   run(node24, ['scripts/build.ts']);
 });
+if (preparing) process.exit();
 once('node_modules/.redfree-set-up', lock, () => {
   run(node24, ['dist/engine/cli.js', 'setup']);
 });
 
-const [script, ...args] = process.argv.slice(2);
 // npm runs scripts in the package's folder, but paths that people type are relative to where they are.
 process.chdir(process.env.INIT_CWD ?? '.');
 if (script) await runOnNode24(join(root, script), args);

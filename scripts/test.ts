@@ -48,13 +48,13 @@ function checkRecipe(): void {
     run([python, '-m', ...check.split(' ')]);
 }
 
-function checkDesktop(): void {
+function checkInWindow(project: string): void {
   const headless = process.platform === 'linux' && !process.env.DISPLAY;
   if (headless && !available(onPath('xvfb-run'), 'Xvfb', 'On Debian: apt-get install xvfb xauth')) return;
   const advice = 'Run `npx install-electron` online, or point ELECTRON_OVERRIDE_DIST_PATH at a copy.';
   if (!available(findElectron(), "Electron's binary", advice)) return;
   const screen = headless ? ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24'] : [];
-  run([...screen, ...tool('playwright', 'test', '--project=desktop')]);
+  run([...screen, ...tool('playwright', 'test', `--project=${project}`)]);
 }
 
 const STAGES: Record<string, () => void> = {
@@ -73,7 +73,9 @@ const STAGES: Record<string, () => void> = {
       'On Debian: apt-get install chromium. Elsewhere, set CHROMIUM to a Chrome or Edge program.';
     if (available(findChromium(), 'Chromium', advice)) run(tool('playwright', 'test', '--project=browser'));
   },
-  desktop: checkDesktop,
+  desktop: () => checkInWindow('desktop'),
+  // Only when it is named, since it needs npm's registry and some gigabytes.
+  install: () => checkInWindow('install'),
 };
 
 function runStage(name: string): void {

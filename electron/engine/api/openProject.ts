@@ -6,7 +6,7 @@ import { isWithin } from '../formats/folders.ts';
 import { analyseProject } from '../jobs/analyseProject.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
-import { WorkerProcess } from '../jobs/workerProcess.ts';
+import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { openJobs, type JobRequest } from '../project/jobRecords.ts';
 import { originalPath, readOriginal, viewPath, type View } from '../project/photoFiles.ts';
@@ -57,7 +57,7 @@ export class OpenProject {
   readonly #scoring: Lane;
   readonly #research: Lane;
   // Its own process, so that showing a photo never waits behind a batch.
-  readonly #pictures = new WorkerProcess();
+  readonly #pictures = new WorkerProcess(undefined, OCCASIONAL);
   readonly #analysts = new Analysts(({ backend, reason, tookOver }) => {
     if (tookOver)
       this.#around.emit({ type: 'notice', tone: 'info', text: `${reason} Going on with ${backend}.` });

@@ -70,10 +70,9 @@ function cornerColour({ pixels, width, height }: Picture): number[] {
 }
 
 /** The pixels that differ from the camera's surround, whether that is black, grey or white. */
-function litPixels(sketch: Picture): Uint8Array {
+function litPixels(sketch: Picture, [r, g, b]: number[]): Uint8Array {
   const { pixels } = sketch;
   const lit = new Uint8Array(sketch.width * sketch.height);
-  const [r, g, b] = cornerColour(sketch);
   // Coloured corners mean that the picture fills its frame.
   if (Math.max(r, g, b) > 40 && Math.max(r, g, b) - Math.min(r, g, b) > 12) return lit.fill(1);
   const distances = lit.map((_, i) =>
@@ -98,7 +97,8 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
   const scale = SKETCH / Math.max(photo.width, photo.height);
   const [width, height] = [photo.width, photo.height].map((n) => Math.max(1, Math.round(n * scale)));
   const sketch = await resized(photo, { width, height }, 'linear');
-  const lit = fromPixels(erode(litPixels(sketch), sketch));
+  const corner = cornerColour(sketch);
+  const lit = fromPixels(erode(litPixels(sketch, corner), sketch));
   const patches = components(lit, width);
   const largest = patches.reduce((most, patch) => Math.max(most, area(patch)), 0);
   if (largest < 0.03 * width * height) return null;
@@ -118,7 +118,7 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
   const left = Math.round(box.x + (box.width - side) / 2);
   const top = Math.round(box.y + (box.height - side) / 2);
   const square = { left, top, side };
-  if (Math.min(...cornerColour(sketch)) < 100) return { outline, square };
+  if (Math.min(...corner) < 100) return { outline, square };
 
   const atFrame = ({ x, y, ...size }: Box): boolean =>
     x === 0 || y === 0 || x + size.width === width || y + size.height === height;

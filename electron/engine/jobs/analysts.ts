@@ -8,6 +8,8 @@ import { WorkerProcess, WorkerStopped } from './workerProcess.ts';
 
 /** A third would take the whole past 2 GB. */
 const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
+/** Longer than the pause between two patients at a camera. */
+const REST_MS = 15 * 60_000;
 const THREADS = String(Math.ceil(availableParallelism() / ANALYSTS));
 
 /**
@@ -121,7 +123,10 @@ export class Analysts implements Disposable {
     };
     // A card that has crashed a worker gets no second chance.
     const attempts = onGpu(backend.backend) ? 1 : undefined;
-    const seat = { backend, worker: new WorkerProcess(this.#closing.signal, { env, attempts }) };
+    const seat = {
+      backend,
+      worker: new WorkerProcess(this.#closing.signal, { env, attempts, restsAfterMs: REST_MS }),
+    };
     this.#seats.set(number, seat);
     return seat;
   }

@@ -3,7 +3,7 @@ import { messageOf } from '../problem.ts';
 import { addJob, endJob, type JobEnd, type JobRecord, type JobRequest } from '../project/jobRecords.ts';
 import type { Project } from '../project/project.ts';
 import type { StagedContext } from './job.ts';
-import { WorkerProcess } from './workerProcess.ts';
+import { OCCASIONAL, WorkerProcess } from './workerProcess.ts';
 import type { Curves } from '../../../shared/training.ts';
 
 export interface JobStatus extends Progress {
@@ -23,7 +23,7 @@ const NOT_BEGUN: Progress = { done: 0, total: 0, secondsLeft: null };
 
 /** Runs recorded jobs one after another in its own worker. */
 export class Lane {
-  readonly worker = new WorkerProcess();
+  readonly worker = new WorkerProcess(undefined, OCCASIONAL);
   status: JobStatus | null = null;
   readonly #owner: LaneOwner;
   readonly #waiting: JobRecord[] = [];

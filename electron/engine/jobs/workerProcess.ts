@@ -11,6 +11,12 @@ const PATIENCE_MS = 10 * 60_000;
 /** By default glibc maps and unmaps every large tensor, and a quarter of an analysis goes on page faults. */
 const KEEP_MEMORY = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: '500000000', MALLOC_ARENA_MAX: '1' };
 
+/** For the app's workers that are needed now and then, and start in under a second. */
+export const OCCASIONAL = {
+  restsAfterMs: 30_000,
+  env: { MALLOC_MMAP_MAX_: undefined, MALLOC_TRIM_THRESHOLD_: undefined },
+};
+
 export class WorkerStopped extends Problem {}
 
 interface Options {
@@ -18,6 +24,8 @@ interface Options {
   env?: NodeJS.ProcessEnv;
   /** How often a task is begun before the deaths of its workers fail it. */
   attempts?: number;
+  /** For one whose tasks leave nothing for the next: after so long idle it ends, and frees its memory. */
+  restsAfterMs?: number;
 }
 
 /** A child process that does one task at a time. If it dies, as when memory runs out, a new one does the task again. */
@@ -25,6 +33,7 @@ export class WorkerProcess {
   readonly #options: Options;
   #child: ChildProcess | undefined;
   #queue: Promise<unknown> = Promise.resolve();
+  #rest: NodeJS.Timeout | undefined;
   #closed = false;
 
   /** The signal closes it, in mid-task too. */
@@ -57,13 +66,22 @@ export class WorkerProcess {
     const child = fork(SCRIPT, {
       serialization: 'advanced',
       stdio: 'ignore',
-      execArgv: [],
+      // Pixels live outside the heap, so a large nursery costs 200 MB and gains nothing.
+      execArgv: ['--max-semi-space-size=4'],
       env: { ...KEEP_MEMORY, ...this.#options.env, ...process.env },
     });
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;
     };
     return child.on('exit', forget).on('error', forget);
+  }
+
+  #restWhenIdle(child: ChildProcess): void {
+    if (this.#options.restsAfterMs === undefined) return;
+    this.#rest = setTimeout(() => {
+      this.#child = undefined;
+      child.kill('SIGKILL');
+    }, this.#options.restsAfterMs).unref();
   }
 
   async #attempt(request: Request, attempts: number): Promise<unknown> {
@@ -78,6 +96,7 @@ export class WorkerProcess {
 
   #send(request: Request): Promise<unknown> {
     if (this.#closed) throw new Error('The worker has been closed.');
+    clearTimeout(this.#rest);
     const child = (this.#child ??= this.#start());
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
@@ -87,6 +106,7 @@ export class WorkerProcess {
       };
       const settle = (reply: Reply): void => {
         end();
+        this.#restWhenIdle(child);
         if ('value' in reply) resolve(reply.value);
         else reject(reply.isProblem ? new Problem(reply.failure) : new Error(reply.failure));
       };

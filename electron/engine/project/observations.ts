@@ -1,6 +1,6 @@
 // What the networks saw in a photo. Predictions by sets that differ only in their heads share one observation.
 import type { Database } from 'better-sqlite3';
-import { deflateSync, inflateSync } from 'node:zlib';
+import { constants, deflateSync, inflateSync } from 'node:zlib';
 import type { Lesion } from '../../../shared/findings.ts';
 import type { Square } from '../../../shared/geometry.ts';
 import { LAYERS, type Layer } from '../../../shared/layers.ts';
@@ -33,7 +33,7 @@ export function packAnalysis({ observation, segmentation }: Analysis): PackedAna
   const layers = LAYERS.map((layer) => {
     const { values, size, square } = segmentation.maps[layer];
     const lesions = segmentation.lesions.filter((lesion) => lesion.kind === layer);
-    const deflated = deflateSync(values, { level: 3 });
+    const deflated = deflateSync(values, { strategy: constants.Z_RLE });
     return { layer, size, square, threshold: segmentation.thresholds[layer], lesions, deflated };
   });
   return { observation, layers };

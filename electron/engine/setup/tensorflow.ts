@@ -1,6 +1,6 @@
 // The only code in the engine that uses the network, and only `redfree setup` runs it.
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { ADDED_PACKAGES, cacheFolder, packageFolder, TENSORFLOW_PACKAGE } from '../locations.ts';
@@ -50,6 +50,10 @@ function fromOwnDownload(): void {
     cwd,
     env: { ...process.env, PATH: PATH.join(delimiter) },
   });
+  if (process.platform !== 'win32') return;
+  // Windows looks for the library beside the binding, and the package's script does not always put it there.
+  const beside = join(cwd, 'lib', 'napi-v8', 'tensorflow.dll');
+  if (!existsSync(beside)) copyFileSync(join(cwd, 'deps', 'lib', 'tensorflow.dll'), beside);
 }
 
 function fromCondaForge(): void {
