@@ -3,6 +3,7 @@ import { difference, measure } from '../../shared/masks/mask.ts';
 import { compose, OUTLINE, PLAIN, type Look, type Patch, type Wash } from '../../shared/masks/compose.ts';
 import type { PhotoPixels } from './photoPixels.ts';
 import type { Viewport } from './viewport.ts';
+import { LRUCache } from 'lru-cache';
 
 const TILE = 512;
 const KEPT = 96;
@@ -24,7 +25,7 @@ const whole = ({ width, height }: Size): Box => ({ x: 0, y: 0, width, height });
 /** The photo with its masks, in tiles of about the screen's resolution, made when they first come into view. */
 export class Tiles {
   readonly #photo: PhotoPixels;
-  readonly #tiles = new Map<string, Tile>();
+  readonly #tiles = new LRUCache<string, Tile>({ max: KEPT });
   #washes: readonly Wash[] = [];
   #look = PLAIN;
 
@@ -92,10 +93,7 @@ export class Tiles {
       canvas: new OffscreenCanvas(patch.width, patch.height),
       stale: whole(patch),
     };
-    // A map keeps the order of insertion, so its first key is the tile unused for longest.
-    this.#tiles.delete(key);
     this.#tiles.set(key, tile);
-    if (this.#tiles.size > KEPT) this.#tiles.delete([...this.#tiles.keys()][0]);
 
     if (tile.stale) {
       const { x, y, width, height } = tile.stale;

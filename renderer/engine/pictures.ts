@@ -7,6 +7,7 @@ import { api, request, type Answers, type Entry } from './client.ts';
 import { decoded, fromRunLengths } from '../../shared/masks/coding.ts';
 import { COVERAGE_GRID } from '../../shared/annotation/coverage.ts';
 import type { LayerState } from '../../shared/annotation/sheet.ts';
+import { LRUCache } from 'lru-cache';
 
 export interface ProposedLayer {
   map: ProbabilityMap;
@@ -18,19 +19,17 @@ export type Proposal = Partial<Record<Layer, ProposedLayer>>;
 
 /** This visit's four fields and the next one's, with some to spare. */
 const KEPT = 10;
-const caches: Map<string, unknown>[] = [];
+const caches: { clear: () => void }[] = [];
 
 function remembered<Args extends unknown[], T>(
   load: (...args: Args) => Promise<T>,
 ): (...args: Args) => Promise<T> {
-  const cache = new Map<string, Promise<T>>();
+  const cache = new LRUCache<string, Promise<T>>({ max: KEPT });
   caches.push(cache);
   return (...args) => {
     const key = JSON.stringify(args);
     const loading = cache.get(key) ?? load(...args);
-    cache.delete(key);
     cache.set(key, loading);
-    if (cache.size > KEPT) cache.delete([...cache.keys()][0]);
     loading.catch(() => cache.delete(key));
     return loading;
   };

@@ -53,13 +53,19 @@ export function isView(name: string): name is View {
   return Object.hasOwn(VIEWS, name);
 }
 
+/** A project may come from anywhere, so its records must not be able to lead out of its folder. */
+function fileIn(folder: string, hash: string, format: string): string {
+  if (/\W/.test(hash + format)) throw new Problem("The project's record of this photo is damaged.");
+  return join(folder, hash.slice(0, 2), `${hash}.${format}`);
+}
+
 export function originalPath(folder: string, { hash, format }: Pick<StoredPhoto, 'hash' | 'format'>): string {
-  return join(folder, 'photos', hash.slice(0, 2), `${hash}.${format}`);
+  return fileIn(join(folder, 'photos'), hash, format);
 }
 
 export function viewPath(folder: string, photo: StoredPhoto, view: View): string {
   if (view === 'colour' && photo.displayable) return originalPath(folder, photo);
-  return join(folder, 'cache', view, photo.hash.slice(0, 2), `${photo.hash}.${VIEWS[view].format}`);
+  return fileIn(join(folder, 'cache', view), photo.hash, VIEWS[view].format);
 }
 
 /** Copies a photo in, byte for byte. Importing it again mends a copy that was lost or altered. */

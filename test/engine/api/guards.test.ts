@@ -10,6 +10,7 @@ import { blank } from '../../support/pictures.ts';
 import { everyPhoto } from '../../support/lists.ts';
 import { addJob } from '../../../electron/engine/project/jobRecords.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
+import { addPhoto } from '../../../electron/engine/project/photos.ts';
 
 const folder = scratch({
   'home/card/1.png': await blank(1),
@@ -139,7 +140,7 @@ test('a window left on another project cannot reach this one', async () => {
   }
 });
 
-test('a project from elsewhere cannot name places to read or write in its unfinished jobs', async () => {
+test('a project from elsewhere cannot name places to read or write', async () => {
   {
     using foreign = openProject(folder.path('home/foreign'), { create: true });
     addJob(foreign.db, { kind: 'import', paths: [folder.path('private')] });
@@ -149,4 +150,12 @@ test('a project from elsewhere cannot name places to read or write in its unfini
   await api.openProject.mutate(folder.path('home/foreign'));
   await engine.idle();
   expect([(await everyPhoto(api)).entries, readdirSync(folder.path('private'))]).toEqual([[], ['2.png']]);
+
+  const { db } = engine.workstation.projectFor(engine.headers()['x-project']).project;
+  addPhoto(
+    db,
+    { name: 'a' },
+    { hash: '../../../private/2', format: 'png', displayable: false, width: 1, height: 1 },
+  );
+  expect(await send('GET', '/api/photos/1/colour', engine.headers())).toMatchObject({ status: 400 });
 });
