@@ -1,5 +1,6 @@
 // CPU time a photo: of our networks, of the same in onnxruntime-node, and of everything else (docs/performance.md).
 // Usage: node test/bench/networks.ts FOLDER, after `npm install --prefix FOLDER --ignore-scripts onnxruntime-node onnx-proto`.
+// It runs the code in this process, so give it a worker's MALLOC_ settings (jobs/workerProcess.ts).
 import * as tf from '@tensorflow/tfjs';
 import { median, range, sum } from 'd3-array';
 import { createRequire } from 'node:module';
@@ -13,6 +14,8 @@ import { asOnnx } from './onnx.ts';
 import { contentHash } from '../../electron/engine/formats/photo.ts';
 import { packAnalysis } from '../../electron/engine/project/observations.ts';
 import { readFileSync } from 'node:fs';
+import { normalise } from '../../electron/engine/networks/normalise.ts';
+import { pattern } from '../../electron/engine/networks/reference.ts';
 
 interface Runtime {
   Tensor: new (type: string, values: unknown, shape: number[]) => object;
@@ -44,7 +47,7 @@ async function cpuMs(work: () => unknown) {
 const rows = [];
 for (const [task, { model, card }] of Object.entries(await loadNetworks(bundled))) {
   const { size } = card.input;
-  const input = tf.randomNormal([1, size, size, 3], 0, 1, 'float32', 1);
+  const input = normalise(pattern(size), card.input);
   const session = await ort.InferenceSession.create(onnx.ModelProto.encode(asOnnx(model, size)).finish(), {
     intraOpNumThreads: 1,
   });

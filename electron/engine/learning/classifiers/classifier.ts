@@ -36,6 +36,6 @@ export function scaler(rows: readonly Row[], to: 'standard' | 'unit'): (row: Row
 
 export function squaredDistance(a: Row, b: Row): number {
   let squares = 0;
-  for (let i = 0; i < a.length; i++) squares += (a[i] - b[i]) ** 2;
+  for (let i = 0; i < a.length; i++) squares += (a[i] - b[i]) * (a[i] - b[i]);
   return squares;
 }
