@@ -1,6 +1,6 @@
 // CPU time a photo: of our networks, of the same in onnxruntime-node, and of everything else (docs/performance.md).
 // Usage: node test/bench/networks.ts FOLDER, after `npm install --prefix FOLDER --ignore-scripts onnxruntime-node onnx-proto`.
-// It runs the code in this process, so give it a worker's MALLOC_ settings (jobs/workerProcess.ts).
+// It runs the code in this process, so give it a worker's options and MALLOC_ settings (jobs/workerProcess.ts).
 import * as tf from '@tensorflow/tfjs';
 import { median, range, sum } from 'd3-array';
 import { createRequire } from 'node:module';

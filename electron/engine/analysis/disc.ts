@@ -74,7 +74,7 @@ export async function outlineDisc(
   const none = { map: { values: new Uint8Array(4), size: 2, square: retina.square }, disc: null };
   async function look(square: Square): Promise<Disc> {
     const crop = await scaleCrop(cutSquare(picture, square), { ...retina, square }, input.size);
-    const map = oneConvexPatch((await segment(network, crop, square))[0], thresholds.OD);
+    const map = oneConvexPatch((await segment([network], crop, square))[0], thresholds.OD);
     const disc = measureDisc(map, picture, thresholds.OD);
     return disc && disc.diameter >= SMALLEST_DISC * retina.square.side ? { map, disc } : none;
   }

@@ -16,6 +16,7 @@ import { settleOverlaps } from './overlaps.ts';
 import { edgeSharpness, hasBlindSide, isMonochrome, isPartial, type View } from './quality.ts';
 import { segment } from './segment.ts';
 import { asCardAsks } from '../imaging/enhancements.ts';
+import { isDeepStrictEqual } from 'node:util';
 
 export interface Segmentation {
   photo: Size;
@@ -73,7 +74,7 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const cropFor = cropsFor(picture, retina, networks);
 
   const fieldCrop = await cropFor(networks.field);
-  const [heat, [isRetina, isClear, quality, isRightEye]] = await chancesOf(networks.field, fieldCrop);
+  const [heat, [isRetina, isClear, quality, isRightEye]] = await chancesOf([networks.field], fieldCrop);
   const field = networks.field.card.thresholds;
   const [hint, fovea] = [peakOf(heat, 0, field.disc, square), peakOf(heat, 1, field.fovea, square)];
   if (isRetina < field.retina) return noRetina('The picture does not show a retina.');
@@ -83,12 +84,13 @@ export async function observe(picture: Picture, networks: Networks): Promise<Ana
   const { map: OD, disc } = await outlineDisc(picture, retina, hint, networks.disc);
   const landmarks = { disc, fovea };
   const vesselCrop = await cropFor(networks.vessels);
-  const [VS] = await segment(
-    networks.vessels,
-    await asCardAsks(vesselCrop, networks.vessels.card.input),
-    square,
-  );
-  const [MA, HE, EX, SE] = await segment(networks.lesions, await cropFor(networks.lesions), square);
+  const { vessels, lesions: lesionNetwork } = networks;
+  const [VS, MA, HE, EX, SE] = isDeepStrictEqual(vessels.card.input, lesionNetwork.card.input)
+    ? await segment([vessels, lesionNetwork], vesselCrop, square)
+    : [
+        ...(await segment([vessels], await asCardAsks(vesselCrop, vessels.card.input), square)),
+        ...(await segment([lesionNetwork], await cropFor(lesionNetwork), square)),
+      ];
   const maps = { MA, HE, EX, SE, OD, VS };
   settleOverlaps(maps, thresholds, disc);
   const lesions = findLesions({ photo, maps, thresholds });

@@ -3,14 +3,27 @@ import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Crop } from '../imaging/retina.ts';
 import { chancesOf, type Network } from '../networks/network.ts';
 
-/** One map for each of the network's classes, with nothing outside the retina. */
-export async function segment(network: Network, crop: Crop, square: Square): Promise<ProbabilityMap[]> {
-  const [chances] = await chancesOf(network, crop);
-  const { classes } = network.card;
-  return classes.map((_, channel) => {
-    const values = new Uint8Array(crop.inside.length);
-    for (let i = 0; i < values.length; i++)
-      values[i] = chances[i * classes.length + channel] * crop.inside[i] + 0.5;
-    return { values, size: crop.width, square };
-  });
+function channelOf(chances: Float32Array, channel: number, channels: number, inside: Uint8Array): Uint8Array {
+  const values = new Uint8Array(inside.length);
+  for (let i = 0, at = channel; i < values.length; i++, at += channels) {
+    const level = chances[at] * inside[i];
+    if (level >= 0.5) values[i] = level + 0.5;
+  }
+  return values;
+}
+
+/** One map for each class of each network, with nothing outside the retina. */
+export async function segment(
+  networks: readonly Network[],
+  crop: Crop,
+  square: Square,
+): Promise<ProbabilityMap[]> {
+  const chances = await chancesOf(networks, crop);
+  return networks.flatMap(({ card: { classes } }, n) =>
+    classes.map((_, channel) => ({
+      values: channelOf(chances[n], channel, classes.length, crop.inside),
+      size: crop.width,
+      square,
+    })),
+  );
 }

@@ -61,6 +61,8 @@ export async function analyseFolder(
     .map((file, i) => ({ ...file, stem: stems[i] }))
     .filter(({ name }) => !shard || isInShard(name, shard));
   using analysts = new Analysts(options.onBackend);
+  // Before anything of an earlier run is removed.
+  await analysts.load(models);
   await mkdir(receipts, { recursive: true });
   if (shard) await claimFor(shard, out);
   // If this run is cut short, the last one's table must not pass for its result.

@@ -44,7 +44,7 @@ type Ranked = Awaited<ReturnType<typeof rankBackends>>;
 interface Seat {
   backend: Ranked[number];
   worker: WorkerProcess;
-  /** The version of the models that it has loaded. */
+  /** Which process has loaded which models. */
   loaded?: string;
 }
 
@@ -77,16 +77,23 @@ export class Analysts implements Disposable {
     for (;;) {
       const seat = await this.#seat(number);
       const suspect = onGpu(seat.backend.backend);
+      let ready = false;
       try {
         await this.#ready(seat, models);
+        ready = true;
         return await work(seat.worker);
       } catch (error) {
         this.#closing.signal.throwIfAborted();
         const ofTheFile = error instanceof Problem && !(error instanceof WorkerStopped);
-        if (seat.loaded === models.version && (ofTheFile || !suspect)) return messageOf(error);
+        if (ready && (ofTheFile || !suspect)) return messageOf(error);
         if ((ofTheFile && !suspect) || !(await this.#dismiss(seat.backend, error))) throw error;
       }
     }
+  }
+
+  /** Throws if the models are unusable. */
+  async load(models: ModelSet): Promise<void> {
+    await this.analyse(0, models, () => Promise.resolve({}));
   }
 
   /** For work on a result that has no need of a back end. */
@@ -132,8 +139,9 @@ export class Analysts implements Disposable {
   }
 
   async #ready(seat: Seat, models: ModelSet): Promise<void> {
-    if (seat.loaded === models.version) return;
     const { backend, worker } = seat;
+    const state = (): string => [worker.pid, models.version].join();
+    if (seat.loaded === state()) return;
     const started = await worker
       .run(onGpu(backend.backend) ? 'glance' : 'backend')
       .catch((error: unknown) => {
@@ -142,7 +150,7 @@ export class Analysts implements Disposable {
     if (started.device !== (backend.device ?? started.device))
       throw new Error('its card or driver is not the one that was tried');
     await worker.run('loadModels', models);
-    seat.loaded = models.version;
+    seat.loaded = state();
   }
 
   /** Returns whether another back end takes over. The next start tries them all again. */

@@ -35,6 +35,8 @@ const networksFor = async (models: ModelSet): Promise<Networks> => (await networ
 
 async function analyse(bytes: Buffer, models: ModelSet): Promise<Analysis & { capture: Capture }> {
   const { observe } = await import('../analysis/observe.ts');
+  // The last photo's pixels lie outside the heap, where the collector is slow to notice them.
+  globalThis.gc?.();
   const photo = await decodePhoto(bytes);
   return { ...(await observe(photo, await networksFor(models))), capture: photo.capture };
 }

@@ -67,7 +67,7 @@ export class WorkerProcess {
       serialization: 'advanced',
       stdio: 'ignore',
       // Pixels live outside the heap, so a large nursery costs 200 MB and gains nothing.
-      execArgv: ['--max-semi-space-size=4'],
+      execArgv: ['--max-semi-space-size=4', '--expose-gc'],
       env: { ...KEEP_MEMORY, ...this.#options.env, ...process.env },
     });
     const forget = (): void => {

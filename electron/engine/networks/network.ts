@@ -101,9 +101,14 @@ export function logitsOf({ card, model }: Network, crop: Planes): tf.Tensor[] {
   return tf.tidy(() => predict(model, normalise(crop, card.input)));
 }
 
-/** Each output as chances, channels last. */
-export function chancesOf(network: Network, crop: Planes): Promise<Float32Array[]> {
-  return awaitValues(() => logitsOf(network, crop).map((logits) => tf.sigmoid(logits)));
+/** Each output of each network as chances, channels last. They share one input, so their cards must ask for the same. */
+export function chancesOf(networks: readonly Network[], crop: Planes): Promise<Float32Array[]> {
+  return awaitValues(() => {
+    const input = normalise(crop, networks[0].card.input);
+    return networks.flatMap(({ model }) =>
+      tf.tidy(() => predict(model, input).map((logits) => tf.sigmoid(logits))),
+    );
+  });
 }
 
 export async function featuresOf(grader: Network, crop: Planes): Promise<Float32Array> {

@@ -32,9 +32,9 @@ function time(task: NetworkTask, size: number): Promise<number> {
   return withNetwork(task, async ({ card, ...rest }) => {
     const [network, crop] = [{ ...rest, card: { ...card, input: { ...card.input, size } } }, pattern(size)];
     // The first run compiles.
-    await chancesOf(network, crop);
+    await chancesOf([network], crop);
     const started = performance.now();
-    await chancesOf(network, crop);
+    await chancesOf([network], crop);
     return performance.now() - started;
   });
 }
