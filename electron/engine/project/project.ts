@@ -1,4 +1,4 @@
-import Sqlite, { type Database } from 'better-sqlite3';
+import Sqlite, { type Database, type Statement } from 'better-sqlite3';
 import {
   accessSync,
   constants,
@@ -13,6 +13,7 @@ import { join, resolve } from 'node:path';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { describeHolder, heldElsewhere, hold, refuseIfHeldElsewhere, release, RENEW_MS } from './holder.ts';
 import { migrate, MIGRATIONS } from './migrations.ts';
+import { LRUCache } from 'lru-cache';
 
 export const DATABASE = 'project.sqlite';
 /** Holds the database as it was before each migration. */
@@ -37,6 +38,16 @@ function backUp(db: Database, folder: string, format: number): void {
   renameSync(`${path}.new`, path);
 }
 
+/** A statement's memory is freed only between turns of the event loop, so a long loop that prepared its own would run out. */
+function reuseStatements(db: Database): void {
+  const prepare = db.prepare.bind(db);
+  const statements = new LRUCache<string, Statement>({ max: 500, memoMethod: (sql) => prepare(sql) });
+  db.prepare = ((sql: string) => {
+    const statement = statements.memo(sql);
+    return statement.reader ? statement.pluck(false).raw(false) : statement;
+  }) as Database['prepare'];
+}
+
 function connect(folder: string, migrations: readonly string[]): Database {
   const db = new Sqlite(join(folder, DATABASE), { timeout: 1000 });
   try {
@@ -51,6 +62,7 @@ function connect(folder: string, migrations: readonly string[]): Database {
     ]) {
       db.pragma(pragma);
     }
+    reuseStatements(db);
     db.exec('BEGIN EXCLUSIVE; COMMIT');
     migrate(db, migrations, (format) => backUp(db, folder, format));
     return db;

@@ -66,3 +66,16 @@ test('grades are appended with their author, and cannot be rewritten', () => {
   expect(readsOf(db, id)).toMatchObject(verdicts.map((verdict) => ({ grader, verdict, modelVisible: true })));
   expect(() => db.exec('UPDATE read SET grader = 1')).toThrow(/append-only/);
 });
+
+test('a query is prepared once, and each use of it gives rows as it asks', () => {
+  using folder = scratch();
+  using project = openProject(folder.path(), { create: true });
+  const query = () => project.db.prepare('SELECT 1 AS one');
+  expect(query()).toBe(query());
+  expect([query().pluck().get(), query().get(), query().raw().get(), query().get()]).toEqual([
+    1,
+    { one: 1 },
+    [1],
+    { one: 1 },
+  ]);
+});
