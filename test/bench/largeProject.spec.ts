@@ -1,72 +1,9 @@
 // How a project of 100,000 photos compares with one of 10,000, in a browser (docs/performance.md).
 import { expect, type Page } from '@playwright/test';
 import { median, range } from 'd3-array';
-import { randomLcg } from 'd3-random';
-import { storePhotoBytes } from '../../electron/engine/project/photoFiles.ts';
-import { addPhoto } from '../../electron/engine/project/photos.ts';
-import { openProject } from '../../electron/engine/project/project.ts';
-import { getVisit, visitIdOf } from '../../electron/engine/project/visits.ts';
-import { updateListings } from '../../electron/engine/screening/listings.ts';
-import { placeInVisit } from '../../electron/engine/screening/regroup.ts';
-import { sign, versionOf } from '../../electron/engine/screening/signing.ts';
-import type { Grade } from '../../shared/grading.ts';
 import { test } from '../e2e/page.ts';
 import { serve } from '../support/cli.ts';
-import { graded } from '../support/findings.ts';
-import { sample } from '../support/pictures.ts';
-import { visitRead } from '../support/reads.ts';
-import { bundled } from '../support/unseenCamera.ts';
-
-/** Two photos a visit, all with made-up predictions, and nine visits in ten signed. The photos share 50 files. */
-async function build(path: string, photos: number) {
-  using project = openProject(path, { create: true });
-  const { db } = project;
-  const random = randomLcg(0.5);
-  const files = await Promise.all(
-    range(50).map(async (n) =>
-      storePhotoBytes(
-        path,
-        await sample(700 + n)
-          .jpeg()
-          .toBuffer(),
-      ),
-    ),
-  );
-  db.transaction(() => {
-    for (const n of range(photos / 2)) {
-      const grade = (random() < 0.8 ? 0 : Math.ceil(4 * random())) as Grade;
-      const ids = ['left', 'right'].map((eye) => {
-        const { id } = addPhoto(db, { name: `P${n}_${eye}.jpg` }, { ...files[0], hash: `${n}${eye}` });
-        db.prepare("INSERT INTO observation (id, photo_id, networks, seen) VALUES (:id, :id, '', '{}')").run({
-          id,
-        });
-        db.prepare("INSERT INTO prediction VALUES (NULL, :id, :model, '', :id, :findings)").run({
-          id,
-          model: bundled.version,
-          findings: JSON.stringify(graded(grade, random())),
-        });
-        return id;
-      });
-      placeInVisit(
-        db,
-        ids,
-        { identifier: `P${n}`, name: `Patient ${n}`, birthDate: null },
-        `2026-01-${10 + (n % 20)}`,
-        'A',
-      );
-      const visit = getVisit(db, visitIdOf(db, ids[0]));
-      if (n < 0.45 * photos) sign(db, visit.id, versionOf(visit), visitRead({ typedGrade: grade }), 'A');
-    }
-    updateListings(db);
-    for (const [n, { hash, width }] of files.entries())
-      db.prepare('UPDATE photo SET hash = ?, width = ?, height = ? WHERE id % 50 = ?').run(
-        hash,
-        width,
-        width,
-        n,
-      );
-  })();
-}
+import { largeProject } from '../support/largeProject.ts';
 
 /** From an action in the page until the frame in which a part of it has changed. */
 function timed(page: Page, watched: string, action: string) {
@@ -96,7 +33,7 @@ function timed(page: Page, watched: string, action: string) {
 for (const photos of [10_000, 100_000]) {
   test(`${photos} photos`, async ({ page, folder }) => {
     test.setTimeout(20 * 60_000);
-    await build(folder.path('Programme'), photos);
+    await largeProject(folder.path('Programme'), photos);
     folder.write('home/settings.json', JSON.stringify({ grader: 'B' }));
     await using engine = await serve(folder.path('home'), folder.path('Programme'));
     await page.goto(engine.url);

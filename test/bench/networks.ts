@@ -58,7 +58,7 @@ for (const [task, { model, card }] of Object.entries(await loadNetworks(bundled)
   ];
   if (Math.abs(ours - sum(theirs) / theirs.length) > 1e-3 * Math.abs(ours))
     throw new Error(`The runtimes disagree on ${task}.`);
-  const times = [];
+  const times: number[][] = [];
   for (let run = 0; run < 9; run++) {
     const redfree = await cpuMs(() =>
       tf.tidy(() => predict(model, input).forEach((output) => output.dataSync())),

@@ -30,5 +30,7 @@ export function valuesOf(compute: () => tf.Tensor): Float32Array {
 }
 
 export function variablesOf({ trainableWeights }: tf.layers.Layer): tf.Variable[] {
-  return trainableWeights.map((weight) => weight.read()).filter((tensor) => tensor instanceof tf.Variable);
+  return trainableWeights
+    .map((weight) => weight.read())
+    .filter((tensor): tensor is tf.Variable => tensor instanceof tf.Variable);
 }

@@ -112,7 +112,11 @@ test('as an app', async ({ folder }) => {
     for await (const line of createInterface(app.stderr))
       if ((address = /ws:\S+/.exec(line)?.[0] ?? '')) break;
     app.stderr.resume();
-    const browser = await chromium.connectOverCDP(address);
+    // Attaching while the window is still blank never ends.
+    const targets = async (): Promise<unknown> =>
+      (await fetch(`http://${new URL(address).host}/json`)).json();
+    await expect.poll(targets).toMatchObject([{ title: 'Redfree' }]);
+    const browser = await chromium.connectOverCDP(address, { noDefaults: true });
     const pages = () => browser.contexts().flatMap((context) => context.pages());
     await expect.poll(pages).toHaveLength(1);
     const [page] = pages();

@@ -51,7 +51,6 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   });
 
   using project = openProject(home);
-  using worker = new WorkerProcess();
   const { db } = project;
   const models = modelsInUse(project);
   const shown = () => [

@@ -46,7 +46,7 @@ test('a second read is blind and by another grader, and a third settles a disagr
     { ...bothEyes('1', 10), ...bothEyes('2', 20), ...bothEyes('3', 30) },
     { secondRead: true, normalsPercent: 0 },
   );
-  const { screening, project } = day.api;
+  const { screening } = day.api;
   expect(await day.sign('A', severe)).toMatchObject({ status: 'second', mine: false });
   expect((await screening.referrals.query()).rows).toMatchObject([
     { urgent: true, right_eye: '', status: 'Provisional: awaiting second read' },

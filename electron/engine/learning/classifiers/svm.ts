@@ -25,8 +25,9 @@ const KERNELS = {
 /** LIBSVM, with scikit-learn's defaults. */
 export function supportVectors({ rows, labels, classes }: Table, kernel: keyof typeof KERNELS): Predictor {
   const Machine = createRequire(import.meta.url)('libsvm-js/asm') as new (options: object) => Svm;
-  const centre = mean(rows, (row) => mean(row)) ?? 0;
-  const variance = mean(rows, (row) => mean(row, (value) => (value - centre) ** 2)) || 1;
+  const values = rows.flatMap((row) => Array.from(row));
+  const centre = mean(values) ?? 0;
+  const variance = mean(values, (value) => (value - centre) ** 2) || 1;
   const gamma = 1 / (rows[0].length * variance);
   // Each row starts with its number, from 1.
   const against = (row: Row, i = 0): number[] => [

@@ -1,0 +1,33 @@
+import { expect } from '@playwright/test';
+import { serve } from '../../support/cli.ts';
+import { largeProject } from '../../support/largeProject.ts';
+import { test, watchForFaults } from '../page.ts';
+
+test('a list longer than the page holds can be scrolled to its end, and searched', async ({
+  page,
+  folder,
+}) => {
+  await largeProject(folder.path('p'), 2400);
+  folder.write('home/settings.json', JSON.stringify({ grader: 'B' }));
+  await using engine = await serve(folder.path('home'), folder.path('p'));
+  const faults = watchForFaults(page);
+  await page.goto(engine.url);
+  await expect(page.getByText('120 of 1200 visits wait for you')).toBeVisible();
+  const list = page.getByRole('listbox', { name: 'Visits' });
+  await page.getByRole('combobox', { name: 'Order' }).selectOption('By patient');
+  await expect(list.getByRole('option').first()).toContainText('P0 Patient 0');
+  await expect(async () => {
+    await list.evaluate((element) => element.scrollTo(0, element.scrollHeight));
+    await expect(list.getByRole('option').last()).toContainText('P1199 Patient 1199', { timeout: 500 });
+  }).toPass();
+  await list.getByText('P1198 Patient 1198').click();
+  await page.keyboard.press('ArrowDown');
+  await expect(page.getByRole('main')).toContainText('P1199 Patient 1199');
+
+  await page.keyboard.press('/');
+  await page.keyboard.type('p777_');
+  await page.keyboard.press('Enter');
+  await expect(list.getByRole('option')).toHaveText([/P777 Patient 777/]);
+  await expect(page.getByRole('main')).toContainText('P777 Patient 777');
+  expect(faults).toEqual([]);
+});
