@@ -100,8 +100,8 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   );
 
   async function load(): Promise<void> {
-    const [number, key] = [++asked, query.value];
-    const fresh = await source.page(limit.value);
+    const [number, key, length] = [++asked, query.value, limit.value];
+    const fresh = await source.page(length);
     const sought = wanted(fresh);
     const rows = await source.rows(sought);
     era++;
@@ -110,7 +110,7 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
     [page.value, answered.value, shown] = [fresh, key, number];
     const id = selectedId.value ?? 0;
     if (sought.includes(id) && !byId.has(id)) selectedId.value = undefined;
-    quietly(key === query.value ? fill(fresh) : reorder());
+    quietly(key === query.value && length === limit.value ? fill(fresh) : reorder());
   }
 
   return {
