@@ -210,7 +210,7 @@ describe('work that is not finished', () => {
 
     rmSync(folder.path('p/photos'), { recursive: true });
     await expect(project.export({ format: 'idrid', out: folder.path('cut') })).rejects.toThrow(
-      /a\/eye.png could not be exported/,
+      /could not be exported.*is missing/,
     );
     expect(filesUnder(folder.path('cut'))).toEqual([]);
   });
