@@ -24,8 +24,9 @@ export function erasePatient({ db, folder }: Project, visitId: number, actor: st
   );
   // Files first: if this is cut short, the patient is still listed, and can be erased again.
   // A crash during an import can have left a copy that no record names, so all such go too.
-  for (const entry of globSync('photos/*/*', { cwd: folder }))
-    if (!stillUsed.has(join(folder, entry))) rmSync(join(folder, entry), { force: true, recursive: true });
+  // Only files named by a hash: the folder may be a link to one that holds other things.
+  for (const entry of globSync(`photos/*/${'[0-9a-f]'.repeat(64)}.*`, { cwd: folder }))
+    if (!stillUsed.has(join(folder, entry))) rmSync(join(folder, entry), { force: true });
   for (const name of ['cache', BACKUPS]) rmSync(join(folder, name), { recursive: true, force: true });
   db.transaction(() => {
     db.prepare('DELETE FROM visit WHERE id = ?').run(visitId);
