@@ -1,8 +1,9 @@
-import { rankBackends, tryBackends } from '../jobs/chooseBackend.ts';
+import { rankBackends } from '../jobs/chooseBackend.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { Problem } from '../problem.ts';
 import { TENSORFLOW_SOURCES } from '../setup/tensorflow.ts';
 import { report, type Flags } from './output.ts';
+import { keepVerdict } from '../networks/verdict.ts';
 
 const ADVICE =
   'For native TensorFlow, which is several times faster than WASM and can train, run `redfree setup`. It needs to ' +
@@ -10,7 +11,7 @@ const ADVICE =
 
 /** Tries them afresh, since whoever asks may just have changed a driver. */
 export async function doctor(flags: Flags): Promise<void> {
-  if (!process.env.REDFREE_BACKEND) await tryBackends();
+  if (!process.env.REDFREE_BACKEND) keepVerdict(null);
   const [{ backend, reason }] = await rankBackends();
   const advice = backend === 'wasm' ? ADVICE : undefined;
   report(

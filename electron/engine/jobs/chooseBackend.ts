@@ -18,7 +18,7 @@ const trialWorker = (backend: BackendName): WorkerProcess =>
     attempts: 1,
   });
 
-export async function tryBackends(): Promise<Verdict> {
+async function tryBackends(): Promise<Verdict> {
   const verdict: Verdict = { passed: [], failed: [], madeAt: Date.now() };
   for (const backend of BACKENDS) {
     using worker = trialWorker(backend);

@@ -94,7 +94,7 @@ export async function readOriginal(folder: string, stored: StoredPhoto): Promise
       `The project's copy of the photo ${how}. Import the original again: its grades and masks are kept.`,
     );
   if (!existsSync(path)) throw lost('is missing');
-  const bytes = await readFile(path);
+  const bytes = await readPhotoFile(path);
   if (contentHash(bytes) !== stored.hash) throw lost('has been altered');
   return bytes;
 }
