@@ -81,14 +81,17 @@ def unet(g: Layers, net: UNet) -> str:
     return g.conv(x, net.head, None)
 
 
+def describe(g: Layers, net: Network) -> list[str]:
+    """Adds the network's layers, and returns the names of its outputs."""
+    if isinstance(net, UNet):
+        return [unet(g, net)]
+    if isinstance(net, Grader):
+        return [pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features))]
+    stages = trunk(g, net.trunk)
+    x = up(g, up(g, stages[5], stages[4], net.decoder[0]), stages[2], net.decoder[1])
+    return [g.conv(x, net.maps, None), g.dense(pool(g, stages[5]), net.scores, 1 / 8)]
+
+
 def export(net: Network, folder: Path) -> None:
     g = Layers()
-    if isinstance(net, UNet):
-        outputs = [unet(g, net)]
-    elif isinstance(net, Grader):
-        outputs = [pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features))]
-    else:
-        stages = trunk(g, net.trunk)
-        x = up(g, up(g, stages[5], stages[4], net.decoder[0]), stages[2], net.decoder[1])
-        outputs = [g.conv(x, net.maps, None), g.dense(pool(g, stages[5]), net.scores, 1 / 8)]
-    g.save(outputs, folder)
+    g.save(describe(g, net), folder)

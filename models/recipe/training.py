@@ -13,6 +13,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from .export import Network
+from .restore import restore, unfold_norms
+
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 T = TypeVar("T")
 
@@ -38,7 +41,7 @@ def parse_run(name: str, minutes: float) -> Run:
     parser.add_argument("--work", type=Path, required=True, help="folder for checkpoints")
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent)
     parser.add_argument("--minutes", type=float, default=minutes)
-    parser.add_argument("--start", type=Path, help="checkpoint of a finished run, to train further")
+    parser.add_argument("--start", type=Path, help="model folder or checkpoint to train further")
     parser.add_argument("--without", help="data set to leave out, to measure a camera never seen")
     run = Run(name, **vars(parser.parse_args()))
     run.work.mkdir(parents=True, exist_ok=True)
@@ -69,18 +72,20 @@ def known_loss(logits: Tensor, truth: Tensor) -> Tensor:
     return (each * known).sum() / known.sum().clamp(min=1)
 
 
-def warm_start(run: Run, net: nn.Module) -> int:
+def warm_start(run: Run, net: Network) -> int:
     """Takes every weight of `--start` that fits the network. Returns the steps that made them."""
     net.to(device=DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if run.start is None:
         return 0
+    if run.start.is_dir():
+        return restore(net, run.start)
     saved = torch.load(run.start, map_location=DEVICE)
     shapes = {name: weight.shape for name, weight in net.state_dict().items()}
     net.load_state_dict({n: w for n, w in saved["net"].items() if shapes.get(n) == w.shape}, strict=False)
     return int(saved["steps"])
 
 
-def train(run: Run, net: nn.Module, loss_of_batch: Callable[[], Tensor], rate: float) -> int:
+def train(run: Run, net: Network, loss_of_batch: Callable[[], Tensor], rate: float) -> int:
     """Trains until the budget is spent, and returns the number of steps taken."""
     steps = warm_start(run, net)
     pretrained: list[Tensor] = []
@@ -95,6 +100,8 @@ def train(run: Run, net: nn.Module, loss_of_batch: Callable[[], Tensor], rate: f
         optimiser.load_state_dict(saved["optimiser"])
         seconds, steps = saved["seconds"], saved["steps"]
         random.seed(steps)
+    elif run.start is not None and run.start.is_dir():
+        unfold_norms(net, loss_of_batch)
     net.train()
     saved_at = seconds
     while (done := seconds / (run.minutes * 60)) < 1:
