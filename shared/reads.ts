@@ -1,4 +1,5 @@
 import type { EdemaRisk, Grade } from './grading.ts';
+import { samePerson } from './people.ts';
 
 export type Verdict = Grade | 'ungradable';
 
@@ -10,6 +11,8 @@ export interface Read {
   edemaRisk: EdemaRisk | null;
   modelVisible: boolean;
   madeAt: string;
+  /** The other grades of the photo when this one was given, by their opinions' ids. */
+  basis: readonly string[] | null;
 }
 
 export type StandingRead = Read & { verdict: Verdict };
@@ -19,14 +22,6 @@ export function standingReads(reads: readonly Read[]): StandingRead[] {
   return reads.filter(
     (read, i): read is StandingRead =>
       read.verdict !== null &&
-      !reads.slice(i + 1).some((r) => r.grader === read.grader && r.stage === read.stage),
+      !reads.slice(i + 1).some((r) => samePerson(r.grader, read.grader) && r.stage === read.stage),
   );
-}
-
-/** The read that counts: an arbitrator's, else an imported one, else the latest. */
-export function finalRead(reads: readonly Read[]): StandingRead | null {
-  const standing = standingReads(reads);
-  const at = (stage: Read['stage']): StandingRead | undefined =>
-    standing.findLast((read) => read.stage === stage);
-  return at('arbitration') ?? at('imported') ?? standing.at(-1) ?? null;
 }

@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { computed, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue';
-import { showsRetina } from '../../shared/findings.ts';
 import type { Wash } from '../../shared/masks/compose.ts';
 import { measure } from '../../shared/masks/mask.ts';
 import { foveaMark, frameMark } from '../canvas/marks.ts';
@@ -85,8 +84,7 @@ const washes = computed<Wash[]>(() => {
   return focus.value ? (focus.value.washes ?? own.map((wash) => ({ ...wash, outline: true }))) : own;
 });
 const fovea = computed(() => {
-  const findings = props.entry.prediction?.findings;
-  const suggested = opened.value?.othersFovea ?? (findings && showsRetina(findings) ? findings.fovea : null);
+  const suggested = opened.value?.othersFovea ?? props.entry.fovea;
   return desk.value?.shown.fovea ?? (editing.value?.blankStart ? null : suggested);
 });
 const marks = computed(() => {

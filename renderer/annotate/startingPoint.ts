@@ -1,6 +1,6 @@
 import { agreed } from '../../shared/annotation/review.ts';
 import { BLANK, type LayerState } from '../../shared/annotation/sheet.ts';
-import { CONSENSUS, sameOwner, type LayerHead } from '../../shared/annotation/truth.ts';
+import { CONSENSUS, sameOwner, type LayerHead } from '../../shared/annotation/layerHead.ts';
 import { byKey, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { Proposal, StoredLayer } from '../engine/pictures.ts';
 

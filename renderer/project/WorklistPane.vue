@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { finalRead } from '../../shared/reads.ts';
+import { STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import JobList from './JobList.vue';
 import PhotoThumbnail from './PhotoThumbnail.vue';
 import RefusedFiles from './RefusedFiles.vue';
-import { headline, maskStatus } from './wording.ts';
+import { headline, maskStatus, stateTone } from './wording.ts';
 import { useSession } from '../stores/session.ts';
 import type { Entry } from '../engine/client.ts';
 import RowList from '../parts/RowList.vue';
@@ -14,11 +14,10 @@ const worklist = useWorklist();
 const session = useSession();
 const fileOf = ({ name }: Entry): string => name.slice(name.lastIndexOf('/') + 1);
 const detailOf = (entry: Entry): string =>
-  [maskStatus(entry), entry.name.slice(0, Math.max(0, entry.name.lastIndexOf('/')))]
+  [maskStatus(entry).text, entry.name.slice(0, Math.max(0, entry.name.lastIndexOf('/')))]
     .filter(Boolean)
     .join(' · ');
-const verdictOf = (entry: Entry): string =>
-  String(finalRead(entry.reads)?.verdict).replace('ungradable', 'U');
+const verdictOf = ({ grade }: Entry): string => String(grade.inForce?.verdict).replace('ungradable', 'U');
 
 function onClick({ ctrlKey, metaKey, shiftKey }: MouseEvent, id: number, index: number): void {
   if (ctrlKey || metaKey || shiftKey) worklist.tick(index, shiftKey);
@@ -82,9 +81,17 @@ useKeys('Worklist', [
         <p v-if="!session.modelHidden" class="clip small" :class="headline(item).tone">
           {{ headline(item).text }}
         </p>
-        <p class="clip small quiet">{{ detailOf(item) }}</p>
+        <p class="clip small" :class="maskStatus(item).tone" :title="detailOf(item)">{{ detailOf(item) }}</p>
       </div>
-      <span v-if="item.reads.length" class="verdict" title="Grader's grade">{{ verdictOf(item) }}</span>
+      <span
+        v-if="item.grade.inForce"
+        class="verdict"
+        :title="`Final grade, by ${item.grade.inForce.author}`"
+        >{{ verdictOf(item) }}</span
+      >
+      <span v-else-if="item.grade.state !== 'none'" class="small state" :class="stateTone(item.grade.state)"
+        >Grade {{ STATE_NAMES[item.grade.state].toLowerCase() }}</span
+      >
     </RowList>
     <RefusedFiles />
   </nav>
@@ -99,6 +106,10 @@ useKeys('Worklist', [
   color: #06231a;
   background: var(--accent);
   border-radius: 3px;
+}
+.state {
+  width: min-content;
+  text-align: right;
 }
 .verdict {
   width: 24px;

@@ -1,7 +1,10 @@
 import { GRADE_NAMES } from '../../shared/grading.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import type { Entry } from '../engine/client.ts';
-import { IDRID_LAYERS } from '../../shared/layers.ts';
+import type { DecisionState } from '../../shared/decisions/decide.ts';
+import { maskDecision } from '../../shared/decisions/masks.ts';
+import { STATE_NAMES } from '../../shared/decisions/wording.ts';
+import { IDRID_LAYERS, LAYERS } from '../../shared/layers.ts';
 
 export function verdictName(verdict: Verdict): string {
   return verdict === 'ungradable' ? 'Ungradable' : `${verdict} · ${GRADE_NAMES[verdict]}`;
@@ -17,6 +20,7 @@ export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'fa
       ? { text: 'Analysis failed', tone: 'caution' }
       : { text: 'Not analysed yet', tone: 'quiet' };
   const { findings } = prediction;
+  if (!findings) return { text: 'Hidden until you sign', tone: 'quiet' };
   if (findings.status === 'graded') {
     const doubtful = findings.attention.length + findings.suspected.length > 0;
     const tone = findings.grade >= 3 ? 'urgent' : findings.grade === 2 || doubtful ? 'caution' : '';
@@ -33,10 +37,20 @@ export function percent(share: number): string {
   return share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`;
 }
 
-export function maskStatus({ layers }: Entry): string {
-  if (layers.length === 0) return '';
-  const approved = new Set(layers.filter((head) => head.approved).map(({ layer }) => layer));
-  const done = IDRID_LAYERS.filter((layer) => approved.has(layer)).length;
-  if (done === 0) return approved.has('VS') ? 'Vessels approved' : 'Masks in progress';
-  return `${done} of ${IDRID_LAYERS.length} masks approved`;
+/** The states in which a person has something to do, most pressing first. */
+const UNSETTLED: DecisionState[] = ['disputed', 'outOfDate', 'inProgress'];
+
+export function stateTone(state: DecisionState): string {
+  return state === 'disputed' || state === 'outOfDate' ? 'caution' : 'quiet';
+}
+
+/** How many of the photo's masks an export would hold, and what keeps the others back. */
+export function maskStatus({ layers }: Pick<Entry, 'layers'>): { text: string; tone: string } {
+  const stateOf = new Map(LAYERS.map((layer) => [layer, maskDecision(layers, layer).state]));
+  const final = IDRID_LAYERS.filter((layer) => stateOf.get(layer) === 'final').length;
+  const worst = UNSETTLED.find((state) => [...stateOf.values()].includes(state));
+  const count = final > 0 && `${final} of ${IDRID_LAYERS.length} masks final`;
+  if (!worst) return { text: count || (layers.length > 0 ? 'Vessels final' : ''), tone: 'quiet' };
+  const trouble = `${LAYERS.filter((layer) => stateOf.get(layer) === worst).join(' ')} ${STATE_NAMES[worst].toLowerCase()}`;
+  return { text: [trouble, count].filter(Boolean).join(', '), tone: stateTone(worst) };
 }

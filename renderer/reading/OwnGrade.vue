@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, onUnmounted, shallowRef, watch } from 'vue';
 import { GRADE_NAMES, GRADES } from '../../shared/grading.ts';
+import { samePerson } from '../../shared/people.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { verdictName } from '../project/wording.ts';
 import { useDialogs } from '../stores/dialogs.ts';
-import { messageOf } from '../stores/notices.ts';
+import { messageOf, useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { useWorklist } from '../stores/worklist.ts';
+import GradeInForce from './GradeInForce.vue';
 
 const props = defineProps<{
   entry: Entry;
@@ -18,25 +20,42 @@ const props = defineProps<{
 const session = useSession();
 const dialogs = useDialogs();
 const worklist = useWorklist();
+const notices = useNotices();
 const mine = computed(() =>
-  props.entry.reads.find((r) => r.grader === session.state?.grader && r.stage === 'first'),
+  props.entry.opinions.find(
+    ({ kind, signed, author }) =>
+      kind === 'person' && !signed && samePerson(author, session.state?.grader ?? null),
+  ),
 );
-const others = computed(() => props.entry.reads.filter((read) => read !== mine.value));
+/** A key pressed before the photo has appeared. It counts once the photo is on screen, and not if it never is. */
+const early = shallowRef<{ entry: Entry; verdict: Verdict | null }>();
 // One after another, so that of two quick keys the second is the one that stands.
 let saving: Promise<unknown> = Promise.resolve();
 
 async function record(verdict: Verdict | null): Promise<void> {
-  const {
-    entry: { id, name },
-    modelVisible,
-  } = props;
-  if (!props.shown || !(await dialogs.ensureName())) return;
-  const saved = saving.then(() => api.project.grade.mutate({ photoId: id, verdict, modelVisible }));
+  const { entry, modelVisible, shown } = props;
+  early.value = shown ? undefined : { entry, verdict };
+  if (!shown || !(await dialogs.ensureName())) return;
+  const saved = saving.then(() => api.project.grade.mutate({ photoId: entry.id, verdict, modelVisible }));
   saving = saved.catch(() => undefined);
   await saved.catch((error: unknown) => {
-    throw new Error(`Your grade of ${name} was not saved. ${messageOf(error)}`);
+    throw new Error(`Your grade of ${entry.name} was not saved. ${messageOf(error)}`);
   });
 }
+
+function dropEarly(): void {
+  if (early.value)
+    notices.fail(
+      `Your grade of ${early.value.entry.name} was not saved, because you left before the photo appeared.`,
+    );
+  early.value = undefined;
+}
+
+watch([() => props.entry.id, () => props.shown], async ([id, shown]) => {
+  if (early.value?.entry.id !== id) dropEarly();
+  else if (shown) await record(early.value.verdict);
+});
+onUnmounted(dropEarly);
 
 useKeys('Grading', [
   { keys: GRADES.map(String), label: 'Your grade', run: (i) => record(GRADES[i]) },
@@ -45,7 +64,7 @@ useKeys('Grading', [
     keys: ['Backspace'],
     label: 'Take your grade back',
     run: () => record(null),
-    when: () => mine.value !== undefined,
+    when: () => mine.value !== undefined || early.value !== undefined,
   },
   { keys: ['Enter'], label: 'Riskiest ungraded photo', run: worklist.selectUngraded },
 ]);
@@ -68,15 +87,17 @@ useKeys('Grading', [
         <kbd>U</kbd> Ungradable
       </button>
     </div>
-    <p v-if="mine" class="row small quiet">
+    <p v-if="early" class="small caution" role="status">
+      {{ early.verdict === null ? 'Nothing' : verdictName(early.verdict) }} will be saved when the photo
+      appears.
+    </p>
+    <p v-else-if="mine" class="row small quiet">
       <span class="grow">Saved {{ new Date(mine.madeAt).toLocaleString() }}</span>
       <button @click="record(null)">Take back</button>
     </p>
-    <p v-for="read in others" :key="read.grader + read.stage" class="small quiet">
-      {{ read.grader }}: {{ verdictName(read.verdict) }}
-    </p>
     <p class="small quiet">This labels one photo. Referrals and reports come from signing under Visits.</p>
   </section>
+  <GradeInForce :entry :may-settle="mine !== undefined" />
 </template>
 
 <style scoped>

@@ -35,7 +35,7 @@ export const useWorklist = defineStore('worklist', () => {
     },
     /** From the top, since results that arrive during reading can put an urgent photo above this one. */
     selectUngraded() {
-      selectedId.value = list.next(({ reads }) => reads.length === 0)?.id ?? selectedId.value;
+      selectedId.value = list.next(({ grade }) => grade.state === 'none')?.id ?? selectedId.value;
     },
     /** Ticks or unticks a photo, or ticks all from the open one to it. */
     tick(index: number, range = false) {

@@ -62,7 +62,7 @@ async function compareOrders() {
     allPhotos(db).flatMap((photo) => {
       const [seen, truth] = [
         observationOf(db, photo.id, bundled.networks)?.observation,
-        gradeToLearn(db, photo)?.truth,
+        gradeToLearn(db, photo).label?.truth,
       ];
       if (parts.get(photo.id) !== part || !truth || !seen || !('features' in seen)) return [];
       return [

@@ -5,7 +5,6 @@ import { Draft } from '../../shared/annotation/draft.ts';
 import { agreed, disputes, isSettled } from '../../shared/annotation/review.ts';
 import * as edits from '../../shared/annotation/sheet.ts';
 import { cross, type Step } from '../../shared/annotation/steps.ts';
-import { groundTruth, type LayerHead } from '../../shared/annotation/truth.ts';
 import { LAYERS } from '../../shared/layers.ts';
 import { fromRunLengths, toRunLengths } from '../../shared/masks/coding.ts';
 import { components } from '../../shared/masks/components.ts';
@@ -141,36 +140,6 @@ describe('a new threshold', () => {
     expect(
       edits.inTurn(cut(first, second), edits.accept('EX', first), cut())(blankSheet()).layers.EX.mask,
     ).toEqual(first);
-  });
-});
-
-test('ground truth is approved work only, and never a guess between two people', () => {
-  const layer = (x: number, head: Partial<LayerHead & { mask: Mask }> = {}) =>
-    ({
-      layer: 'MA',
-      role: 'annotator',
-      annotator: String(x),
-      origin: 'blank',
-      approved: true,
-      mask: rectangle(x, 0, 1, 1),
-      ...head,
-    }) as const;
-  const truth = (...layers: ReturnType<typeof layer>[]) => {
-    const found = groundTruth(layers);
-    return found.found ? found.mask[0] : found.why;
-  };
-  const imported = layer(3, { role: 'imported', origin: 'imported' });
-  expect(truth()).toBe('not annotated');
-  expect(truth(layer(1, { approved: false }))).toBe('not approved');
-  expect(truth(layer(1), layer(2, { approved: false }))).toBe(1);
-  expect(truth(layer(1), layer(2))).toBe('annotators disagree');
-  expect(truth(layer(1), imported)).toBe(3);
-  expect(truth(layer(4, { origin: 'imported' }), imported)).toBe(4);
-  expect(truth(layer(1), layer(2), imported, layer(5, { role: 'consensus' }))).toBe(5);
-  expect(groundTruth([layer(1, { mask: EMPTY, origin: 'proposal' })])).toEqual({
-    found: true,
-    mask: EMPTY,
-    fromProposal: true,
   });
 });
 

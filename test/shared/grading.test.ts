@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 
 import { referableProbability, referralReason, risk, suggestGrade } from '../../shared/grading.ts';
 import { describeProgress, progressMeter } from '../../shared/progress.ts';
-import { finalRead, type Read } from '../../shared/reads.ts';
 import { graded, notRetina as page, ungradable } from '../support/findings.ts';
 
 test('a grade is referable exactly when its probability reaches the threshold', () => {
@@ -52,23 +51,6 @@ test('the worklist puts every referral above every photo that is not', () => {
     page,
   ];
   expect(order.toReversed().sort((a, b) => risk(b) - risk(a))).toEqual(order);
-});
-
-test('the final read is the arbitrated, else the imported, else the latest that was not taken back', () => {
-  const read = (grader: string, verdict: Read['verdict'], stage: Read['stage'] = 'first'): Read => ({
-    grader,
-    verdict,
-    stage,
-    edemaRisk: null,
-    modelVisible: false,
-    madeAt: '',
-  });
-  const final = (...reads: Read[]) => finalRead(reads)?.verdict;
-  expect(final(read('a', 2), read('a', 0))).toBe(0);
-  expect(final(read('a', 2), read('a', null))).toBeUndefined();
-  expect(final(read('a', 2), read('b', 1), read('b', null))).toBe(2);
-  expect(final(read('set', 3, 'imported'), read('a', 1))).toBe(3);
-  expect(final(read('c', 4, 'arbitration'), read('set', 3, 'imported'))).toBe(4);
 });
 
 test('time left follows the pace', () => {

@@ -11,7 +11,8 @@ import {
   type Feature,
 } from '../../shared/screening/eye.ts';
 import { modelOpinion, nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
-import { nameHints, pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
+import { pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
+import { nameHints } from '../../shared/screening/nameHints.ts';
 import { addDays, DEFAULT_OUTCOMES, outcomeOf } from '../../shared/screening/outcome.ts';
 import { describeEye } from '../../shared/screening/wording.ts';
 import { eye, visitRead } from '../support/reads.ts';

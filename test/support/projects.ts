@@ -6,9 +6,16 @@ import { exportProject } from '../../electron/engine/jobs/export/exportProject.t
 import { importFiles } from '../../electron/engine/jobs/import/importFiles.ts';
 import type { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
 import type { ExportRequest } from '../../electron/engine/project/jobRecords.ts';
-import { appendRevisions, revisionsOf, stateAfter, truthOf } from '../../electron/engine/project/layers.ts';
+import {
+  appendRevisions,
+  decidedMasks,
+  layerHeads,
+  revisionsOf,
+  stateAfter,
+} from '../../electron/engine/project/layers.ts';
 import { allPhotos, getPhoto } from '../../electron/engine/project/photos.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
+import { basisFor } from '../../shared/decisions/masks.ts';
 import { LAYERS, type Layer } from '../../shared/layers.ts';
 import { difference, EMPTY, toPixels, type Mask } from '../../shared/masks/mask.ts';
 import { rectangle } from './masks.ts';
@@ -40,9 +47,9 @@ export function projectAt(folder: string, worker: WorkerProcess) {
     /** For each photo, its layers that have a ground truth: where the dot is, or 'none'. */
     truths: () =>
       allPhotos(db).map((each) => {
-        const truth = truthOf(db, each);
+        const truth = decidedMasks(db, each);
         return Object.fromEntries(
-          LAYERS.flatMap((layer) => (truth[layer].found ? [[layer, truth[layer].mask.at(0) ?? 'none']] : [])),
+          LAYERS.flatMap((layer) => (truth[layer].mask ? [[layer, truth[layer].mask.at(0) ?? 'none']] : [])),
         );
       }),
     draw(id: number, annotator: string, layer: Layer, mask: Mask, approved = true) {
@@ -53,6 +60,7 @@ export function projectAt(folder: string, worker: WorkerProcess) {
         author: annotator,
         madeAt: new Date().toISOString(),
         action: 'Brush',
+        basis: approved ? basisFor(key, layerHeads(db, id)) : null,
       };
       appendRevisions(db, id, key, [
         { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { COVERAGE_GRID } from '../../../shared/annotation/coverage.ts';
-import { CONSENSUS, ORIGINS, ROLES } from '../../../shared/annotation/truth.ts';
+import { CONSENSUS, ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded, fromRunLengths, toRunLengths } from '../../../shared/masks/coding.ts';
 import { addCellsSeen, cellsSeen } from '../project/coverage.ts';

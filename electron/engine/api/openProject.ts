@@ -12,7 +12,7 @@ import { openJobs, type JobRequest } from '../project/jobRecords.ts';
 import { originalPath, readOriginal, viewPath, type View } from '../project/photoFiles.ts';
 import { getPhoto } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
-import { entriesOf } from '../project/worklist.ts';
+import { entriesOf } from '../screening/photoEntries.ts';
 import type { EngineEvent } from './events.ts';
 import { keepProblem, messageOf, Problem } from '../problem.ts';
 import { policyOf } from '../project/policy.ts';
@@ -156,7 +156,7 @@ export class OpenProject {
 
   /** Tells every window that a photo's entry has changed. */
   announce(photoId: number): void {
-    const [entry] = entriesOf(this.project.db, [photoId]);
+    const [entry] = entriesOf(this.project.db, [photoId], this.#around.grader());
     this.#around.emit({ type: 'photo', entry });
     this.announceVisit(visitIdOf(this.project.db, photoId));
   }

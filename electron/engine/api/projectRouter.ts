@@ -1,29 +1,16 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { GRADES } from '../../../shared/grading.ts';
-import { forgetRefusedFiles, getPhoto, refusedFiles } from '../project/photos.ts';
-import { predictedLayers } from '../project/observations.ts';
-import { addRead } from '../project/reads.ts';
-import { entriesOf } from '../project/worklist.ts';
-import { asGrader, id, inProject, router, someIds } from './trpc.ts';
-import { EXPORT_FORMATS } from '../project/jobRecords.ts';
-import { audit } from '../project/audit.ts';
-import { photoPage } from '../screening/photoList.ts';
-import type { OpenProject } from './openProject.ts';
-import type { Workstation } from './workstation.ts';
-
-/** Named after the project, what goes into it, and the time. */
-function newFolder(workstation: Workstation, open: OpenProject, parent: string, what: string): string {
-  const time = new Date().toLocaleString('sv').replaceAll(':', '.');
-  return join(workstation.grantToJob([parent])[0], `${basename(open.project.folder)} ${what} ${time}`);
-}
+import { forgetRefusedFiles, refusedFiles } from '../project/photos.ts';
+import { exportProcedures } from './exportProcedures.ts';
+import { newFolder } from './newFolder.ts';
+import { photoProcedures } from './photoProcedures.ts';
+import { scoreProcedures } from './scoreProcedures.ts';
+import { inProject, router } from './trpc.ts';
 
 export const projectRouter = router({
-  worklist: inProject
-    .input(id)
-    .query(({ ctx, input: limit }) => photoPage(ctx.db, limit, ctx.open.models.version)),
-
-  entries: inProject.input(someIds).query(({ ctx, input }) => entriesOf(ctx.db, input)),
+  ...photoProcedures,
+  ...exportProcedures,
+  ...scoreProcedures,
 
   refused: inProject.query(({ ctx }) => refusedFiles(ctx.db)),
 
@@ -50,21 +37,6 @@ export const projectRouter = router({
       ctx.open.cancel(input);
     }),
 
-  export: inProject
-    .input(
-      z.object({
-        format: z.enum(EXPORT_FORMATS),
-        parent: z.string(),
-        partial: z.boolean(),
-        photoIds: z.array(id).optional(),
-      }),
-    )
-    .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
-      const out = newFolder(workstation, open, parent, request.format);
-      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${request.format}`);
-      open.start({ kind: 'export', out, ...request });
-    }),
-
   backUp: inProject.input(z.string()).mutation(({ ctx: { open, workstation }, input }) => {
     open.start({ kind: 'backup', out: newFolder(workstation, open, input, 'backup') });
   }),
@@ -72,29 +44,4 @@ export const projectRouter = router({
   check: inProject.mutation(({ ctx }) => {
     ctx.open.start({ kind: 'check' });
   }),
-
-  evaluate: inProject.mutation(({ ctx }) => {
-    ctx.open.start({ kind: 'evaluate' });
-  }),
-
-  evaluation: inProject.query(({ ctx }) => ctx.open.evaluation),
-
-  viewing: inProject.input(z.array(id)).mutation(({ ctx, input }) => {
-    ctx.open.viewing = input;
-  }),
-
-  predictedLayers: inProject.input(id).query(({ ctx, input }) => predictedLayers(ctx.db, input)),
-
-  grade: asGrader
-    .input(
-      z.object({
-        photoId: id,
-        verdict: z.literal([...GRADES, 'ungradable', null]),
-        modelVisible: z.boolean(),
-      }),
-    )
-    .mutation(({ ctx: { db, grader, open }, input: { photoId, ...read } }) => {
-      addRead(db, getPhoto(db, photoId).id, { ...read, grader, stage: 'first', edemaRisk: null });
-      open.announce(photoId);
-    }),
 });

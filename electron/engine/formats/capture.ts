@@ -6,6 +6,8 @@ export interface Patient {
   identifier: string;
   name: string | null;
   birthDate: string | null;
+  /** Who gave the identifier out, where a DICOM file says. One number from two issuers may be two people. */
+  issuer?: string | null;
 }
 
 /** What a file itself says about when, and of whom, it was taken. */

@@ -5,7 +5,7 @@ import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
 import { byKey } from '../../../shared/layers.ts';
 import { DISEASE_KEYS, type Eye } from '../../../shared/screening/eye.ts';
-import { nameHints } from '../../../shared/screening/grouping.ts';
+import { nameHints } from '../../../shared/screening/nameHints.ts';
 
 /** The folder, beside results.csv, in which `analyze` notes what it has done. */
 export const RECEIPTS = '.redfree-done';

@@ -1,3 +1,5 @@
+import { beganFromProposal } from '../../../shared/decisions/masks.ts';
+import { IMPORTED } from '../../../shared/people.ts';
 import { GROUPS, type Group } from '../../../shared/evaluation.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
@@ -10,16 +12,15 @@ import { noCases, type Cases, type Scorecard } from '../learning/scorecard.ts';
 import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
 import { factsOf } from '../project/facts.ts';
 import { finalLandmark, LANDMARKS, landmarksOf } from '../project/landmarks.ts';
-import { layerHeads, truthOf } from '../project/layers.ts';
+import { decidedMasks, layerHeads } from '../project/layers.ts';
 import { loadMap } from '../project/observations.ts';
 import { allPhotos, type PhotoRecord } from '../project/photos.ts';
 import { predictionOf, type Prediction } from '../project/predictions.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
 import { patientKeyOf } from '../screening/patientKey.ts';
-import { diseaseLabel, photoLabel } from '../screening/photoLabel.ts';
+import { decidedDiseases, decidedGrade } from '../screening/photoLabel.ts';
 import { analyseProject } from './analyseProject.ts';
 import { graderFeatures } from './graderFeatures.ts';
-import { IMPORTED } from './import/intake.ts';
 import type { JobContext } from './job.ts';
 import { countAgainst } from './maskCounts.ts';
 
@@ -39,7 +40,7 @@ interface Subject {
 
 function needsAnalysis({ project: { db } }: JobContext, { id }: PhotoRecord): boolean {
   return (
-    photoLabel(db, id) !== null ||
+    decidedGrade(db, id).inForce !== null ||
     layerHeads(db, id).some(({ approved }) => approved) ||
     landmarksOf(db, id).length > 0 ||
     'good_quality' in factsOf(db, id)
@@ -52,12 +53,12 @@ async function addMasks(
   { id, findings }: Prediction,
 ): Promise<void> {
   const { db } = context.project;
-  const truth = truthOf(db, photo);
+  const truth = decidedMasks(db, photo);
   const entries = new Map<Cases, Cases['masks'][number]>();
   for (const layer of LAYERS) {
     const known = truth[layer];
-    if (!known.found) continue;
-    const cases = casesFor([networkOf(layer)], known.fromProposal);
+    if (!known.mask) continue;
+    const cases = casesFor([networkOf(layer)], beganFromProposal(known));
     const entry = entries.get(cases) ?? { patient, counts: {} };
     const map = showsRetina(findings) ? loadMap(db, id, layer) : null;
     entry.counts[layer] = await countAgainst(context, photo, layer, known.mask, map);
@@ -66,7 +67,7 @@ async function addMasks(
   for (const [cases, entry] of entries) cases.masks.push(entry);
 
   const retina = showsRetina(findings) ? findings : null;
-  const outlined = truth.OD.found && 2 * Math.sqrt(area(truth.OD.mask) / Math.PI);
+  const outlined = truth.OD.mask && 2 * Math.sqrt(area(truth.OD.mask) / Math.PI);
   const diameter = outlined || retina?.disc?.diameter;
   const marks = landmarksOf(db, photo.id);
   for (const kind of LANDMARKS) {
@@ -89,7 +90,7 @@ function addReads(
 ): void {
   const { id: visitId, fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
   const eye = fields.find(({ id }) => id === photo.id)?.statedEye;
-  const read = photoLabel(db, photo.id);
+  const read = decidedGrade(db, photo.id).inForce;
   if (read && read.verdict !== 'ungradable') {
     const truth = { grade: read.verdict, edemaRisk: read.edemaRisk };
     casesFor(['grade', 'grader', 'lesions'], read.modelVisible).grades.push({
@@ -117,7 +118,7 @@ async function addDiseases(
   { photo, patient, casesFor }: Subject,
   models: ModelSet,
 ): Promise<boolean> {
-  const label = diseaseLabel(context.project.db, photo.id);
+  const label = decidedDiseases(context.project.db, photo.id).inForce;
   if (!label) return true;
   const features = await graderFeatures(context, models, photo);
   if (!features) return false;

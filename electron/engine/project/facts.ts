@@ -11,6 +11,18 @@ export function factsOf(db: Database, photoId: number): Facts {
   return Object.fromEntries(rows.map(({ fact, holds }) => [fact, holds === 1]));
 }
 
+/** When a table last said something new about the photo's other diseases; empty if none has. */
+export function diseasesImportedAt(db: Database, photoId: number): string {
+  return (
+    db
+      .prepare<[number], string | null>(
+        "SELECT max(made_at) FROM imported_fact WHERE photo_id = ? AND fact != 'good_quality'",
+      )
+      .pluck()
+      .get(photoId) ?? ''
+  );
+}
+
 /** Returns whether any was new. */
 export function addFacts(db: Database, photoId: number, facts: Facts): boolean {
   const known = factsOf(db, photoId);

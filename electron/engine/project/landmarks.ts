@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { Point } from '../../../shared/geometry.ts';
+import { samePerson } from '../../../shared/people.ts';
 import { timeAfter } from './clock.ts';
 
 export const LANDMARKS = ['disc', 'fovea'] as const;
@@ -38,9 +39,18 @@ export function addLandmark(
   );
 }
 
-/** The latest mark that its author has not taken back. */
-export function finalLandmark(marks: readonly Landmark[], kind: Landmark['kind']): Point | null {
+/** Each author's last mark, unless they took it back. Oldest first. */
+export function standingLandmarks(
+  marks: readonly Landmark[],
+  kind: Landmark['kind'],
+): (Landmark & { point: Point })[] {
   const ofKind = marks.filter((mark) => mark.kind === kind);
-  const standing = ofKind.filter((mark) => mark === ofKind.findLast(({ author }) => author === mark.author));
-  return standing.findLast(({ point }) => point)?.point ?? null;
+  return ofKind.filter(
+    (mark): mark is Landmark & { point: Point } =>
+      mark.point !== null && mark === ofKind.findLast(({ author }) => samePerson(author, mark.author)),
+  );
+}
+
+export function finalLandmark(marks: readonly Landmark[], kind: Landmark['kind']): Point | null {
+  return standingLandmarks(marks, kind).at(-1)?.point ?? null;
 }

@@ -1,10 +1,14 @@
 import type { Database } from 'better-sqlite3';
 import type { LayerState } from '../../../shared/annotation/sheet.ts';
-import { groundTruth, type LayerHead, type Owner, type Truth } from '../../../shared/annotation/truth.ts';
+import type { LayerHead, Owner } from '../../../shared/annotation/layerHead.ts';
+import type { Decision } from '../../../shared/decisions/decide.ts';
+import { maskDecision, type MaskOpinion } from '../../../shared/decisions/masks.ts';
 import { byKey, LAYERS, type Layer } from '../../../shared/layers.ts';
-import { applyAll } from '../../../shared/masks/mask.ts';
+import { digestOf } from '../../../shared/masks/digest.ts';
+import { applyAll, type Mask } from '../../../shared/masks/mask.ts';
 import { packMask, unpackMask } from './maskBlobs.ts';
 import type { PhotoRecord } from './photos.ts';
+import { parseBasis } from './revisionSchema.ts';
 
 export interface LayerKey extends Owner {
   layer: Layer;
@@ -17,6 +21,8 @@ export interface Revision extends LayerState {
   author: string;
   madeAt: string;
   action: string;
+  /** Set where a person approves: the other masks of the layer at that time. */
+  basis: readonly string[] | null;
 }
 
 export interface StoredLayer extends LayerHead, LayerState {
@@ -32,14 +38,18 @@ const bind = (photoId: number, { layer, role, annotator }: LayerKey): object => 
 });
 
 export function layerHeads(db: Database, photoId: number): LayerHead[] {
+  // An undo that brings approved pixels back also brings back what that approval knew, and no more.
   return db
-    .prepare<[number], Omit<LayerHead, 'approved'> & { approved: number }>(
-      `SELECT layer, role, annotator, origin,
-         (SELECT approved FROM mask_revision WHERE layer_id = id ORDER BY number DESC LIMIT 1) AS approved
-       FROM mask_layer WHERE photo_id = ? ORDER BY id`,
+    .prepare<[number], Omit<LayerHead, 'approved' | 'basis'> & { approved: number; basis: string | null }>(
+      `SELECT layer, role, annotator, origin, approved, digest, made_at AS madeAt,
+         (SELECT basis FROM mask_revision WHERE layer_id = id AND digest = last.digest AND basis IS NOT NULL AND last.approved
+          ORDER BY number DESC LIMIT 1) AS basis
+       FROM mask_layer JOIN mask_revision last
+         ON layer_id = id AND number = (SELECT max(number) FROM mask_revision WHERE layer_id = id)
+       WHERE photo_id = ? ORDER BY id`,
     )
     .all(photoId)
-    .map((row) => ({ ...row, approved: row.approved === 1 }));
+    .map((row) => ({ ...row, approved: row.approved === 1, basis: parseBasis(row.basis) }));
 }
 
 export type RevisionNote = Pick<Revision, 'uid' | 'author' | 'madeAt' | 'action'>;
@@ -55,16 +65,23 @@ export function historyOf(db: Database, photoId: number, key: LayerKey): Revisio
 }
 
 export function revisionsOf(db: Database, photo: PhotoRecord, key: LayerKey): Revision[] {
-  type Row = RevisionNote & { threshold: number | null; approved: number; mask: Buffer; touched: Buffer };
+  type Row = RevisionNote & {
+    threshold: number | null;
+    approved: number;
+    basis: string | null;
+    mask: Buffer;
+    touched: Buffer;
+  };
   return db
     .prepare<[object], Row>(
-      `SELECT uid, author, made_at AS madeAt, action, threshold, approved, mask, touched
+      `SELECT uid, author, made_at AS madeAt, action, threshold, approved, basis, mask, touched
        FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number`,
     )
     .all(bind(photo.id, key))
     .map((row) => ({
       ...row,
       approved: row.approved === 1,
+      basis: parseBasis(row.basis),
       mask: unpackMask(row.mask, photo),
       touched: unpackMask(row.touched, photo),
     }));
@@ -87,9 +104,18 @@ export function layersOf(db: Database, photo: PhotoRecord): StoredLayer[] {
   });
 }
 
-export function truthOf(db: Database, photo: PhotoRecord): Record<Layer, Truth> {
-  const layers = layersOf(db, photo);
-  return byKey(LAYERS, (layer) => groundTruth(layers.filter((stored) => stored.layer === layer)));
+/** With the pixels that are in force, if any are. */
+export type DecidedMask = Decision<MaskOpinion> & { mask: Mask | null };
+
+export function decidedMasks(db: Database, photo: PhotoRecord): Record<Layer, DecidedMask> {
+  const heads = layerHeads(db, photo.id);
+  return byKey(LAYERS, (layer) => {
+    const decision = maskDecision(heads, layer);
+    return {
+      ...decision,
+      mask: decision.inForce && stateAfter(revisionsOf(db, photo, decision.inForce)).mask,
+    };
+  });
 }
 
 /** Creates the layer if it is new; `origin` counts only then. */
@@ -107,11 +133,20 @@ export function appendRevisions(
     const insert = db.prepare(
       `INSERT INTO mask_revision
        SELECT id, (SELECT coalesce(max(number), 0) + 1 FROM mask_revision WHERE layer_id = id),
-         :uid, :author, :madeAt, :action, :threshold, :approved, :mask, :touched
+         :uid, :author, :madeAt, :action, :threshold, :approved, :mask, :touched, :digest, :basis
        FROM mask_layer WHERE ${OF_LAYER}`,
     );
+    let digest = db
+      .prepare<[object], string>(
+        `SELECT digest FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number DESC LIMIT 1`,
+      )
+      .pluck()
+      .get(bind(photoId, key));
     for (const revision of revisions) {
+      digest = digestOf(revision.mask, digest);
       const packed = {
+        digest,
+        basis: revision.basis && JSON.stringify(revision.basis),
         approved: Number(revision.approved),
         mask: packMask(revision.mask),
         touched: packMask(revision.touched),

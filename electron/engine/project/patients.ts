@@ -5,6 +5,8 @@ import { Problem } from '../problem.ts';
 
 export interface Booking extends Patient {
   date: string | null;
+  /** HH:MM. */
+  time: string | null;
 }
 
 const COLUMNS = 'identifier, name, birth_date AS birthDate';
@@ -51,13 +53,16 @@ export function ensurePatient(db: Database, { identifier, name, birthDate }: Pat
   return known.id;
 }
 
-/** Returns whether the booking is new. */
+/** Returns whether the booking is new, or has a new time. */
 export function addBooking(db: Database, booking: Booking): boolean {
   const id = ensurePatient(db, booking);
   return (
     db
-      .prepare('INSERT INTO booking (patient_id, date) VALUES (?, ?) ON CONFLICT DO NOTHING')
-      .run(id, booking.date ?? '').changes > 0
+      .prepare(
+        `INSERT INTO booking (patient_id, date, time) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET time = excluded.time WHERE excluded.time IS NOT NULL AND time IS NOT excluded.time`,
+      )
+      .run(id, booking.date ?? '', booking.time).changes > 0
   );
 }
 
@@ -65,7 +70,7 @@ export function addBooking(db: Database, booking: Booking): boolean {
 export function bookedWithoutPhotos(db: Database): Booking[] {
   return db
     .prepare<[], Booking>(
-      `SELECT ${COLUMNS}, nullif(booking.date, '') AS date FROM booking JOIN patient ON patient.id = patient_id
+      `SELECT ${COLUMNS}, nullif(booking.date, '') AS date, time FROM booking JOIN patient ON patient.id = patient_id
        WHERE NOT EXISTS (
          SELECT 1 FROM visit JOIN photo ON visit_id = visit.id
          WHERE visit.patient_id = patient.id AND (booking.date = '' OR visit.date IS NULL OR visit.date = booking.date))

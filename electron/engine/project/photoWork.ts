@@ -1,7 +1,7 @@
 // All that people have done on a photo, as it leaves in a work package and as it is merged on its return.
 import type { Database } from 'better-sqlite3';
 import { isDeepStrictEqual } from 'node:util';
-import type { LayerHead } from '../../../shared/annotation/truth.ts';
+import type { LayerHead } from '../../../shared/annotation/layerHead.ts';
 import { sameMask } from '../../../shared/masks/mask.ts';
 import type { Read } from '../../../shared/reads.ts';
 import { addLandmark, landmarksOf, type Landmark } from './landmarks.ts';
@@ -9,7 +9,7 @@ import { appendRevisions, historyOf, layerHeads, revisionsOf, stateAfter, type R
 import type { PhotoRecord } from './photos.ts';
 import { addRead, readsOf } from './reads.ts';
 
-export interface LayerWork extends Omit<LayerHead, 'approved'> {
+export interface LayerWork extends Pick<LayerHead, 'layer' | 'role' | 'annotator' | 'origin'> {
   revisions: Revision[];
 }
 
@@ -23,7 +23,10 @@ export function workOn(db: Database, photo: PhotoRecord): PhotoWork {
   return {
     reads: readsOf(db, photo.id),
     landmarks: landmarksOf(db, photo.id),
-    layers: layerHeads(db, photo.id).map((head) => ({ ...head, revisions: revisionsOf(db, photo, head) })),
+    layers: layerHeads(db, photo.id).map(({ layer, role, annotator, origin }) => {
+      const key = { layer, role, annotator, origin };
+      return { ...key, revisions: revisionsOf(db, photo, key) };
+    }),
   };
 }
 

@@ -4,7 +4,7 @@ import type { FoundFile } from '../formats/folders.ts';
 import { Problem } from '../problem.ts';
 import type { NewPhoto, StoredPhoto } from './photoFiles.ts';
 import type { Place } from '../formats/datasets/place.ts';
-import { nameHints } from '../../../shared/screening/grouping.ts';
+import { nameHints } from '../../../shared/screening/nameHints.ts';
 import { copiesAmong } from '../imaging/fingerprint.ts';
 
 export interface PhotoRecord extends StoredPhoto, Place {

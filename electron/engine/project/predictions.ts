@@ -30,6 +30,18 @@ export function saveFailure(db: Database, photoId: number, reason: string): void
   db.prepare('UPDATE photo SET failure = ? WHERE id = ?').run(reason, photoId);
 }
 
+/** A row for each of these photos that is in the project. */
+export function analysisFailures(
+  db: Database,
+  ids: readonly number[],
+): { id: number; failure: string | null }[] {
+  return db
+    .prepare<[string], { id: number; failure: string | null }>(
+      'SELECT id, failure FROM photo WHERE id IN (SELECT value FROM json_each(?))',
+    )
+    .all(JSON.stringify(ids));
+}
+
 /** Those after a given photo, oldest first. `seen` is 1 for those that other models have analysed. */
 export function photosAwaiting(db: Database, model: string, after = 0): { id: number; seen: number }[] {
   return db

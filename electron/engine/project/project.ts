@@ -12,7 +12,7 @@ import {
 import { join, resolve } from 'node:path';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { describeHolder, heldElsewhere, hold, refuseIfHeldElsewhere, release, RENEW_MS } from './holder.ts';
-import { migrate, MIGRATIONS } from './migrations.ts';
+import { migrate, MIGRATIONS, type Migration } from './migrations.ts';
 import { LRUCache } from 'lru-cache';
 
 export const DATABASE = 'project.sqlite';
@@ -48,7 +48,7 @@ function reuseStatements(db: Database): void {
   }) as Database['prepare'];
 }
 
-function connect(folder: string, migrations: readonly string[]): Database {
+function connect(folder: string, migrations: readonly Migration[]): Database {
   const db = new Sqlite(join(folder, DATABASE), { timeout: 1000 });
   try {
     // No write-ahead log: between commits the one file holds everything, so a sync or a copy never parts it from its work.

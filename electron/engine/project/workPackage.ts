@@ -1,7 +1,7 @@
 // A work package is one SQLite file with a row for each photo: its bytes, and the work on it as JSON.
 import Sqlite, { type Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { ORIGINS, ROLES } from '../../../shared/annotation/truth.ts';
+import { ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded } from '../../../shared/masks/coding.ts';
@@ -12,7 +12,7 @@ import { LANDMARKS } from './landmarks.ts';
 import { storePhotoBytes, type StoredPhoto } from './photoFiles.ts';
 import type { PhotoRecord } from './photos.ts';
 import type { PhotoWork } from './photoWork.ts';
-import { changeSchema, pointSchema } from './revisionSchema.ts';
+import { basisSchema, changeSchema, pointSchema } from './revisionSchema.ts';
 
 export const PACKAGE_EXTENSION = '.redfree';
 const FORMAT = 1;
@@ -30,6 +30,7 @@ const entrySchema = z.object({
       verdict: z.literal([...GRADES, 'ungradable', null]),
       edemaRisk: z.literal([0, 1, 2, null]),
       modelVisible: z.boolean(),
+      basis: basisSchema,
       madeAt: time,
     }),
   ),

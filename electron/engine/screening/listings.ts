@@ -1,11 +1,10 @@
 // Keeps what the lists are ordered and filtered by. The rules stay in TypeScript, and only their results are stored.
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
-import { standingReads } from '../../../shared/reads.ts';
-import { nameHints } from '../../../shared/screening/grouping.ts';
+import { nameHints } from '../../../shared/screening/nameHints.ts';
 import { displayName } from '../formats/capture.ts';
-import { readsOf } from '../project/reads.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
+import { decidedGrade } from './photoLabel.ts';
 import { referringSignature } from './referrals.ts';
 import { riskOf, warningsOf } from './views.ts';
 
@@ -38,14 +37,15 @@ function listVisit(db: Database, visit: Visit): void {
   );
 }
 
-function listPhotos(db: Database, { fields, confirmed, signatures }: Visit): void {
+function listPhotos(db: Database, visit: Visit): void {
+  const { fields, confirmed, signatures } = visit;
   for (const { id, name, takenAt, eye, prediction } of fields) {
     const hinted = takenAt !== null || nameHints(name).patient !== null;
     db.prepare('DELETE FROM photo_listing WHERE id = ?').run(id);
     db.prepare('INSERT INTO photo_listing VALUES (?, ?, ?, ?, ?, ?)').run(
       id,
       risk(prediction?.findings ?? null),
-      Number(standingReads(readsOf(db, id)).length > 0),
+      Number(decidedGrade(db, id, visit).state !== 'none'),
       prediction?.model ?? '',
       eye,
       Number(hinted && !confirmed && signatures.length === 0),

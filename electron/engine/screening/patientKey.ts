@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import { nameHints } from '../../../shared/screening/grouping.ts';
+import { nameHints } from '../../../shared/screening/nameHints.ts';
 import type { PhotoRecord } from '../project/photos.ts';
 
 /** The same for photos that are, or by their file names seem to be, of one person. */

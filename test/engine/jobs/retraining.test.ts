@@ -129,9 +129,9 @@ test('too few labels are named; disputed ones do not teach; assisted ones judge 
   await expect(quick(project)).rejects.toThrow(/too few photos with a final grade: 0, where 14/);
   for (let id = 1; id <= 40; id++) addRead(db, id, read(grade(id), true));
   addRead(db, 40, read(0, false, 'B'));
-  expect(gradeToLearn(db, getPhoto(db, 40))).toBeNull();
+  expect(gradeToLearn(db, getPhoto(db, 40)).label).toBeNull();
   addRead(db, 40, { ...read(2, true, 'C'), stage: 'arbitration' });
-  expect(gradeToLearn(db, getPhoto(db, 40))).toEqual({
+  expect(gradeToLearn(db, getPhoto(db, 40)).label).toEqual({
     truth: { grade: 2, edemaRisk: null },
     assisted: false,
   });

@@ -13,7 +13,8 @@ test('a project is backed up before a migration, and one that fails leaves it as
   openProject(folder.path(), { create: true })[Symbol.dispose]();
   const backup = folder.path('backups', `format-${MIGRATIONS.length}.sqlite`);
   expect(existsSync(backup)).toBe(false);
-  const then = (next: string) => openProject(folder.path(), { migrations: [...MIGRATIONS, next] });
+  const then = (next: string) =>
+    openProject(folder.path(), { migrations: [...MIGRATIONS, (db) => db.exec(next)] });
   expect(() => then('DROP TABLE job; NONSENSE')).toThrow(/syntax/);
   using project = then('DROP TABLE job');
   expect(() => project.db.prepare('SELECT * FROM job')).toThrow(/no such table/);

@@ -5,7 +5,7 @@ import { policyOf, savePolicy } from '../../../electron/engine/project/policy.ts
 import { openProject, type Project } from '../../../electron/engine/project/project.ts';
 import { addRead } from '../../../electron/engine/project/reads.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
-import { entriesOf } from '../../../electron/engine/project/worklist.ts';
+import { entriesOf } from '../../../electron/engine/screening/photoEntries.ts';
 import { keepProblem } from '../../../electron/engine/problem.ts';
 import { erasePatient } from '../../../electron/engine/screening/erase.ts';
 import { photoPage } from '../../../electron/engine/screening/photoList.ts';
@@ -130,7 +130,7 @@ async function expectListsToMatch({ db }: Project, search: string) {
   expect(photoPage(db, 100, 'm0')).toMatchObject({
     ids: entries.map(({ id }) => id),
     counts: {
-      graded: entries.filter(({ reads }) => reads.length > 0).length,
+      graded: entries.filter(({ grade }) => grade.state !== 'none').length,
       waiting: entries.filter(({ prediction }) => prediction?.model !== 'm0').length,
     },
   });

@@ -2,7 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { IDRID_LAYERS, LAYERS, type Layer } from '../../../../shared/layers.ts';
 import { cocoJson, type CocoImage } from '../../formats/coco.ts';
-import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
+import { exportStems, type Exporter } from './exporter.ts';
+import { masksInForce } from './inForce.ts';
 
 export const exportCoco: Exporter = (context) => {
   const { project, worker, folder, partial } = context;
@@ -16,7 +17,7 @@ export const exportCoco: Exporter = (context) => {
 
   return {
     async add(photo) {
-      const approved = approvedMasks(context, photo);
+      const approved = masksInForce(context, photo);
       if (!approved) return [];
       const stem = `images/${stemOf(photo)}`;
       const file = stem + (await worker.run('exportPhoto', project.folder, photo, join(folder, stem)));

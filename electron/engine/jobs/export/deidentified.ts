@@ -3,13 +3,19 @@ import { join } from 'node:path';
 import { showsRetina } from '../../../../shared/findings.ts';
 import type { Cell } from '../../formats/csv.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
-import { photoLabel } from '../../screening/photoLabel.ts';
 import type { Exporter } from './exporter.ts';
+import { gradeInForce } from './inForce.ts';
 import { writeTables } from './tables.ts';
 
 const COLUMNS = ['file', 'patient', 'eye', 'dr_grade', 'edema_risk', 'grader', 'visit'];
 
-export const exportDeidentified: Exporter = ({ project: { db, folder: home }, worker, folder, leaveOut }) => {
+export const exportDeidentified: Exporter = (context) => {
+  const {
+    project: { db, folder: home },
+    worker,
+    folder,
+    leaveOut,
+  } = context;
   // Random and never stored, so that nothing leads back, not even another export.
   const codes = new Map<string, string>();
   const code = (of: string): string => {
@@ -33,14 +39,14 @@ export const exportDeidentified: Exporter = ({ project: { db, folder: home }, wo
         );
         return [];
       }
-      const label = photoLabel(db, photo.id);
+      const label = gradeInForce(context, photo);
       rows.push({
         file,
         patient: code(`p${visit.patientId ?? `-${visit.id}`}`),
         eye: field.statedEye,
         dr_grade: label?.verdict,
         edema_risk: label?.edemaRisk,
-        grader: label && code(`g${label.grader}`),
+        grader: label && code(`g${label.author}`),
         visit: code(`v${visit.id}`),
       });
       return [file];

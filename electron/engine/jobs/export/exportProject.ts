@@ -30,7 +30,7 @@ const EXPORTERS: Record<ExportRequest['format'], Exporter> = {
 export interface ExportSummary {
   out: string;
   exported: number;
-  leftOut: { file: string; left_out: string; reason: string }[];
+  leftOut: { file: string; left_out: string; reason: string; author?: string }[];
   /** The file that lists `leftOut`. */
   list: string;
 }
@@ -68,8 +68,8 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   const summary: ExportSummary = { out, exported: 0, leftOut: [], list };
-  const leaveOut: ExportContext['leaveOut'] = ({ name }, what, reason) =>
-    summary.leftOut.push({ file: name, left_out: what, reason });
+  const leaveOut: ExportContext['leaveOut'] = ({ name }, what, reason, author) =>
+    summary.leftOut.push({ file: name, left_out: what, reason, author });
 
   try {
     const exporter = EXPORTERS[format]({
@@ -99,7 +99,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
       await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
     await writeFile(
       join(folder, list),
-      toCsv(anonymous ? ['left_out', 'reason'] : ['file', 'left_out', 'reason'], summary.leftOut),
+      toCsv(anonymous ? ['left_out', 'reason'] : ['file', 'left_out', 'reason', 'author'], summary.leftOut),
     );
     refuseToReplace(out, await readdir(folder));
     await rename(folder, finishedIn(out, format));

@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { IDRID_LAYERS, isLesion, LAYERS } from '../../../../shared/layers.ts';
 import { toCsv, type Cell } from '../../formats/csv.ts';
 import * as layout from '../../formats/datasets/idrid.ts';
-import { finalLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
+import { LANDMARKS } from '../../project/landmarks.ts';
 import type { PhotoRecord } from '../../project/photos.ts';
-import { photoLabel } from '../../screening/photoLabel.ts';
-import { approvedMasks, exportStems, type Exporter } from './exporter.ts';
+import { exportStems, type Exporter } from './exporter.ts';
+import { gradeInForce, landmarkInForce, masksInForce } from './inForce.ts';
 
 // As published, down to the spaces, since scripts written for IDRiD look them up by name.
 const GRADE_COLUMNS = ['Image name', 'Retinopathy grade', 'Risk of macular edema '];
@@ -31,7 +31,7 @@ export const exportIdrid: Exporter = (context) => {
   }
 
   async function addMasks(photo: PhotoRecord): Promise<string[]> {
-    const approved = approvedMasks(context, photo);
+    const approved = masksInForce(context, photo);
     if (!approved) return [];
     const part = approved.complete ? layout.SEGMENTATION : layout.PARTLY_ANNOTATED;
     const copy = await copyInto(part, photo);
@@ -49,12 +49,11 @@ export const exportIdrid: Exporter = (context) => {
   }
 
   async function addLabels(photo: PhotoRecord): Promise<string[]> {
-    const read = photoLabel(project.db, photo.id);
+    const read = gradeInForce(context, photo);
     if (read?.verdict === 'ungradable')
-      context.leaveOut(photo, 'grade', 'ungradable, for which IDRiD has no code');
+      context.leaveOut(photo, 'grade', 'ungradable, for which IDRiD has no code', read.author);
     const graded = read && read.verdict !== 'ungradable';
-    const marks = landmarksOf(project.db, photo.id);
-    const points = LANDMARKS.map((kind) => ({ kind, point: finalLandmark(marks, kind) }));
+    const points = LANDMARKS.map((kind) => ({ kind, point: landmarkInForce(context, photo, kind) }));
     if (!graded && points.every(({ point }) => !point)) return [];
     const copy = await copyInto(layout.GRADING, photo);
     if (graded)

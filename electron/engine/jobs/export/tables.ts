@@ -4,9 +4,10 @@ import { toCsv, type Cell } from '../../formats/csv.ts';
 import { writeSheet } from '../../formats/xlsx.ts';
 import { auditTrail } from '../../project/audit.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
-import { photoLabel } from '../../screening/photoLabel.ts';
+import { decidedGrade } from '../../screening/photoLabel.ts';
 import { REFERRAL_COLUMNS, referralList } from '../../screening/referralList.ts';
 import type { ExportContext, Exporter } from './exporter.ts';
+import { gradeInForce } from './inForce.ts';
 
 const GRADE_COLUMNS = [
   'file',
@@ -47,13 +48,19 @@ export async function writeReferrals({ project, folder }: ExportContext): Promis
   await writeSheet(join(folder, 'referrals.xlsx'), REFERRAL_COLUMNS, table, note);
 }
 
-export const exportGrades: Exporter = ({ project: { db }, folder, leaveOut }) => {
+export const exportGrades: Exporter = (context) => {
+  const {
+    project: { db },
+    folder,
+    leaveOut,
+  } = context;
   const rows: Row[] = [];
   return {
     add(photo) {
-      const label = photoLabel(db, photo.id);
+      const label = gradeInForce(context, photo);
       if (!label) {
-        leaveOut(photo, 'grade', 'no person has given a final grade');
+        if (decidedGrade(db, photo.id).passedOver.length === 0)
+          leaveOut(photo, 'grade', 'nobody has graded it');
         return [];
       }
       const { patient, date, fields } = getVisit(db, visitIdOf(db, photo.id));
@@ -63,7 +70,7 @@ export const exportGrades: Exporter = ({ project: { db }, folder, leaveOut }) =>
         eye: fields.find(({ id }) => id === photo.id)?.statedEye,
         dr_grade: label.verdict,
         edema_risk: label.edemaRisk,
-        grader: label.grader,
+        grader: label.author,
         stage: label.stage,
         model_visible: label.modelVisible ? 'yes' : 'no',
         visit_date: date,

@@ -3,9 +3,6 @@ import type { FoundFile } from '../../formats/folders.ts';
 import type { RefusedFile } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
 
-/** Recorded as the author of imported labels, whose real authors the files do not name. */
-export const IMPORTED = 'Imported';
-
 export interface ImportSummary {
   /** Photos that are new, and photos that the project already had. */
   added: number;

@@ -5,7 +5,8 @@ import { keepProblem, Problem } from '../../problem.ts';
 import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
 import { getPhoto, placePhoto } from '../../project/photos.ts';
 import { addRead, readsOf } from '../../project/reads.ts';
-import { IMPORTED, type Intake } from './intake.ts';
+import { IMPORTED } from '../../../../shared/people.ts';
+import type { Intake } from './intake.ts';
 import { addBooking } from '../../project/patients.ts';
 import { policyOf } from '../../project/policy.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
@@ -84,7 +85,10 @@ export async function importLabels(intake: Intake, tables: readonly FoundFile[])
           const id = photo === null ? null : intake.index.find([photo], file.path);
           if (id instanceof Problem) throw id;
           if (id !== null) claims.push({ file, line, id, labels });
-          else if (labels.patient && addBooking(db, { ...labels.patient, date: labels.date ?? null }))
+          else if (
+            labels.patient &&
+            addBooking(db, { ...labels.patient, date: labels.date ?? null, time: null })
+          )
             intake.summary.labels++;
         } catch (error) {
           intake.refuse(file, keepProblem(error).message, row.line);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { SECOND_OBSERVER } from '../../../../shared/decisions/masks.ts';
 import { LAYERS, type Layer } from '../../../../shared/layers.ts';
 import { difference, EMPTY, sameMask, type Mask } from '../../../../shared/masks/mask.ts';
 import { folderThatImpliesNone } from '../../formats/datasets/idrid.ts';
@@ -10,11 +11,12 @@ import { isModelOutput, withoutExtension } from '../../formats/results.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { appendRevisions, historyOf, revisionsOf, stateAfter } from '../../project/layers.ts';
 import { getPhoto, type PhotoRecord } from '../../project/photos.ts';
-import { IMPORTED, type Intake } from './intake.ts';
+import { IMPORTED } from '../../../../shared/people.ts';
+import type { Intake } from './intake.ts';
 
 const FIRST = { role: 'imported', annotator: IMPORTED, origin: 'imported' } as const;
 /** An opinion to compare with, and not a rival ground truth. */
-const SECOND = { role: 'annotator', annotator: `${IMPORTED} second observer`, origin: 'blank' } as const;
+const SECOND = { role: 'annotator', annotator: SECOND_OBSERVER, origin: 'blank' } as const;
 
 function store(
   intake: Intake,
@@ -30,7 +32,7 @@ function store(
   if (earlier.length > 0 && sameMask(before, mask)) return;
   const note = { uid: randomUUID(), author: key.annotator, madeAt: new Date().toISOString(), action };
   appendRevisions(db, photo.id, key, [
-    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved: true },
+    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved: true, basis: null },
   ]);
   intake.summary.layers++;
   intake.onPhoto?.(photo.id);

@@ -2,7 +2,8 @@ import { placeOf } from '../../formats/datasets/place.ts';
 import type { FoundFile } from '../../formats/folders.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { addPhoto, placePhoto } from '../../project/photos.ts';
-import { IMPORTED, type Intake } from './intake.ts';
+import { IMPORTED } from '../../../../shared/people.ts';
+import type { Intake } from './intake.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
 import { identify } from '../../screening/regroup.ts';
 

@@ -5,7 +5,7 @@ import { diseaseAnswers } from '../../learning/questions.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { allPhotos } from '../../project/photos.ts';
-import { diseaseLabel } from '../../screening/photoLabel.ts';
+import { decidedDiseases } from '../../screening/photoLabel.ts';
 import { graderFeatures } from '../graderFeatures.ts';
 import type { JobContext } from '../job.ts';
 import { methodFeatures } from './methodFeatures.ts';
@@ -23,7 +23,10 @@ export async function spreadLabels(
   features: (typeof SPREAD_FEATURES)[number],
 ): Promise<Spread> {
   const { project, worker, onProgress } = context;
-  const all = allPhotos(project.db).map((photo) => ({ ...photo, label: diseaseLabel(project.db, photo.id) }));
+  const all = allPhotos(project.db).map((photo) => ({
+    ...photo,
+    label: decidedDiseases(project.db, photo.id).inForce,
+  }));
   if (all.length > MOST_PHOTOS) throw new Problem(`Labels can be spread over at most ${MOST_PHOTOS} photos.`);
   const models = modelsInUse(project);
   const photos = [];

@@ -1,10 +1,6 @@
 // The part of format 1 that keeps the lists quick in a large project. It holds nothing of its own: triggers mark the
 // visits that a change touches, and screening/listings.ts lists those again.
-
-/** After `event`, the visits that `query` gives are out of date. */
-const touches = (name: string, event: string, query: string): string => `
-  CREATE TRIGGER ${name} AFTER ${event}
-  BEGIN INSERT INTO stale_visit SELECT * FROM (${query}) WHERE true ON CONFLICT DO NOTHING; END;`;
+import { touches } from './triggers.ts';
 
 /** A picture's being in two visits can change only while its other copies are in one, so any copy will do. */
 const withCopy = (row: string): string => `

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { GRADES } from '../../../shared/grading.ts';
+import { predictedLayers } from '../project/observations.ts';
+import { entriesOf } from '../screening/photoEntries.ts';
+import { gradePhoto, settleGrade } from '../screening/photoGrading.ts';
+import { photoPage } from '../screening/photoList.ts';
+import { asGrader, id, inProject, someIds } from './trpc.ts';
+
+export const photoProcedures = {
+  worklist: inProject
+    .input(id)
+    .query(({ ctx, input: limit }) => photoPage(ctx.db, limit, ctx.open.models.version)),
+
+  entries: inProject
+    .input(someIds)
+    .query(({ ctx, input }) => entriesOf(ctx.db, input, ctx.workstation.settings.grader)),
+
+  viewing: inProject.input(z.array(id)).mutation(({ ctx, input }) => {
+    ctx.open.viewing = input;
+  }),
+
+  predictedLayers: inProject.input(id).query(({ ctx, input }) => predictedLayers(ctx.db, input)),
+
+  grade: asGrader
+    .input(
+      z.object({
+        photoId: id,
+        verdict: z.literal([...GRADES, 'ungradable', null]),
+        modelVisible: z.boolean(),
+      }),
+    )
+    .mutation(({ ctx: { db, grader, open }, input: { photoId, ...read } }) => {
+      gradePhoto(db, photoId, { ...read, grader });
+      open.announce(photoId);
+    }),
+
+  /** `seen` are the ids of the opinions that the page showed. */
+  settleGrade: asGrader
+    .input(z.object({ photoId: id, seen: z.array(z.string()) }))
+    .mutation(({ ctx: { db, grader, open }, input }) => {
+      settleGrade(db, input.photoId, grader, input.seen);
+      open.announce(input.photoId);
+    }),
+};

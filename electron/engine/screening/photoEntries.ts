@@ -1,0 +1,54 @@
+// A photo's row in the lists, as one grader may see it.
+import type { Database } from 'better-sqlite3';
+import type { LayerHead } from '../../../shared/annotation/layerHead.ts';
+import type { Decision } from '../../../shared/decisions/decide.ts';
+import { gradeDecision, gradeOpinions, type GradeOpinion } from '../../../shared/decisions/grades.ts';
+import type { Findings } from '../../../shared/findings.ts';
+import type { Size } from '../../../shared/geometry.ts';
+import { landmarksIn, type Landmarks } from '../../../shared/screening/fields.ts';
+import { layerHeads } from '../project/layers.ts';
+import { analysisFailures } from '../project/predictions.ts';
+import { policyOf } from '../project/policy.ts';
+import { readsOf } from '../project/reads.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
+import { inVisit } from './photoLabel.ts';
+import { maySeeModel } from './signing.ts';
+
+export interface PhotoEntry extends Size, Landmarks {
+  id: number;
+  name: string;
+  /** `findings` is null while the project hides the model's answer from this grader. */
+  prediction: { id: number; model: string; findings: Findings | null } | null;
+  /** Why the last attempt at analysis failed. */
+  failure: string | null;
+  grade: Decision<GradeOpinion>;
+  /** Every grade that speaks for the photo. A read that is not final is not among them. */
+  opinions: GradeOpinion[];
+  layers: LayerHead[];
+}
+
+/** A photo that has been erased is left out. */
+export function entriesOf(db: Database, ids: readonly number[], grader: string | null): PhotoEntry[] {
+  const policy = policyOf(db);
+  return analysisFailures(db, ids).flatMap(({ id, failure }) => {
+    const visit = getVisit(db, visitIdOf(db, id));
+    const [reads, place] = [readsOf(db, id), inVisit(visit, id)];
+    return visit.fields
+      .filter((field) => field.id === id)
+      .map(({ name, width, height, prediction }) => ({
+        id,
+        name,
+        width,
+        height,
+        failure,
+        ...landmarksIn(prediction?.findings ?? null),
+        prediction: prediction && {
+          ...prediction,
+          findings: maySeeModel(visit, policy, grader) ? prediction.findings : null,
+        },
+        grade: gradeDecision(reads, place),
+        opinions: gradeOpinions(reads, place).opinions,
+        layers: layerHeads(db, id),
+      }));
+  });
+}
