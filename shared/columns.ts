@@ -5,6 +5,7 @@ export const COLUMNS = {
   name: ['name', 'patientname', 'fullname'],
   birth_date: ['birthdate', 'dateofbirth', 'dob', 'born'],
   date: ['date', 'visitdate', 'appointment', 'appointmentdate', 'studydate'],
+  time: ['time', 'appointmenttime', 'visittime', 'starttime', 'slot'],
   eye: ['eye', 'laterality', 'side'],
   dr_grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis'],
   edema_risk: ['edemarisk', 'riskofmacularedema', 'oedemarisk'],

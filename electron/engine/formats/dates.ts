@@ -1,5 +1,6 @@
 import { format, isValid, parse } from 'date-fns';
 import { Problem } from '../problem.ts';
+import { dayAndTime } from './times.ts';
 
 const UNAMBIGUOUS = [
   'yyyy-M-d',
@@ -17,7 +18,7 @@ const DAY_FIRST = ['d/M/yyyy', 'd-M-yyyy'];
 const MONTH_FIRST = ['M/d/yyyy', 'M-d-yyyy'];
 
 function read(cell: string, patterns: string[]): string | undefined {
-  const day = cell.replace(/[ T]\d{1,2}:\d\d.*$/, '');
+  const { day } = dayAndTime(cell);
   // A two-digit year would be taken as written, and could be either century.
   const date = patterns
     .map((pattern) => parse(day, pattern, 0))

@@ -17,6 +17,7 @@ import {
 import type { Eye } from '../../../shared/screening/eye.ts';
 import type { Patient } from './capture.ts';
 import { dateReader } from './dates.ts';
+import { dayAndTime, readTime } from './times.ts';
 import { byKey } from '../../../shared/layers.ts';
 
 const words = <T>(meanings: [T, string][]): Map<string, T> =>
@@ -53,6 +54,8 @@ const EYE_WORDS = words<Eye>([
 export interface Labels {
   patient?: Patient;
   date?: string;
+  /** HH:MM, in a list of bookings. */
+  time?: string;
   eye?: Eye;
   grade?: { verdict: Verdict; edemaRisk: EdemaRisk | null };
   facts?: Facts;
@@ -90,7 +93,9 @@ function identityIn(cells: Cells, dates: Dates): Labels {
     );
   const birthDate = cells.birth_date ? dates.birth_date(cells.birth_date) : null;
   const patient = { identifier: unescaped(cells.patient), name: cells.name || null, birthDate };
-  return { eye, patient, date: cells.date ? dates.date(cells.date) : undefined };
+  const clock = cells.time ? dayAndTime(cells.time).clock || cells.time : dayAndTime(cells.date ?? '').clock;
+  const time = cells.file ? undefined : readTime(clock);
+  return { eye, patient, date: cells.date ? dates.date(cells.date) : undefined, time };
 }
 
 function labelsIn(cells: Cells, dates: Dates, path: string): Labels {

@@ -8,7 +8,7 @@ async function newWorkbook(): Promise<Workbook> {
 
 /** As the spreadsheet shows it: the number 7 in the format 000 is the identifier 007. */
 function shown({ value, text, numFmt }: ExcelCell): string {
-  if (value instanceof Date) return value.toISOString().slice(0, 10);
+  if (value instanceof Date) return new Date(value.getTime() + 500).toISOString().slice(0, 16);
   if (value === null) return '';
   return typeof value === 'number' && /^0+$/.test(numFmt) ? text.padStart(numFmt.length, '0') : text;
 }

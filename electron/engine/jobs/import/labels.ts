@@ -87,7 +87,7 @@ export async function importLabels(intake: Intake, tables: readonly FoundFile[])
           if (id !== null) claims.push({ file, line, id, labels });
           else if (
             labels.patient &&
-            addBooking(db, { ...labels.patient, date: labels.date ?? null, time: null })
+            addBooking(db, { ...labels.patient, date: labels.date ?? null, time: labels.time ?? null })
           )
             intake.summary.labels++;
         } catch (error) {
