@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { approve, inTurn } from '../../shared/annotation/sheet.ts';
+import { ownerOf } from '../../shared/annotation/owner.ts';
+import { approve, inTurn, withdrawApproval } from '../../shared/annotation/sheet.ts';
+import { basisFor } from '../../shared/decisions/masks.ts';
 import {
   byKey,
   IDRID_LAYERS,
@@ -34,6 +36,11 @@ const counts = byKey(LESIONS, (layer) => {
   return computed(() => components(mask.value, props.desk.size.width).length);
 });
 
+function basisOf(layer: Layer): string[] {
+  const { work, layers: shown } = props.desk.opened;
+  return basisFor({ layer, ...ownerOf(work.editing, layer, shown) }, shown);
+}
+
 function setApproved(chosen: readonly Layer[], approved: boolean): void {
   const { desk } = props;
   const changing = chosen.filter((layer) => layers.value[layer].approved !== approved);
@@ -45,7 +52,9 @@ function setApproved(chosen: readonly Layer[], approved: boolean): void {
   if (
     !desk.commit(
       approved ? 'Approved' : 'Approval withdrawn',
-      inTurn(...changing.map((layer) => approve(layer, approved))),
+      inTurn(
+        ...changing.map((layer) => (approved ? approve(layer, basisOf(layer)) : withdrawApproval(layer))),
+      ),
     )
   )
     return;

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { ownerOf } from '../../shared/annotation/owner.ts';
 import { restore } from '../../shared/annotation/sheet.ts';
 import { LAYER_NAMES } from '../../shared/layers.ts';
 import { decoded } from '../../shared/masks/coding.ts';
@@ -7,14 +8,13 @@ import { api, type Entry } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 import type { Desk } from './desk.ts';
-import { ownerOf } from './startingPoint.ts';
 
 const props = defineProps<{ desk: Desk; entry: Entry }>();
 const emit = defineEmits<{ close: [] }>();
 const key = computed(() => ({
   photoId: props.entry.id,
   layer: props.desk.layer,
-  ...ownerOf(props.desk.opened.work.editing),
+  ...ownerOf(props.desk.opened.work.editing, props.desk.layer, props.desk.opened.layers),
 }));
 const { value: history, failure } = useLoaded(
   () => [key.value, props.desk.opened.work.saving.value.state],

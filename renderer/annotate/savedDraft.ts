@@ -64,12 +64,21 @@ export class SavedDraft {
 
   #queue(step: Step): void {
     const { role, author } = this.editing;
-    const layers = step.layers.map(({ layer, mask, touched, after }) => {
+    const layers = step.layers.map(({ layer, mask, touched, before, after }) => {
       const { origin, state } = this.starts[layer];
       const base = this.#revisions[layer];
       const began = role === 'consensus' ? 'Began from the pixels that all agree on' : BEGAN[origin];
       const first = base === 0 ? [{ ...state, touched: EMPTY, action: began }] : [];
-      const revisions = [...first, { mask, touched, ...after, action: step.action }];
+      const revisions = [
+        ...first,
+        {
+          mask,
+          touched,
+          ...after,
+          basis: after.basis === before.basis ? null : after.basis,
+          action: step.action,
+        },
+      ];
       this.#revisions[layer] += revisions.length;
       return {
         layer,

@@ -1,6 +1,7 @@
 import { agreed } from '../../shared/annotation/review.ts';
-import { BLANK, type LayerState } from '../../shared/annotation/sheet.ts';
-import { CONSENSUS, sameOwner, type LayerHead } from '../../shared/annotation/layerHead.ts';
+import { BLANK, type SheetLayer } from '../../shared/annotation/sheet.ts';
+import { sameOwner, type LayerHead } from '../../shared/annotation/layerHead.ts';
+import { ownerOf } from '../../shared/annotation/owner.ts';
 import { byKey, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { Proposal, StoredLayer } from '../engine/pictures.ts';
 
@@ -12,14 +13,10 @@ export interface Editing {
 }
 
 export interface LayerStart {
-  state: LayerState;
+  state: SheetLayer;
   origin: LayerHead['origin'];
   /** How many the project holds. With none, the layer exists only once it is edited or approved. */
   revisions: number;
-}
-
-export function ownerOf({ role, author }: Editing): { role: Editing['role']; annotator: string } {
-  return { role, annotator: role === 'consensus' ? CONSENSUS : author };
 }
 
 export function startingPoint(
@@ -29,9 +26,9 @@ export function startingPoint(
 ): Record<Layer, LayerStart> {
   return byKey(LAYERS, (layer) => {
     const all = stored.filter((each) => each.layer === layer);
-    const own = all.find((each) => sameOwner(each, ownerOf(editing)));
+    const own = all.find((each) => sameOwner(each, ownerOf(editing, layer, stored)));
     if (own) return { state: own, origin: own.origin, revisions: own.revisions };
-    const fresh = (origin: LayerStart['origin'], state: Partial<LayerState>): LayerStart => ({
+    const fresh = (origin: LayerStart['origin'], state: Partial<SheetLayer>): LayerStart => ({
       state: { ...BLANK, ...state },
       origin,
       revisions: 0,

@@ -13,17 +13,30 @@ export interface LayerState {
   approved: boolean;
 }
 
+export interface SheetLayer extends LayerState {
+  /** The other masks of the layer, by `maskId`, at its last approval or when a consensus last took them in. */
+  basis: readonly string[] | null;
+}
+
 export interface Sheet {
-  layers: Record<Layer, LayerState>;
+  layers: Record<Layer, SheetLayer>;
   fovea: Point | null;
 }
 
 export type Edit = (sheet: Sheet) => Sheet;
 
-export const BLANK: LayerState = { mask: EMPTY, touched: EMPTY, threshold: null, approved: false };
+export const BLANK: SheetLayer = {
+  mask: EMPTY,
+  touched: EMPTY,
+  threshold: null,
+  approved: false,
+  basis: null,
+};
+
+export const samePoint = (a: Point | null, b: Point | null): boolean => a?.x === b?.x && a?.y === b?.y;
 
 /** An approval is of certain pixels, so it lapses when they change. */
-function change(layer: Layer, make: (state: LayerState) => Partial<LayerState>): Edit {
+function change(layer: Layer, make: (state: SheetLayer) => Partial<SheetLayer>): Edit {
   return (sheet) => {
     const before = sheet.layers[layer];
     const changed = make(before);
@@ -52,7 +65,11 @@ export const reclassify = (from: Layer, to: Layer, lesion: Mask): Edit =>
 export const replace = (layer: Layer, region: Mask, shape: Mask): Edit =>
   inTurn(erase(layer, region), paint(layer, shape));
 
-export const approve = (layer: Layer, approved: boolean): Edit => change(layer, () => ({ approved }));
+/** `basis` names the other masks of the layer that the person had before them. */
+export const approve = (layer: Layer, basis: readonly string[]): Edit =>
+  change(layer, () => ({ approved: true, basis }));
+
+export const withdrawApproval = (layer: Layer): Edit => change(layer, () => ({ approved: false }));
 
 export const restore = (layer: Layer, { mask, touched, threshold }: LayerState): Edit =>
   change(layer, () => ({ mask, touched, threshold }));

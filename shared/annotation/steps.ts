@@ -2,9 +2,9 @@
 import type { Point } from '../geometry.ts';
 import { LAYERS, type Layer } from '../layers.ts';
 import { difference, EMPTY, type Mask } from '../masks/mask.ts';
-import type { LayerState, Sheet } from './sheet.ts';
+import { samePoint, type Sheet, type SheetLayer } from './sheet.ts';
 
-type Settings = Pick<LayerState, 'threshold' | 'approved'>;
+type Settings = Pick<SheetLayer, 'threshold' | 'approved' | 'basis'>;
 
 export interface LayerStep {
   layer: Layer;
@@ -22,18 +22,28 @@ export interface Step {
 }
 
 const flipped = (a: Mask, b: Mask): Mask => (a === b ? EMPTY : difference(a, b));
-const settings = ({ threshold, approved }: LayerState): Settings => ({ threshold, approved });
+const settings = ({ threshold, approved, basis }: SheetLayer): Settings => ({ threshold, approved, basis });
+
+export function layerStep(layer: Layer, before: SheetLayer, after: SheetLayer): LayerStep {
+  return {
+    layer,
+    mask: flipped(before.mask, after.mask),
+    touched: flipped(before.touched, after.touched),
+    before: settings(before),
+    after: settings(after),
+  };
+}
+
+function changesAnything({ mask, touched, before, after }: LayerStep): boolean {
+  return mask.length + touched.length > 0 || JSON.stringify(before) !== JSON.stringify(after);
+}
 
 /** Null if nothing differs. */
 export function stepBetween(before: Sheet, after: Sheet, action: string): Step | null {
-  const layers = LAYERS.flatMap((layer) => {
-    const [a, b] = [before.layers[layer], after.layers[layer]];
-    const [mask, touched] = [flipped(a.mask, b.mask), flipped(a.touched, b.touched)];
-    const same =
-      mask.length + touched.length === 0 && a.threshold === b.threshold && a.approved === b.approved;
-    return same ? [] : [{ layer, mask, touched, before: settings(a), after: settings(b) }];
-  });
-  const moved = before.fovea?.x !== after.fovea?.x || before.fovea?.y !== after.fovea?.y;
+  const layers = LAYERS.map((layer) => layerStep(layer, before.layers[layer], after.layers[layer])).filter(
+    changesAnything,
+  );
+  const moved = !samePoint(before.fovea, after.fovea);
   if (layers.length === 0 && !moved) return null;
   return { action, layers, fovea: moved ? { before: before.fovea, after: after.fovea } : null };
 }

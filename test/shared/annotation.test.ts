@@ -25,7 +25,8 @@ const anyEdit = fc.oneof(
     fc.tuple(anyLayer, anyMask).map((args) => edit(...args)),
   ),
   fc.tuple(anyLayer, anyLayer, anyMask).map((args) => edits.reclassify(...args)),
-  fc.tuple(anyLayer, fc.boolean()).map((args) => edits.approve(...args)),
+  fc.tuple(anyLayer, fc.subarray(['a', 'b'])).map((args) => edits.approve(...args)),
+  anyLayer.map(edits.withdrawApproval),
   fc
     .tuple(anyLayer, anyMask, fc.nat(9))
     .map(([layer, mask, t]) => edits.recut(layer, components(mask, GRID.width), t / 10, GRID)),
@@ -110,7 +111,7 @@ test('an approval lapses exactly when the pixels change', () => {
     fc.property(anyMask, anyMask, (start, dab) => {
       const { mask, approved } = edits.inTurn(
         edits.paint('HE', start),
-        edits.approve('HE', true),
+        edits.approve('HE', []),
         edits.paint('HE', dab),
       )(blankSheet()).layers.HE;
       return approved === (difference(mask, start).length === 0);

@@ -1,11 +1,25 @@
+import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { COVERAGE_GRID } from '../../../shared/annotation/coverage.ts';
-import { CONSENSUS, ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
-import { LAYERS } from '../../../shared/layers.ts';
+import { ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
+import { ownerOf, workToSettle } from '../../../shared/annotation/owner.ts';
+import { samePoint } from '../../../shared/annotation/sheet.ts';
+import type { Point } from '../../../shared/geometry.ts';
+import { LAYER_NAMES, LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded, fromRunLengths, toRunLengths } from '../../../shared/masks/coding.ts';
+import { samePerson } from '../../../shared/people.ts';
+import { Problem } from '../problem.ts';
+import { changedSinceConsensus, wasEverApproved, withBases } from '../project/approvals.ts';
 import { addCellsSeen, cellsSeen } from '../project/coverage.ts';
 import { addLandmark, finalLandmark, landmarksOf } from '../project/landmarks.ts';
-import { appendRevisions, historyOf, layersOf, revisionsOf, stateAfter } from '../project/layers.ts';
+import {
+  appendRevisions,
+  historyOf,
+  layerHeads,
+  layersOf,
+  revisionsOf,
+  stateAfter,
+} from '../project/layers.ts';
 import { getPhoto } from '../project/photos.ts';
 import { changeSchema, pointSchema, runLengths } from '../project/revisionSchema.ts';
 import { id, inProject, personName, router } from './trpc.ts';
@@ -27,52 +41,71 @@ const gesture = byAuthor.extend({
     }),
   ),
   fovea: pointSchema.nullable().optional(),
+  /** Where the page believes the author's fovea to be. */
+  foveaBefore: pointSchema.nullable().optional(),
 });
+
+/** Where this author put the fovea, and where anyone else did. */
+function foveasOf(db: Database, photoId: number, author: string): Record<'own' | 'others', Point | null> {
+  const { own = [], others = [] } = Object.groupBy(landmarksOf(db, photoId), (mark) =>
+    samePerson(author, mark.author) ? 'own' : 'others',
+  );
+  return { own: finalLandmark(own, 'fovea'), others: finalLandmark(others, 'fovea') };
+}
 
 export const annotationRouter = router({
   layers: inProject
     .input(z.object({ photoId: id, author: z.string() }))
     .query(({ ctx: { db }, input: { photoId, author } }) => {
-      const marks = landmarksOf(db, photoId);
+      const photo = getPhoto(db, photoId);
+      const layers = layersOf(db, photo);
+      const foveas = foveasOf(db, photoId, author);
       return {
-        layers: layersOf(db, getPhoto(db, photoId)).map(encoded),
-        ownFovea: finalLandmark(
-          marks.filter((mark) => mark.author === author),
-          'fovea',
-        ),
-        othersFovea: finalLandmark(
-          marks.filter((mark) => mark.author !== author),
-          'fovea',
-        ),
+        layers: layers.map((layer) => {
+          const changed = layer.role === 'consensus' ? changedSinceConsensus(db, photo, layer, layers) : null;
+          return {
+            ...encoded(layer),
+            everApproved: wasEverApproved(db, photoId, layer),
+            changedSince: changed && toRunLengths(changed),
+          };
+        }),
+        ownFovea: foveas.own,
+        othersFovea: foveas.others,
         seen: toRunLengths(cellsSeen(db, photoId, author)),
       };
     }),
 
   /** Stores a gesture whole or not at all. It is on the disk by the time that this answers. */
   save: inProject.input(gesture).mutation(({ ctx: { db, open, workstation }, input }) => {
-    const { photoId, author, role } = input;
+    const { photoId, author, role, fovea, foveaBefore } = input;
     const photo = getPhoto(db, photoId);
-    const owner = { role, annotator: role === 'consensus' ? CONSENSUS : author };
-    const histories = input.layers.map((change) => ({
-      change,
-      history: historyOf(db, photoId, { ...change, ...owner }),
-    }));
+    const heads = layerHeads(db, photoId);
+    const alone = input.layers.find(({ layer }) => workToSettle(heads, layer).length === 0);
+    if (role === 'consensus' && alone)
+      throw new Problem(
+        `${LAYER_NAMES[alone.layer]}: nobody has annotated this layer, so there is nothing for a consensus to settle.`,
+      );
+    const histories = input.layers.map((change) => {
+      const key = { layer: change.layer, ...ownerOf(input, change.layer, heads) };
+      return { change, key, history: historyOf(db, photoId, key) };
+    });
     // A page sends a gesture again if the answer was lost.
     if (histories.some(({ change, history }) => history.at(change.base)?.uid === change.revisions[0].uid))
       return 'saved';
     if (histories.some(({ change, history }) => history.length !== change.base)) return 'conflict';
+    if (fovea !== undefined && foveaBefore !== undefined) {
+      const { own } = foveasOf(db, photoId, author);
+      if (histories.length === 0 && samePoint(own, fovea)) return 'saved';
+      if (!samePoint(own, foveaBefore)) return 'conflict';
+    }
 
     const madeAt = new Date().toISOString();
     db.transaction(() => {
-      for (const { layer, origin, revisions } of input.layers) {
-        appendRevisions(
-          db,
-          photoId,
-          { layer, origin, ...owner },
-          revisions.map((change) => ({ ...decoded(change, photo), author, madeAt })),
-        );
+      for (const { change, key } of histories) {
+        const revisions = change.revisions.map((each) => ({ ...decoded(each, photo), author, madeAt }));
+        appendRevisions(db, photoId, { ...key, origin: change.origin }, withBases(db, photo, key, revisions));
       }
-      if (input.fovea !== undefined) addLandmark(db, photoId, { kind: 'fovea', author, point: input.fovea });
+      if (fovea !== undefined) addLandmark(db, photoId, { kind: 'fovea', author, point: fovea });
     })();
     open.announce(photoId);
     workstation.emit({ type: 'layers', photoId, window: input.window });

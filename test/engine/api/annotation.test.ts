@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
-import { sample } from '../../support/pictures.ts';
+import { flat, sample } from '../../support/pictures.ts';
 import { everyPhoto } from '../../support/lists.ts';
 
 test('gestures are stored once, in order and whole, and analysis leaves them alone', async () => {
@@ -55,4 +55,44 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
     ['independent', 'Haemorrhages, false marks a photo'],
     ['assisted', 'Microaneurysms, Dice'],
   ]);
+});
+
+test('an approval always has a basis, a consensus needs work to settle, and case makes no second person', async () => {
+  using folder = scratch({ 'eye.png': await flat('#000', 64, 64).png().toBuffer() });
+  using engine = await startEngine(folder.path());
+  const { api } = engine;
+  await api.createProject.mutate({ parent: folder.path(), name: 'p' });
+  await api.project.import.mutate([folder.path('eye.png')]);
+  await engine.idle();
+
+  const gesture = { photoId: 1, author: 'Annotator A', role: 'annotator' as const, window: 'w' };
+  const change = (base: number, mask: number[], approved: boolean, basis?: string[]) => {
+    const revision = { uid: crypto.randomUUID(), action: 'Edit', touched: [], threshold: null };
+    const revisions = [{ ...revision, mask, approved, basis }];
+    return { ...gesture, layers: [{ layer: 'MA' as const, origin: 'blank' as const, base, revisions }] };
+  };
+  const save = api.annotation.save.mutate;
+  const stored = () => api.annotation.layers.query({ photoId: 1, author: 'ANNOTATOR A' });
+
+  await expect(save({ ...change(0, [], true), role: 'consensus' })).rejects.toThrow(
+    /nothing for a consensus/,
+  );
+  await save(change(0, [5, 3], true));
+  expect((await stored()).layers).toMatchObject([{ basis: [] }]);
+
+  await save(change(1, [], true, ['seen']));
+  await save({ ...change(2, [20, 1], false), author: 'annotator a' });
+  await save(change(3, [20, 1], true));
+  expect((await stored()).layers).toMatchObject([
+    { annotator: 'Annotator A', revisions: 4, basis: ['seen'] },
+  ]);
+
+  const fovea = (x: number) => ({ ...gesture, layers: [], fovea: { x, y: 1 }, foveaBefore: null });
+  expect([await save(fovea(1)), await save(fovea(1)), await save(fovea(2))]).toEqual([
+    'saved',
+    'saved',
+    'conflict',
+  ]);
+  await api.annotation.markSeen.mutate({ ...gesture, cells: [3, 4] });
+  expect(await stored()).toMatchObject({ ownFovea: { x: 1, y: 1 }, othersFovea: null, seen: [3, 4] });
 });
