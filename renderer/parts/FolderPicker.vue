@@ -8,6 +8,7 @@ const emit = defineEmits<{ answer: [value: string | null] }>();
 const here = shallowRef<Answers['browse'] & { path: string | null }>({
   path: null,
   parent: null,
+  isProject: false,
   folders: [],
 });
 
@@ -25,8 +26,9 @@ onMounted(() => enter(null));
     </p>
     <ul>
       <li v-if="here.path"><button class="plain" @click="enter(here.parent)">↑ Up</button></li>
-      <li v-for="{ path, isProject } in here.folders" :key="path">
-        <button class="plain" @click="isProject ? emit('answer', path) : enter(path)">
+      <li v-if="here.isProject" class="quiet note">This folder is a Redfree project.</li>
+      <li v-for="{ path, isProject } in here.isProject ? [] : here.folders" :key="path">
+        <button class="plain" @click="enter(path)">
           {{ path.slice(here.path ? here.path.length + 1 : 0) }}
           <span v-if="isProject" class="quiet">(project)</span>
         </button>
@@ -35,7 +37,7 @@ onMounted(() => enter(null));
     <div class="row end">
       <button @click="emit('answer', null)">Cancel</button>
       <button class="primary" :disabled="!here.path" @click="emit('answer', here.path)">
-        Choose this folder
+        Choose this {{ here.isProject ? 'project' : 'folder' }}
       </button>
     </div>
   </ModalDialog>
@@ -47,6 +49,9 @@ ul {
   overflow-y: auto;
   background: var(--ground);
   border-radius: 5px;
+}
+.note {
+  padding: 6px 12px;
 }
 li button {
   width: 100%;

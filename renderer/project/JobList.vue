@@ -18,11 +18,12 @@ const LABELS: Record<JobStatus['kind'], string> = {
   study: 'Comparing',
   spread: 'Spreading labels',
 };
-defineProps<{ /** Shown elsewhere on the screen. */ without?: JobStatus['kind'] }>();
+const props = defineProps<{ /** Shown elsewhere on the screen. */ without?: JobStatus['kind'] }>();
 const session = useSession();
 const worklist = useWorklist();
 const intake = useIntake();
 const waiting = computed(() => worklist.counts.waiting);
+const jobs = computed(() => session.jobs.filter(({ kind }) => kind !== props.without));
 const analyse = (): Promise<void> => api.project.analyse.mutate();
 
 useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are waiting', run: analyse }]);
@@ -30,13 +31,19 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
 
 <template>
   <JobProgress v-if="intake.uploading" label="Copying" :progress="intake.uploading" @cancel="intake.cancel" />
-  <JobProgress
-    v-for="job in session.jobs.filter(({ kind }) => kind !== without)"
-    :key="job.kind"
-    :label="job.stage ?? LABELS[job.kind]"
-    :progress="job"
-    @cancel="api.project.cancel.mutate(job.kind)"
-  />
+  <div v-if="jobs.length > 0" class="jobs" role="group" aria-label="Jobs">
+    <JobProgress
+      v-for="job in jobs"
+      :key="job.id"
+      :label="job.stage ?? LABELS[job.kind]"
+      :detail="job.detail"
+      :progress="job"
+      @cancel="api.project.cancel.mutate(job.id)"
+    />
+  </div>
+  <button v-if="session.heldBack > 0" class="primary" @click="api.project.importHeldBack.mutate()">
+    Import {{ session.heldBack }} left in the watched folder
+  </button>
   <button
     v-if="waiting && !session.jobs.some((job) => job.kind === 'analyse')"
     class="primary"
@@ -47,6 +54,17 @@ useKeys('Project', [{ keys: ['Shift+N'], label: 'Analyse the photos that are wai
 </template>
 
 <style scoped>
+.jobs {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  max-width: 100%;
+  max-height: 35vh;
+  overflow-y: auto;
+}
+.jobs > * {
+  flex: 1 1 250px;
+}
 button {
   margin: 8px 10px;
 }

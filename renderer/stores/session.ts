@@ -17,6 +17,8 @@ export const useSession = defineStore('session', () => {
   const state = shallowRef<Answers['state']>();
   const backend = shallowRef<Answers['backend']>();
   const jobs = shallowRef<JobStatus[]>([]);
+  /** Files in the watched folder whose import was cancelled or failed. */
+  const heldBack = ref(0);
   const project = computed(() => state.value?.project ?? null);
   /** On the screens that have no signature after which to reveal it. */
   const modelHidden = computed(
@@ -36,6 +38,7 @@ export const useSession = defineStore('session', () => {
     addressProject(next.project?.key ?? '');
     state.value = next;
     jobs.value = next.project?.jobs ?? [];
+    heldBack.value = next.project?.watched ? await api.project.heldBack.query() : 0;
     if (next.project) await Promise.all([worklist.load(), visits.load()]);
   }
 
@@ -76,5 +79,5 @@ export const useSession = defineStore('session', () => {
     }
   }
 
-  return { link, state, backend, jobs, project, modelHidden, connect };
+  return { link, state, backend, jobs, heldBack, project, modelHidden, connect };
 });

@@ -6,6 +6,7 @@ import { isProject } from '../project/project.ts';
 
 export interface FolderListing {
   parent: string | null;
+  isProject: boolean;
   folders: { path: string; isProject: boolean }[];
 }
 
@@ -41,10 +42,11 @@ export class Grants {
       path: folder,
       isProject: isProject(folder),
     });
-    if (path === null) return { parent: null, folders: [...this.#roots].map(describe) };
+    if (path === null) return { parent: null, isProject: false, folders: [...this.#roots].map(describe) };
     const real = this.check(path);
     return {
       parent: dirname(real) !== real && this.covers(dirname(real)) ? dirname(real) : null,
+      isProject: isProject(real),
       folders: readdirSync(real, { withFileTypes: true })
         .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
         .map((entry) => describe(join(real, entry.name))),

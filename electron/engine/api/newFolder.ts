@@ -1,9 +1,16 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
 import type { OpenProject } from './openProject.ts';
 import type { Workstation } from './workstation.ts';
 
-/** Named after the project, what goes into it, and the time. */
+/** A folder for one job alone, named after the project, what goes into it, and the time. */
 export function newFolder(workstation: Workstation, open: OpenProject, parent: string, what: string): string {
+  const [place] = workstation.grantToJob([parent]);
+  refuseInsideProject(place);
   const time = new Date().toLocaleString('sv').replaceAll(':', '.');
-  return join(workstation.grantToJob([parent])[0], `${basename(open.project.folder)} ${what} ${time}`);
+  const first = join(place, `${basename(open.project.folder)} ${what} ${time}`);
+  let folder = first;
+  for (let n = 2; existsSync(folder) || open.writesTo(folder); n++) folder = `${first} (${n})`;
+  return folder;
 }

@@ -1,34 +1,25 @@
 import { hash } from 'node:crypto';
-import { existsSync, readdirSync, rmSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { isWithin } from '../formats/folders.ts';
-import { analyseProject } from '../jobs/analyseProject.ts';
-import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
-import { Lane, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
-import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
-import type { ModelSet } from '../networks/modelSet.ts';
-import { openJobs, type JobRequest } from '../project/jobRecords.ts';
-import { originalPath, readOriginal, viewPath, type View } from '../project/photoFiles.ts';
-import { getPhoto } from '../project/photos.ts';
-import type { Project } from '../project/project.ts';
-import { entriesOf } from '../screening/photoEntries.ts';
-import type { EngineEvent } from './events.ts';
-import { keepProblem, messageOf, Problem } from '../problem.ts';
-import { policyOf } from '../project/policy.ts';
-import { getVisit, hasPhotos, visitIdOf } from '../project/visits.ts';
-import { summarise, type VisitSummary } from '../screening/views.ts';
-import { watchFolder } from './folderWatch.ts';
+import type { Evaluation } from '../jobs/evaluateProject.ts';
+import type { JobStatus } from '../jobs/lane.ts';
+import type { Spread } from '../jobs/study/spreadLabels.ts';
 import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
-import { trainingFolder } from '../jobs/train/training.ts';
-import { trainProject } from '../jobs/train/trainProject.ts';
-import { modelsInUse, modelsOf } from '../project/modelVersions.ts';
-import type { StagedContext } from '../jobs/job.ts';
-import { runStudy } from '../jobs/study/runStudy.ts';
-import { spreadLabels, type Spread } from '../jobs/study/spreadLabels.ts';
+import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
 import type { MethodName } from '../methods/table.ts';
-import { Analysts } from '../jobs/analysts.ts';
-import { performFileJob } from './fileJobs.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
+import type { JobRequest } from '../project/jobRecords.ts';
+import type { View } from '../project/photoFiles.ts';
+import { getPhoto } from '../project/photos.ts';
+import { policyOf } from '../project/policy.ts';
+import type { Project } from '../project/project.ts';
+import { getVisit, hasPhotos, visitIdOf } from '../project/visits.ts';
+import { entriesOf } from '../screening/photoEntries.ts';
+import { summarise, type VisitSummary } from '../screening/views.ts';
+import type { EngineEvent } from './events.ts';
+import { FolderWatch } from './folderWatch.ts';
+import { JobQueue } from './jobQueue.ts';
+import { pictureOf } from './pictures.ts';
+import { ProjectAnalysis } from './projectAnalysis.ts';
+import { discardUploads, uploadsFolder } from './uploads.ts';
 
 interface Surroundings {
   allowed: (path: string) => boolean;
@@ -36,14 +27,12 @@ interface Surroundings {
   grader: () => string | null;
 }
 
-/** A project while the workstation has it open: its jobs, and the pictures that it serves. */
+/** A project while the workstation has it open: what the API's procedures reach it through. */
 export class OpenProject {
   /** Sent with every request, so that a window left on another project cannot write into this one. */
   readonly key: string;
   readonly project: Project;
-  models: ModelSet;
-  /** Why the project's own models cannot be used, in which case nothing is analysed. */
-  damagedModels: string | null = null;
+  readonly watch: FolderWatch;
   /** The photos that a grader has open. */
   viewing: number[] = [];
   /** The latest result, which lasts until the project is closed. */
@@ -51,107 +40,71 @@ export class OpenProject {
   /** Likewise. */
   spread: Spread | null = null;
   readonly #around: Surroundings;
-  readonly #files: Lane;
-  readonly #analysis: Lane;
-  readonly #training: Lane;
-  readonly #scoring: Lane;
-  readonly #research: Lane;
+  readonly #analysis: ProjectAnalysis;
+  readonly #queue: JobQueue;
   // Its own process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess(undefined, OCCASIONAL);
-  readonly #analysts = new Analysts(({ backend, reason, tookOver }) => {
-    if (tookOver)
-      this.#around.emit({ type: 'notice', tone: 'info', text: `${reason} Going on with ${backend}.` });
-  });
-  #analysisPaused = false;
-  #stopWatching: (() => void) | undefined;
 
   constructor(project: Project, around: Surroundings) {
     this.key = hash('sha256', project.folder);
     this.project = project;
-    this.models = this.#readModels();
     this.#around = around;
-    const owner: LaneOwner = {
-      project,
-      perform: (request, context) => this.#perform(request, context),
-      onChange: () => {
-        around.emit({ type: 'jobs', jobs: this.jobs });
-      },
-      onEnd: (request, end, failure) => {
-        if (request.kind === 'analyse' && end !== 'done') this.#analysisPaused = true;
-        if (request.kind === 'train' && end === 'cancelled')
-          rmSync(trainingFolder(project), { recursive: true, force: true });
-        if (request.kind === 'import' && request.staged) this.#unstage(request.paths);
-        if (request.kind === 'import') around.emit({ type: 'layers', photoId: null });
-        if (failure) around.emit({ type: 'notice', tone: 'problem', text: failure });
-        around.emit({ type: 'refresh' });
-      },
-    };
-    this.#files = new Lane(owner);
-    this.#analysis = new Lane(owner);
-    this.#training = new Lane(owner);
-    this.#scoring = new Lane(owner);
-    this.#research = new Lane(owner);
+    this.#analysis = new ProjectAnalysis(project, around.emit);
+    this.watch = new FolderWatch(project, around.emit, (request) => this.#import(request));
+    this.#queue = new JobQueue({ ...around, open: this, analysis: this.#analysis, watch: this.watch });
+    discardUploads(project);
+    this.#queue.resume();
+  }
 
-    const unfinished = openJobs(project.db);
-    const needed = unfinished.flatMap(({ request }) => (request.kind === 'import' ? request.paths : []));
-    const uploads = existsSync(this.uploads)
-      ? readdirSync(this.uploads).map((n) => join(this.uploads, n))
-      : [];
-    this.#unstage(uploads.filter((path) => !needed.includes(path)));
-    for (const job of unfinished) this.#laneFor(job.request.kind).resume(job);
+  get models(): ModelSet {
+    return this.#analysis.models;
+  }
+
+  /** Why the project's own models cannot be used, in which case nothing is analysed. */
+  get damagedModels(): string | null {
+    return this.#analysis.findDamage();
   }
 
   get uploads(): string {
-    return join(this.project.folder, 'cache', 'uploads');
+    return uploadsFolder(this.project);
   }
 
+  /** Every job that has not ended, those that wait included. */
   get jobs(): JobStatus[] {
-    return this.#lanes.map(({ status }) => status).filter((status) => status !== null);
+    return this.#queue.statuses;
   }
 
-  import(paths: string[], options: { staged?: boolean; base?: string } = {}): void {
-    this.#analysisPaused = false;
-    this.#files.add({ kind: 'import', paths, ...options });
+  /** Whether one of those jobs has this folder for its output. */
+  writesTo(folder: string): boolean {
+    return this.#queue.jobs.some(({ request }) => 'out' in request && request.out === folder);
   }
 
-  watch(folder: string | null): void {
-    this.#stopWatching?.();
-    const onError = (error: unknown): void =>
-      this.#around.emit({
-        type: 'notice',
-        tone: 'problem',
-        text: `The watched folder cannot be read: ${messageOf(error)}`,
-      });
-    this.#stopWatching =
-      folder === null
-        ? undefined
-        : watchFolder(this.project, folder, (path) => this.import([path], { base: folder }), onError);
+  import(paths: string[], options: { staged?: boolean } = {}): void {
+    this.#import({ kind: 'import', paths, ...options });
   }
 
   start(request: Exclude<JobRequest, { kind: 'import' | 'analyse' }>): void {
-    this.#laneFor(request.kind).add(request);
+    this.#queue.add(request);
   }
 
   analyse(): void {
-    this.#analysisPaused = false;
-    if (!this.#analysis.status) this.#analysis.add({ kind: 'analyse' });
+    this.#analysis.paused = false;
+    this.#queue.add({ kind: 'analyse' });
   }
 
-  cancel(kind: JobRequest['kind']): void {
-    this.#laneFor(kind).cancel();
+  cancel(jobId: number): void {
+    this.#queue.cancel(jobId);
   }
 
   /** After an adoption. Photos keep their old predictions until the user has them analysed again. */
   takeUpModels(): void {
-    this.models = this.#readModels();
+    this.#analysis.readModels();
     this.evaluation = null;
-    // A batch that is under way goes on, with the new models.
-    if (this.#analysis.status) this.#analysis.add({ kind: 'analyse' });
     this.#around.emit({ type: 'refresh' });
   }
 
   suggestions(): Promise<Suggestions> {
-    return suggestPhotos({ project: this.project, worker: this.#scoring.worker }, this.models);
+    return suggestPhotos({ project: this.project, worker: this.#queue.workerOf('scoring') }, this.models);
   }
 
   /** Tells every window that a photo's entry has changed. */
@@ -173,94 +126,30 @@ export class OpenProject {
       .map((id) => summarise(getVisit(db, id), policy, grader));
   }
 
-  async picture(photoId: number, view: View): Promise<Buffer> {
-    const { db, folder } = this.project;
-    const photo = getPhoto(db, photoId);
-    const path = viewPath(folder, photo, view);
-    // Nobody may grade a picture that is not the one imported.
-    if (path === originalPath(folder, photo)) return readOriginal(folder, photo);
-    if (!existsSync(path)) await this.#pictures.run('renderView', folder, photo, view);
-    return readFile(path);
+  picture(photoId: number, view: View): Promise<Buffer> {
+    return pictureOf(this.project, this.#pictures, photoId, view);
   }
 
   stagesOf(method: MethodName, photoId: number): Promise<{ name: string; jpeg: string }[]> {
-    return this.#scoring.worker.run(
-      'methodStages',
-      method,
-      this.project.folder,
-      getPhoto(this.project.db, photoId),
-    );
+    const { db, folder } = this.project;
+    return this.#queue.workerOf('scoring').run('methodStages', method, folder, getPhoto(db, photoId));
   }
 
   close(): void {
-    this.#stopWatching?.();
-    for (const part of [...this.#lanes, this.#pictures]) part.close();
-    this.#analysts[Symbol.dispose]();
+    this.watch.follow(null);
+    this.#queue.close();
+    this.#pictures.close();
+    this.#analysis[Symbol.dispose]();
+    try {
+      discardUploads(this.project);
+    } catch {
+      // The project must close whatever its disk does. Opening it tries again.
+    }
     this.project[Symbol.dispose]();
   }
 
-  get #lanes(): Lane[] {
-    return [this.#files, this.#analysis, this.#training, this.#scoring, this.#research];
-  }
-
-  #laneFor(kind: JobRequest['kind']): Lane {
-    const lanes = {
-      import: this.#files,
-      export: this.#files,
-      backup: this.#scoring,
-      check: this.#scoring,
-      analyse: this.#analysis,
-      train: this.#training,
-      evaluate: this.#scoring,
-      study: this.#research,
-      spread: this.#research,
-    };
-    return lanes[kind];
-  }
-
-  /** Damaged models must not lock people out of their work. */
-  #readModels(): ModelSet {
-    this.damagedModels = null;
-    try {
-      return modelsInUse(this.project);
-    } catch (error) {
-      this.damagedModels = keepProblem(error).message;
-      return modelsOf(this.project, null);
-    }
-  }
-
-  async #train(request: JobRequest & { kind: 'train' }, context: StagedContext): Promise<void> {
-    const { version, adopted } = await trainProject(context, request, request.actor);
-    if (adopted) this.takeUpModels();
-    const text = `Version ${version} ${adopted ? 'is better, and has been adopted' : 'was not adopted'}. See Models.`;
-    this.#around.emit({ type: 'notice', tone: 'result', text });
-  }
-
-  #unstage(paths: string[]): void {
-    for (const path of paths)
-      if (isWithin(path, this.uploads)) rmSync(path, { recursive: true, force: true });
-  }
-
-  async #perform(request: JobRequest, context: StagedContext): Promise<void> {
-    const [{ allowed, emit }, { models }] = [this.#around, this];
-    const onPhoto = (id: number): void => {
-      this.announce(id);
-      if (request.kind === 'import' && !this.#analysisPaused) this.analyse();
-    };
-    const job = { ...context, onPhoto };
-    if (request.kind === 'analyse' && this.damagedModels)
-      throw new Problem(`${this.damagedModels} Under Models, roll back or adopt another version.`);
-    if (request.kind === 'analyse')
-      await analyseProject(job, {
-        models,
-        analysts: this.#analysts,
-        urgent: () => this.viewing,
-        superseded: () => this.models !== models,
-      });
-    else if (request.kind === 'train') await this.#train(request, job);
-    else if (request.kind === 'study') await runStudy(job, request);
-    else if (request.kind === 'spread') this.spread = await spreadLabels(job, request.features);
-    else if (request.kind === 'evaluate') this.evaluation = await evaluateProject(job, models);
-    else emit({ type: 'notice', ...(await performFileJob(job, request, allowed)) });
+  #import(request: JobRequest): void {
+    this.#analysis.paused = false;
+    this.#queue.add(request);
   }
 }

@@ -5,7 +5,8 @@ import { exportProcedures } from './exportProcedures.ts';
 import { newFolder } from './newFolder.ts';
 import { photoProcedures } from './photoProcedures.ts';
 import { scoreProcedures } from './scoreProcedures.ts';
-import { inProject, router } from './trpc.ts';
+import { id, inProject, router } from './trpc.ts';
+import { discardUploads } from './uploads.ts';
 
 export const projectRouter = router({
   ...photoProcedures,
@@ -22,6 +23,11 @@ export const projectRouter = router({
     open.import([join(open.uploads, input)], { staged: true });
   }),
 
+  /** For a batch whose copying was cancelled. */
+  discardUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
+    discardUploads(open.project, [join(open.uploads, input)]);
+  }),
+
   forgetRefused: inProject.mutation(({ ctx }) => {
     forgetRefusedFiles(ctx.db);
     ctx.workstation.emit({ type: 'refresh' });
@@ -31,11 +37,19 @@ export const projectRouter = router({
     ctx.open.analyse();
   }),
 
-  cancel: inProject
-    .input(z.enum(['import', 'analyse', 'export', 'backup', 'check', 'evaluate', 'train', 'study', 'spread']))
-    .mutation(({ ctx, input }) => {
-      ctx.open.cancel(input);
-    }),
+  /** By the job's id. A project trains one model at a time, so 'train' names a job too. */
+  cancel: inProject.input(id.or(z.literal('train'))).mutation(({ ctx: { open }, input }) => {
+    const job = open.jobs.find((each) => each.id === input || each.kind === input);
+    if (job) open.cancel(job.id);
+  }),
+
+  /** How many of the watched folder's files wait for the user, because their import was cancelled or failed. */
+  heldBack: inProject.query(({ ctx }) => ctx.open.watch.heldBack),
+
+  importHeldBack: inProject.mutation(({ ctx }) => {
+    ctx.open.watch.importHeldBack();
+    ctx.workstation.emit({ type: 'refresh' });
+  }),
 
   backUp: inProject.input(z.string()).mutation(({ ctx: { open, workstation }, input }) => {
     open.start({ kind: 'backup', out: newFolder(workstation, open, input, 'backup') });

@@ -5,6 +5,7 @@ import { isWithin } from '../formats/folders.ts';
 import { rankBackends, type Backend } from '../jobs/chooseBackend.ts';
 import { SAMPLE_PHOTO } from '../locations.ts';
 import { messageOf, Problem } from '../problem.ts';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { isProject, openProject } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 import { Grants } from './grants.ts';
@@ -112,6 +113,7 @@ export class Workstation {
     }
     if (isProject(folder))
       throw new Problem('A project of that name already exists. Open it, or choose another name.');
+    refuseInsideProject(folder);
     this.open(folder, { create: true });
   }
 
@@ -123,15 +125,15 @@ export class Workstation {
     if (!this.current) return;
     const own = this.current.project.folder;
     const others = Object.entries(this.settings.watched).filter(([project]) => project !== own);
+    this.current.watch.follow(folder);
     this.remember({ watched: Object.fromEntries(folder === null ? others : [...others, [own, folder]]) });
-    this.current.watch(folder);
   }
 
   #resumeWatching(open: OpenProject): void {
     const folder = this.watched;
     if (folder === null || !existsSync(folder)) return;
     this.grants.add(folder);
-    open.watch(folder);
+    open.watch.follow(folder);
   }
 
   openSample(): void {

@@ -1,12 +1,27 @@
+import { existsSync } from 'node:fs';
 import { backUpProject, describeBackup } from '../jobs/backUpProject.ts';
 import { checkProject, describeCheck } from '../jobs/checkProject.ts';
+import { removeIfEmpty, removeUnfinishedBackup } from '../jobs/unfinishedBackup.ts';
+import { Problem } from '../problem.ts';
 import { openProject } from '../project/project.ts';
 import { listCauses, progressLine, report, type Flags } from './output.ts';
 
 export async function backup(folder: string, flags: Flags & { out: string }): Promise<void> {
   using project = openProject(folder);
-  const summary = await backUpProject({ project, onProgress: progressLine('Copied') }, flags.out);
-  report(flags, summary, describeBackup(summary) + listCauses(summary.leftOut));
+  const folderIsNew = !existsSync(flags.out);
+  const cancel = new AbortController();
+  process.once('SIGINT', () =>
+    cancel.abort(new Problem('The backup was cancelled, and its files are removed.')),
+  );
+  try {
+    const job = { project, signal: cancel.signal, onProgress: progressLine('Copied') };
+    const summary = await backUpProject(job, flags.out);
+    report(flags, summary, describeBackup(summary) + listCauses(summary.leftOut));
+  } catch (error) {
+    await removeUnfinishedBackup(flags.out);
+    if (folderIsNew) await removeIfEmpty(flags.out);
+    throw error;
+  }
 }
 
 export async function check(folder: string, flags: Flags): Promise<void> {

@@ -4,7 +4,7 @@ import type { ModelSet } from '../networks/modelSet.ts';
 import { keepVerdict, onGpu } from '../networks/verdict.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { rankBackends, type Backend } from './chooseBackend.ts';
-import { WorkerProcess, WorkerStopped } from './workerProcess.ts';
+import { WorkerHung, WorkerProcess, WorkerStopped } from './workerProcess.ts';
 
 /** A third would take the whole past 2 GB. */
 const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
@@ -84,7 +84,13 @@ export class Analysts implements Disposable {
         return await work(seat.worker);
       } catch (error) {
         this.#closing.signal.throwIfAborted();
-        const ofTheFile = error instanceof Problem && !(error instanceof WorkerStopped);
+        const hung = error instanceof WorkerHung;
+        if (ready && hung) {
+          // It may have been the card that hung, and the next photo must not wait as long.
+          if (suspect) await this.#dismiss(seat.backend, error);
+          return error.message;
+        }
+        const ofTheFile = error instanceof Problem && !hung && !(error instanceof WorkerStopped);
         if (ready && (ofTheFile || !suspect)) return messageOf(error);
         if ((ofTheFile && !suspect) || !(await this.#dismiss(seat.backend, error))) throw error;
       }

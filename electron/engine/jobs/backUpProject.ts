@@ -1,74 +1,91 @@
 // A backup is a whole project, which opens like any other.
 import Sqlite from 'better-sqlite3';
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rename } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
-import { isWithin } from '../formats/folders.ts';
+import { copyPart } from '../networks/parts.ts';
 import { keepProblem, Problem } from '../problem.ts';
+import { damageTo, keptParts, partFolder, type KeptPart } from '../project/modelParts.ts';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { originalPath, readOriginal } from '../project/photoFiles.ts';
 import { allPhotos, type PhotoRecord, type RefusedFile } from '../project/photos.ts';
 import { DATABASE } from '../project/project.ts';
 import type { JobContext } from './job.ts';
+import { finishBackup, isUnfinishedBackup, removeCopies, UNFINISHED } from './unfinishedBackup.ts';
 
-/** Marks a backup that was cut short, which is no project yet. Starting it again goes on from there. */
-const UNFINISHED = '.unfinished';
+/** Of the database, between two looks at whether the job has been cancelled. */
+const PAGES_AT_A_TIME = 1000;
 
 export interface BackupSummary {
   out: string;
   photos: number;
-  /** Missing or altered in the project itself. Their grades and masks are in the backup. */
+  /** Photos and models that are missing or damaged in the project itself. All grades and masks are in the backup. */
   leftOut: RefusedFile[];
 }
 
-function settle(snapshot: string): PhotoRecord[] {
+function settle(snapshot: string): { photos: PhotoRecord[]; parts: KeptPart[] } {
   const copy = new Sqlite(snapshot);
   try {
     // Or opening the backup would start this very job again.
     copy.exec("UPDATE job SET state = 'cancelled' WHERE state = 'open'");
-    return allPhotos(copy);
+    return { photos: allPhotos(copy), parts: keptParts(copy) };
   } finally {
     copy.close();
   }
 }
 
+/** Goes on from an unfinished backup in the folder. If it throws, the caller removes that, or keeps it to resume. */
 export async function backUpProject(
   { project: { db, folder }, signal, onProgress }: Omit<JobContext, 'worker'>,
   path: string,
 ): Promise<BackupSummary> {
   const out = resolve(path);
-  if (isWithin(out, folder))
-    throw new Problem('A backup belongs outside the project, and best on another disk.');
-  const aside = join(out, UNFINISHED);
-  if (existsSync(out) && !existsSync(aside) && (await readdir(out)).length > 0)
+  refuseInsideProject(out);
+  if (existsSync(out) && !isUnfinishedBackup(out) && (await readdir(out)).length > 0)
     throw new Problem(`${out} already holds files. Choose an empty folder.`);
-  await mkdir(aside, { recursive: true, mode: 0o700 });
-  for (const name of await readdir(aside)) await rm(join(aside, name));
-  await db.backup(join(aside, DATABASE));
-  const photos = settle(join(aside, DATABASE));
+  const snapshot = join(out, UNFINISHED, DATABASE);
+  await mkdir(dirname(snapshot), { recursive: true, mode: 0o700 });
+  // A patient may have been erased since an earlier attempt.
+  await removeCopies(out, new Set(allPhotos(db).map((photo) => originalPath(out, photo))));
+  await db.backup(snapshot, { progress: () => (signal?.throwIfAborted(), PAGES_AT_A_TIME) });
+  const { photos, parts } = settle(snapshot);
 
   const leftOut: RefusedFile[] = [];
+  for (const part of parts) {
+    signal?.throwIfAborted();
+    const damage = damageTo(folder, part);
+    if (damage) leftOut.push(damage);
+    else copyPart(partFolder(folder, part.name), partFolder(out, part.name));
+    await setImmediate();
+  }
+  let lost = 0;
   for (const [done, photo] of photos.entries()) {
     signal?.throwIfAborted();
     onProgress?.(done, photos.length);
     const copy = originalPath(out, photo);
     if (existsSync(copy)) continue;
     const bytes = await readOriginal(folder, photo).catch(keepProblem);
-    if (bytes instanceof Problem) leftOut.push({ name: photo.name, reason: bytes.message });
-    else {
+    if (bytes instanceof Problem) {
+      leftOut.push({ name: photo.name, reason: bytes.message });
+      lost++;
+    } else {
       await mkdir(dirname(copy), { recursive: true, mode: 0o700 });
       await writeFileAtomic(copy, bytes);
     }
   }
-  if (existsSync(join(folder, 'models')))
-    await cp(join(folder, 'models'), join(out, 'models'), { recursive: true });
-  await rename(join(aside, DATABASE), join(out, DATABASE));
-  await rm(aside, { recursive: true });
+  signal?.throwIfAborted();
+  await rename(snapshot, join(out, DATABASE));
+  await finishBackup(out);
   onProgress?.(photos.length, photos.length);
-  return { out, photos: photos.length - leftOut.length, leftOut };
+  return { out, photos: photos.length - lost, leftOut };
 }
 
 export function describeBackup({ out, photos, leftOut }: BackupSummary): string {
-  const missing = leftOut.length > 0 ? ` Photos that the project itself has lost: ${leftOut.length}.` : '';
+  const missing =
+    leftOut.length > 0
+      ? ` Photos or models that were left out, because the project's own copy is missing or damaged: ${leftOut.length}.`
+      : '';
   return `The project and its photos (${photos}) are backed up in ${out}.${missing}`;
 }

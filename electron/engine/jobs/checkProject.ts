@@ -1,10 +1,10 @@
 // Verifies a project, and changes nothing.
 import { readdir } from 'node:fs/promises';
-import { TASKS } from '../../../shared/models.ts';
-import { readWeights } from '../networks/cards.ts';
+import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../problem.ts';
 import { layersOf } from '../project/layers.ts';
-import { modelsOf, modelVersions } from '../project/modelVersions.ts';
+import { damageTo, keptParts, verifyModels } from '../project/modelParts.ts';
+import { modelsOf } from '../project/modelVersions.ts';
 import { readOriginal } from '../project/photoFiles.ts';
 import { allPhotos, type RefusedFile } from '../project/photos.ts';
 import { DATABASE } from '../project/project.ts';
@@ -44,11 +44,12 @@ export async function checkProject({
       "A sync has kept this second database, which may hold another machine's work. Move it to a copy of the project, as project.sqlite, to see.";
     problems.push({ name, reason });
   }
-  for (const { id } of modelVersions(db)) {
-    await check(`Model version ${id}`, '', () => {
-      const { folders, cards } = modelsOf(project, id);
-      for (const task of TASKS) readWeights(folders[task], cards[task]);
-    });
+  await check('The bundled models', 'Install Redfree again.', () => verifyModels(modelsOf(project, null)));
+  for (const part of keptParts(db)) {
+    await setImmediate();
+    signal?.throwIfAborted();
+    const damage = damageTo(folder, part);
+    if (damage) problems.push(damage);
   }
   const photos = allPhotos(db);
   for (const [done, photo] of photos.entries()) {

@@ -18,6 +18,8 @@ export const OCCASIONAL = {
 };
 
 export class WorkerStopped extends Problem {}
+/** Unlike a death, a hang is not tried again: it would most likely cost the same wait. */
+export class WorkerHung extends Problem {}
 
 interface Options {
   /** Under the user's own environment. */
@@ -99,7 +101,14 @@ export class WorkerProcess {
     clearTimeout(this.#rest);
     const child = (this.#child ??= this.#start());
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS);
+      const timer = setTimeout(() => {
+        end();
+        this.#child = undefined;
+        child.kill('SIGKILL');
+        reject(
+          new WorkerHung(`Redfree gave up on this after ${PATIENCE_MS / 60_000} minutes with no result.`),
+        );
+      }, PATIENCE_MS);
       const end = (): void => {
         clearTimeout(timer);
         child.off('message', settle).off('exit', died).off('error', died);

@@ -63,6 +63,9 @@ export type HeadCard = z.infer<typeof headCard>;
 export type Card = NetworkCard | HeadCard;
 export type Cards = Record<NetworkTask, NetworkCard> & Record<HeadTask, HeadCard>;
 
+/** Advice often follows these messages. */
+const asSentence = (cause: string): string => cause.replace(/\.?$/, '.');
+
 export function readCard(folder: string, task: Task): Card {
   const path = join(folder, 'card.json');
   try {
@@ -77,12 +80,12 @@ export function readCard(folder: string, task: Task): Card {
     return card;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    throw new Problem(`${path} is not a usable model card: ${cause}`);
+    throw new Problem(`${path} is not a usable model card: ${asSentence(cause)}`);
   }
 }
 
 export function unusable(folder: string, error: unknown): Problem {
-  return new Problem(`The model in ${folder} cannot be used: ${messageOf(error)}`);
+  return new Problem(`The model in ${folder} cannot be used: ${asSentence(messageOf(error))}`);
 }
 
 /** In a buffer of their own, so that they can be viewed as floats. */

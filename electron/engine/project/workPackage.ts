@@ -7,7 +7,7 @@ import { LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded } from '../../../shared/masks/coding.ts';
 import { SPLITS, type Place } from '../formats/datasets/place.ts';
 import { contentHash } from '../formats/photo.ts';
-import { messageOf, Problem } from '../problem.ts';
+import { codeOf, Problem } from '../problem.ts';
 import { LANDMARKS } from './landmarks.ts';
 import { storePhotoBytes, type StoredPhoto } from './photoFiles.ts';
 import type { PhotoRecord } from './photos.ts';
@@ -68,8 +68,12 @@ function checked<T>(read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof Problem) throw error;
-    const cause = error instanceof z.ZodError ? 'its records are not as expected' : messageOf(error);
-    throw new Problem(`The work package is damaged or cut short (${cause}).`);
+    // SQLite's codes are worded elsewhere for the project's own database, which is not at fault here.
+    throw new Problem(
+      /^SQLITE_(CANTOPEN|IOERR|BUSY)/.test(codeOf(error) ?? '')
+        ? 'The work package cannot be read. Copy it to this machine, and import the copy.'
+        : 'The work package is damaged or cut short. Ask for it to be sent again.',
+    );
   }
 }
 

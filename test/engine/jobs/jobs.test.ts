@@ -77,7 +77,10 @@ test('a cancelled analysis stays stopped; an interrupted one resumes, even after
   const open = workstation.current;
   assert(open);
   workstation.events.on('event', (event) => {
-    if (event.type === 'photo') queueMicrotask(() => open.jobs.length > 0 && open.cancel('analyse'));
+    if (event.type === 'photo')
+      queueMicrotask(() =>
+        open.jobs.filter(({ kind }) => kind === 'analyse').forEach(({ id }) => open.cancel(id)),
+      );
   });
   await api.project.import.mutate([folder.path('card')]);
   await engine.idle();

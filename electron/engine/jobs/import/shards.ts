@@ -1,15 +1,15 @@
 // Takes the result folders of `analyze --shard`, so that the project need not analyse their photos again.
 import { existsSync } from 'node:fs';
-import { readdir, readFile, realpath } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { glob, readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { FoundFile, ListOptions } from '../../formats/folders.ts';
-import { RECEIPTS } from '../../formats/results.ts';
+import { isModelOutput, RECEIPTS } from '../../formats/results.ts';
 import { ANALYSIS_ENDING, readEntry, SHARD_FILE, type ShardEntry } from '../../formats/shards.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { saveObservation } from '../../project/observations.ts';
-import { photosWithContent } from '../../project/photos.ts';
+import { forgetRefusal, photosWithContent } from '../../project/photos.ts';
 import { savePrediction } from '../../project/predictions.ts';
 import type { Intake } from './intake.ts';
 import { importPhoto } from './photos.ts';
@@ -17,12 +17,37 @@ import { contentHash, readPhotoFile } from '../../formats/photo.ts';
 
 type Allowed = ListOptions['allowed'];
 
-/** The folders among the listed files that a shard has finished. */
+const isShard = (folder: string): boolean => existsSync(join(folder, RECEIPTS, SHARD_FILE));
+/** A shard writes this last. */
+const tableOf = (folder: string): string => join(folder, 'results.csv');
+
+/** The shards' folders that any of the listed files lie in, finished or not. */
 export function shardFolders(files: readonly FoundFile[]): string[] {
-  return files
-    .filter(({ path }) => basename(path) === 'results.csv')
-    .map(({ path }) => dirname(path))
-    .filter((folder) => existsSync(join(folder, RECEIPTS, SHARD_FILE)));
+  const folders = new Set(files.filter(({ path }) => isModelOutput(path)).map(({ path }) => dirname(path)));
+  // The loop reaches the parents that it adds.
+  for (const folder of folders) folders.add(dirname(folder));
+  return [...folders].filter(isShard);
+}
+
+/** An unfinished shard that writes no masks holds only hidden files, which no listing shows. */
+async function shardsUnder(paths: readonly string[]): Promise<string[]> {
+  const found = [];
+  for (const cwd of paths.map((path) => resolve(path)))
+    for await (const file of glob(`**/${RECEIPTS}/${SHARD_FILE}`, { cwd }))
+      found.push(join(cwd, file, '..', '..'));
+  return found;
+}
+
+function refuseUnfinished(intake: Intake, folders: readonly string[]): void {
+  for (const folder of new Set(folders)) {
+    const file = { path: tableOf(folder), name: `${basename(dirname(folder))}/${basename(folder)}` };
+    if (existsSync(file.path)) forgetRefusal(intake.project.db, file.path);
+    else
+      intake.refuse(
+        file,
+        'This shard has not finished, so none of its photos or results were imported. Run it again to the end, then import it.',
+      );
+  }
 }
 
 async function reachable(path: string, allowed: Allowed): Promise<boolean> {
@@ -54,15 +79,19 @@ async function take(intake: Intake, models: ModelSet, entry: ShardEntry, allowed
   intake.summary.results++;
 }
 
+/** `given` are the paths of the import, which are searched for unfinished shards. */
 export async function importShards(
   intake: Intake,
   folders: readonly string[],
   allowed: Allowed,
+  given: readonly string[] = [],
 ): Promise<void> {
-  if (folders.length === 0) return;
+  refuseUnfinished(intake, [...folders, ...(await shardsUnder(given))]);
+  const finished = folders.filter((folder) => existsSync(tableOf(folder)));
+  if (finished.length === 0) return;
   const models = modelsInUse(intake.project);
   const paths = [];
-  for (const receipts of folders.map((folder) => join(folder, RECEIPTS)))
+  for (const receipts of finished.map((folder) => join(folder, RECEIPTS)))
     for (const name of await readdir(receipts))
       if (name.endsWith(ANALYSIS_ENDING)) paths.push(join(receipts, name));
   for (const [done, path] of paths.entries()) {

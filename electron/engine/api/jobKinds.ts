@@ -1,0 +1,129 @@
+// Every kind of job that the app runs: its lane, how it is performed, and what follows its end.
+import { rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { TASK_NAMES } from '../../../shared/models.ts';
+import { evaluateProject } from '../jobs/evaluateProject.ts';
+import type { StagedContext } from '../jobs/job.ts';
+import { runStudy } from '../jobs/study/runStudy.ts';
+import { spreadLabels } from '../jobs/study/spreadLabels.ts';
+import { trainingFolder } from '../jobs/train/training.ts';
+import { trainProject } from '../jobs/train/trainProject.ts';
+import { METHODS } from '../methods/table.ts';
+import type { JobEnd, JobRequest } from '../project/jobRecords.ts';
+import type { EngineEvent } from './events.ts';
+import * as files from './fileJobs.ts';
+import { isOfWatchedFolder, type FolderWatch } from './folderWatch.ts';
+import type { OpenProject } from './openProject.ts';
+import type { ProjectAnalysis } from './projectAnalysis.ts';
+import { discardUploads } from './uploads.ts';
+
+/** Jobs in one lane take turns. Lanes run side by side. */
+export const LANES = ['files', 'analysis', 'training', 'scoring', 'research'] as const;
+export type LaneName = (typeof LANES)[number];
+
+export type Notice = Omit<Extract<EngineEvent, { type: 'notice' }>, 'type'>;
+export type RequestOf<Kind> = Extract<JobRequest, { kind: Kind }>;
+
+/** What a job may use of the app. */
+export interface JobHost {
+  open: OpenProject;
+  analysis: ProjectAnalysis;
+  watch: FolderWatch;
+  allowed: (path: string) => boolean;
+  emit: (event: EngineEvent) => void;
+}
+
+interface JobKind<Request> {
+  lane: LaneName;
+  /** What tells it from other jobs of its kind, on screen. */
+  detail?: (request: Request) => string;
+  /** Whether it finds, as it runs, the work that has come since it began. */
+  takesNewWork?: (request: Request) => boolean;
+  /** Returns what to tell the user. */
+  perform: (job: StagedContext, request: Request, host: JobHost) => Promise<Notice | undefined>;
+  /** At the moment that it is cancelled or fails. */
+  onStop?: (request: Request, host: JobHost) => void;
+  /** Removes what a cancelled or failed job wrote. One that is cut short by closing keeps that, to resume. */
+  discard?: (request: Request, host: JobHost) => Promise<void>;
+  onEnd?: (request: Request, end: JobEnd, host: JobHost) => void;
+}
+
+const destination = ({ out }: { out: string }): string => `to ${basename(dirname(out)) || dirname(out)}`;
+
+const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
+  import: {
+    lane: 'files',
+    detail(request) {
+      if (isOfWatchedFolder(request)) return 'from the watched folder';
+      if (request.staged) return 'the files that were copied in';
+      const [first, ...others] = request.paths;
+      return basename(first) + (others.length > 0 ? ` and ${others.length} more` : '');
+    },
+    takesNewWork: isOfWatchedFolder,
+    perform: files.performImport,
+    onStop(request, { watch }) {
+      if (isOfWatchedFolder(request)) watch.holdBack();
+    },
+    onEnd(request, _, { open, emit }) {
+      if (request.staged) discardUploads(open.project, request.paths);
+      emit({ type: 'layers', photoId: null });
+    },
+  },
+  export: {
+    lane: 'files',
+    detail: (request) => `${request.format} ${destination(request)}`,
+    perform: files.performExport,
+    discard: files.discardExport,
+  },
+  backup: {
+    lane: 'scoring',
+    detail: destination,
+    perform: files.performBackup,
+    discard: files.discardBackup,
+  },
+  check: { lane: 'scoring', perform: files.performCheck },
+  analyse: {
+    lane: 'analysis',
+    takesNewWork: () => true,
+    async perform(job, _, { open, analysis }) {
+      await analysis.run(job, () => open.viewing);
+    },
+    onStop(_, { analysis }) {
+      analysis.paused = true;
+    },
+  },
+  train: {
+    lane: 'training',
+    detail: ({ target }) => TASK_NAMES[target],
+    async perform(job, request, { open }) {
+      const { version, adopted } = await trainProject(job, request, request.actor);
+      if (adopted) open.takeUpModels();
+      const text = `Version ${version} ${adopted ? 'is better, and has been adopted' : 'was not adopted'}. See Models.`;
+      return { tone: 'result', text };
+    },
+    onEnd(_, end, { open }) {
+      if (end === 'cancelled') rmSync(trainingFolder(open.project), { recursive: true, force: true });
+    },
+  },
+  evaluate: {
+    lane: 'scoring',
+    async perform(job, _, { open }) {
+      open.evaluation = await evaluateProject(job, open.models);
+    },
+  },
+  study: {
+    lane: 'research',
+    detail: ({ method }) => METHODS[method].title,
+    async perform(job, request) {
+      await runStudy(job, request);
+    },
+  },
+  spread: {
+    lane: 'research',
+    async perform(job, { features }, { open }) {
+      open.spread = await spreadLabels(job, features);
+    },
+  },
+};
+
+export const kindOf = ({ kind }: JobRequest): JobKind<JobRequest> => JOB_KINDS[kind] as JobKind<JobRequest>;

@@ -1,0 +1,67 @@
+import { analyseProject } from '../jobs/analyseProject.ts';
+import { Analysts } from '../jobs/analysts.ts';
+import type { JobContext } from '../jobs/job.ts';
+import type { ModelSet } from '../networks/modelSet.ts';
+import { keepProblem, Problem } from '../problem.ts';
+import { modelsInUse, modelsOf } from '../project/modelVersions.ts';
+import type { Project } from '../project/project.ts';
+import type { EngineEvent } from './events.ts';
+
+/** Damaged models must not lock people out of their work, so the bundled ones stand in, and analyse nothing. */
+function readModels(project: Project): { models: ModelSet; damage: string | null } {
+  try {
+    return { models: modelsInUse(project), damage: null };
+  } catch (error) {
+    return { models: modelsOf(project, null), damage: keepProblem(error).message };
+  }
+}
+
+/** An open project's models, and the workers that analyse its photos with them. */
+export class ProjectAnalysis implements Disposable {
+  /** After it is cancelled or fails, an import that is under way does not start it again. */
+  paused = false;
+  readonly #project: Project;
+  readonly #emit: (event: EngineEvent) => void;
+  readonly #analysts: Analysts;
+  #inUse: ReturnType<typeof readModels>;
+
+  constructor(project: Project, emit: (event: EngineEvent) => void) {
+    this.#project = project;
+    this.#emit = emit;
+    this.#inUse = readModels(project);
+    this.#analysts = new Analysts(({ backend, reason, tookOver }) => {
+      if (tookOver) emit({ type: 'notice', tone: 'info', text: `${reason} Going on with ${backend}.` });
+    });
+  }
+
+  get models(): ModelSet {
+    return this.#inUse.models;
+  }
+
+  /** Why the models cannot be used. Damaged ones are read again, since a good copy may have been imported. */
+  findDamage(): string | null {
+    if (this.#inUse.damage === null) return null;
+    const { damage } = (this.#inUse = readModels(this.#project));
+    if (damage === null) this.#emit({ type: 'refresh' });
+    return damage;
+  }
+
+  readModels(): void {
+    this.#inUse = readModels(this.#project);
+  }
+
+  /** If other models are adopted meanwhile, it goes on with those. `urgent` gives the photos that go first. */
+  async run(job: JobContext, urgent: () => number[]): Promise<void> {
+    const damage = this.findDamage();
+    if (damage !== null)
+      throw new Problem(`${damage} Under Models, import a good copy, roll back or adopt another version.`);
+    const { models } = this;
+    const superseded = (): boolean => this.models !== models;
+    await analyseProject(job, { models, analysts: this.#analysts, urgent, superseded });
+    if (superseded()) await this.run(job, urgent);
+  }
+
+  [Symbol.dispose](): void {
+    this.#analysts[Symbol.dispose]();
+  }
+}
