@@ -48,7 +48,7 @@ export async function performImport(
   const job = { ...context, onPhoto };
   const text = isOfWatchedFolder(request)
     ? await watch.importWaiting(job, allowed)
-    : describeImport(await importFiles(job, request.paths, { allowed, base: request.base }));
+    : describeImport(await importFiles(job, request.paths, { ...request, allowed }));
   return text === undefined ? undefined : { tone: 'info', text };
 }
 

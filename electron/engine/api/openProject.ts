@@ -16,6 +16,7 @@ import { entriesOf } from '../screening/photoEntries.ts';
 import { summarise, type VisitSummary } from '../screening/views.ts';
 import type { EngineEvent } from './events.ts';
 import { FolderWatch } from './folderWatch.ts';
+import type { RequestOf } from './jobKinds.ts';
 import { JobQueue } from './jobQueue.ts';
 import { pictureOf } from './pictures.ts';
 import { ProjectAnalysis } from './projectAnalysis.ts';
@@ -79,7 +80,7 @@ export class OpenProject {
     return this.#queue.jobs.some(({ request }) => 'out' in request && request.out === folder);
   }
 
-  import(paths: string[], options: { staged?: boolean } = {}): void {
+  import(paths: string[], options: Omit<RequestOf<'import'>, 'kind' | 'paths'> = {}): void {
     this.#import({ kind: 'import', paths, ...options });
   }
 
