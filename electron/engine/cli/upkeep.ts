@@ -10,9 +10,10 @@ export async function backup(folder: string, flags: Flags & { out: string }): Pr
   using project = openProject(folder);
   const folderIsNew = !existsSync(flags.out);
   const cancel = new AbortController();
-  process.once('SIGINT', () =>
-    cancel.abort(new Problem('The backup was cancelled, and its files are removed.')),
-  );
+  const interrupt = (): void =>
+    cancel.abort(new Problem('The backup was cancelled, and its files are removed.'));
+  // Not `once`: a launcher passes on the same Ctrl+C, which would end the clearing up.
+  process.on('SIGINT', interrupt);
   try {
     const job = { project, signal: cancel.signal, onProgress: progressLine('Copied') };
     const summary = await backUpProject(job, flags.out);
@@ -21,6 +22,8 @@ export async function backup(folder: string, flags: Flags & { out: string }): Pr
     await removeUnfinishedBackup(flags.out);
     if (folderIsNew) await removeIfEmpty(flags.out);
     throw error;
+  } finally {
+    process.off('SIGINT', interrupt);
   }
 }
 

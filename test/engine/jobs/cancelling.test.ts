@@ -2,6 +2,7 @@ import { range } from 'd3-array';
 import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { assert, expect, test, vi } from 'vitest';
 import type { EngineEvent } from '../../../electron/engine/api/events.ts';
+import { backup } from '../../../electron/engine/cli/upkeep.ts';
 import type { JobStatus } from '../../../electron/engine/jobs/lane.ts';
 import { WorkerHung, WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { addJob } from '../../../electron/engine/project/jobRecords.ts';
@@ -147,6 +148,16 @@ test('a backup that closing cuts short resumes, without the photos that the proj
   expect((await redfree(['check', day.folder.path('safe', copy)])).stdout).toMatch(
     /sound. Photos checked: 4/,
   );
+});
+
+test('Ctrl+C removes a backup, but not the empty folder that it was given', async () => {
+  using day = await desk();
+  day.workstation.close();
+  using _ = vi.spyOn(console, 'error').mockImplementation(() => process.emit('SIGINT'));
+  for (const out of [day.safe, day.folder.path('safe', 'new')]) {
+    await expect(backup(day.folder.path('p'), { out })).rejects.toThrow(/cancelled/);
+    expect(readdirSync(day.safe)).toEqual([]);
+  }
 });
 
 test('a cancelled export leaves nothing, even from before a crash, and two at once get a folder each', async () => {
