@@ -1,4 +1,5 @@
 import exifr from 'exifr';
+import { calendarDay, clockTime } from '../../../shared/calendar.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 
 export interface Patient {
@@ -24,11 +25,10 @@ export async function exifCapture(bytes: Buffer): Promise<Capture> {
   const tags = (await exifr
     .parse(bytes, { pick: ['DateTimeOriginal'], reviveValues: false })
     .catch(() => null)) as { DateTimeOriginal?: unknown } | null;
-  const match = /^((?:19|20)\d\d):(\d\d):(\d\d) (\d\d:\d\d:\d\d)/.exec(String(tags?.DateTimeOriginal));
-  const date = match && match.slice(1, 4).join('-');
-  const takenAt = match && `${date ?? ''}T${match[4]}`;
-  const valid = takenAt !== null && !Number.isNaN(Date.parse(takenAt));
-  return { patient: null, eye: null, date: valid ? date : null, takenAt: valid ? takenAt : null };
+  const match = /^(\d{4}):(\d\d):(\d\d) (\d\d):(\d\d):(\d\d)/.exec(String(tags?.DateTimeOriginal));
+  const date = match && calendarDay(match[1], match[2], match[3]);
+  const time = match && clockTime(match[4], match[5], match[6]);
+  return { patient: null, eye: null, date, takenAt: date && time && `${date}T${time}` };
 }
 
 /** DICOM separates the parts of a name with carets. */

@@ -1,15 +1,16 @@
-import { decode as decodeBmp } from 'bmp-ts';
 import { fileTypeFromBuffer } from 'file-type';
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import sharp, { type Sharp } from 'sharp';
 import type { Size } from '../../../shared/geometry.ts';
-import { MAX_FILE_BYTES, MAX_PIXELS, TOO_LARGE } from '../../../shared/limits.ts';
+import { MAX_FILE_BYTES, TOO_LARGE } from '../../../shared/limits.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { exifCapture, type Capture } from './capture.ts';
-import { readDicom } from './dicom/read.ts';
-
-const PHOTO_FORMATS = ['jpg', 'png', 'tif', 'webp', 'bmp', 'dcm'];
+import { isDicom, readDicom } from './dicom/read.ts';
+import { isPpm, openBmp, openPpm } from './pictures/bitmaps.ts';
+import { openJ2c, openJp2 } from './pictures/jpeg2000.ts';
+import { checkSize, type Opened } from './pictures/opened.ts';
+import { openWithSharp } from './pictures/pages.ts';
 
 /** Upright, in sRGB, three bytes a pixel. */
 export interface Picture extends Size {
@@ -46,41 +47,38 @@ export async function readPhotoFile(path: string): Promise<Buffer> {
   }
 }
 
-function checkSize({ width, height }: Size): void {
-  if (width * height <= MAX_PIXELS) return;
-  throw new Problem(`The picture is ${width} × ${height}, over the limit of 64 megapixels.`);
-}
-
-interface Opened {
-  image: Sharp;
-  /** Whether a browser would show the file the same way up. */
-  upright: boolean;
-  capture?: Capture;
-}
-
 async function openDicom(bytes: Buffer): Promise<Opened> {
   const { capture, ...picture } = await readDicom(bytes, checkSize);
-  return { image: toSharp(picture), upright: false, capture };
+  return { image: toSharp(picture), displayable: false, capture };
 }
 
-function openBmp(bytes: Buffer): Opened {
-  checkSize({ width: Math.abs(bytes.readInt32LE(18)), height: Math.abs(bytes.readInt32LE(22)) });
-  const { data, width, height } = decodeBmp(bytes, { toRGBA: true });
-  // Cameras leave a BMP's fourth byte at zero, which does not mean transparent.
-  for (let i = 3; i < data.length; i += 4) data[i] = 255;
-  return { image: sharp(data, { raw: { width, height, channels: 4 } }), upright: false };
+const SHARP_FORMATS = ['jpg', 'png', 'tif', 'webp'];
+const OTHER_FORMATS: Partial<Record<string, (bytes: Buffer) => Opened | Promise<Opened>>> = {
+  bmp: openBmp,
+  ppm: openPpm,
+  jp2: openJp2,
+  jpx: openJp2,
+  j2c: openJ2c,
+  dcm: openDicom,
+};
+
+const READ = 'Redfree reads JPEG, PNG, TIFF, WebP, BMP, PPM, JPEG 2000 and DICOM.';
+/** For the files that people often bring, what to do instead. */
+const ADVICE: Partial<Record<string, string>> = {
+  heic: 'This is a HEIC photo, which Redfree cannot read. Export it as JPEG. On an iPhone, choose Settings → Camera → Formats → Most Compatible.',
+  cfb: 'This is an old Microsoft Office file, such as an .xls workbook, or one with a password. If it is a table, save it as .xlsx or CSV, with no password.',
+  zip: 'This is a ZIP archive. Unpack it, and use the files inside.',
+};
+
+async function formatOf(bytes: Buffer): Promise<string | undefined> {
+  // DICOM first: its preamble may imitate a TIFF file.
+  if (isDicom(bytes)) return 'dcm';
+  return isPpm(bytes) ? 'ppm' : (await fileTypeFromBuffer(bytes))?.ext;
 }
 
-async function openWithSharp(bytes: Buffer): Promise<Opened> {
-  // A decoder's warning means that it invented pixels, and those must never be graded.
-  const open = (page: number): Sharp => sharp(bytes, { failOn: 'warning', limitInputPixels: false, page });
-  const first = await open(0).metadata();
-  checkSize(first);
-  // A much smaller second page is only a preview. One of like size could be the other eye.
-  if ((first.pages ?? 1) > 1 && (await open(1).metadata()).width > first.width / 2) {
-    throw new Problem('The file holds several pictures. Save each as a file of its own.');
-  }
-  return { image: open(0).autoOrient(), upright: (first.orientation ?? 1) === 1 };
+export interface DecodeOptions {
+  /** Takes the first photo of a file that holds several, which is otherwise refused. */
+  firstOfSeveral?: boolean;
 }
 
 /** Recognises a picture by its content and hands it to `read`. Throws a Problem that names the cause. */
@@ -88,39 +86,50 @@ export async function withImage<T>(
   bytes: Buffer,
   alsoAccept: string[],
   read: (opened: Opened & { format: string }) => Promise<T>,
+  { firstOfSeveral = false }: DecodeOptions = {},
 ): Promise<T> {
   try {
-    // DICOM first: its preamble may imitate a TIFF file.
-    const format =
-      bytes.toString('latin1', 128, 132) === 'DICM' ? 'dcm' : (await fileTypeFromBuffer(bytes))?.ext;
-    if (format === undefined || ![...PHOTO_FORMATS, ...alsoAccept].includes(format)) {
-      const found = format
-        ? `a ${format.toUpperCase()} file`
-        : 'not a picture, or one that is damaged or cut short';
-      throw new Problem(`This is ${found}. Redfree reads JPEG, PNG, TIFF, WebP, BMP and DICOM.`);
-    }
-    const opened = await (format === 'bmp' ? openBmp : format === 'dcm' ? openDicom : openWithSharp)(bytes);
+    const format = await formatOf(bytes);
+    if (format === undefined)
+      throw new Problem(`This is not a picture, or one that is damaged or cut short. ${READ}`);
+    const opened = [...SHARP_FORMATS, ...alsoAccept].includes(format)
+      ? await openWithSharp(bytes, format, firstOfSeveral)
+      : await OTHER_FORMATS[format]?.(bytes);
+    if (!opened) throw new Problem(ADVICE[format] ?? `This is a ${format.toUpperCase()} file. ${READ}`);
     return await read({ ...opened, format });
   } catch (error) {
     if (error instanceof Problem) throw error;
-    throw new Problem(`The picture is damaged or cut short (${messageOf(error).split('\n')[0].trim()}).`);
+    // Neither a read past the file's end nor a codec's bare number says anything to a user.
+    const said = error instanceof Error && !(error instanceof RangeError);
+    const cause = said ? ` (${messageOf(error).split('\n')[0].trim()})` : '';
+    throw new Problem(`The picture is damaged or cut short${cause}.`);
   }
 }
 
 export function decodePhoto(bytes: Buffer): Promise<Photo> {
-  return withImage(bytes, [], async ({ image, upright, format, capture }) => {
-    const { data, info } = await image
-      .flatten()
-      .toColourspace('srgb')
-      .raw()
-      .toBuffer({ resolveWithObject: true });
-    return {
-      pixels: data,
-      width: info.width,
-      height: info.height,
-      format,
-      displayable: upright && format !== 'tif',
-      capture: capture ?? (await exifCapture(bytes)),
-    };
-  });
+  return withImage(bytes, [], (opened) => toPhoto(opened, bytes));
+}
+
+/** For a photo that a project already holds and has graded, even if its file would be refused today. */
+export function decodeFirstPhoto(bytes: Buffer): Promise<Photo> {
+  return withImage(bytes, [], (opened) => toPhoto(opened, bytes), { firstOfSeveral: true });
+}
+
+async function toPhoto(
+  { image, displayable, format, capture }: Opened & { format: string },
+  bytes: Buffer,
+): Promise<Photo> {
+  const { data, info } = await image
+    .flatten()
+    .toColourspace('srgb')
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  return {
+    pixels: data,
+    width: info.width,
+    height: info.height,
+    format,
+    displayable,
+    capture: capture ?? (await exifCapture(bytes)),
+  };
 }

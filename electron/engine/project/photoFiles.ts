@@ -6,7 +6,15 @@ import type { Sharp } from 'sharp';
 import writeFileAtomic from 'write-file-atomic';
 import type { Size } from '../../../shared/geometry.ts';
 import { writeImage } from '../formats/maskImages.ts';
-import { contentHash, decodePhoto, readPhotoFile, toSharp, type Picture } from '../formats/photo.ts';
+import {
+  contentHash,
+  decodeFirstPhoto,
+  decodePhoto,
+  readPhotoFile,
+  toSharp,
+  type Photo,
+  type Picture,
+} from '../formats/photo.ts';
 import { Problem } from '../problem.ts';
 import { FILTERS } from '../imaging/filters.ts';
 import { byKey } from '../../../shared/layers.ts';
@@ -99,7 +107,12 @@ export async function readOriginal(folder: string, stored: StoredPhoto): Promise
   return bytes;
 }
 
+/** To show or export. Earlier versions took in files of several pictures, and people have graded their first. */
+export async function decodeOriginal(folder: string, stored: StoredPhoto): Promise<Photo> {
+  return decodeFirstPhoto(await readOriginal(folder, stored));
+}
+
 export async function renderView(folder: string, stored: StoredPhoto, view: View): Promise<void> {
-  const photo = await decodePhoto(await readOriginal(folder, stored));
+  const photo = await decodeOriginal(folder, stored);
   await writeImage(viewPath(folder, stored, view), await VIEWS[view].render(photo));
 }

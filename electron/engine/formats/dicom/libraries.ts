@@ -6,7 +6,12 @@ type Elements = Partial<Record<string, { Value?: unknown[] }>>;
 
 interface Dcmjs {
   data: {
-    DicomMessage: { readFile: (bytes: ArrayBuffer) => { meta: Elements; dict: Elements } };
+    DicomMessage: {
+      readFile: (
+        bytes: ArrayBuffer,
+        options: { allowMissingHeader: boolean },
+      ) => { meta: Elements; dict: Elements };
+    };
     DicomMetaDictionary: {
       naturalizeDataset: (elements: Elements) => Dataset;
       denaturalizeDataset: (dataset: Dataset) => Elements;

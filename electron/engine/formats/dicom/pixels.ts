@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { clamp, type Size } from '../../../../shared/geometry.ts';
 import { Problem } from '../../problem.ts';
+import { withoutPadding } from '../pictures/jpeg.ts';
 import { codecs, type Dataset } from './libraries.ts';
 import { decodeRle } from './rle.ts';
 
@@ -95,7 +96,7 @@ export async function dicomPixels(data: Dataset, syntax: string, size: Size): Pr
     throw new Problem('This DICOM picture is not made of unsigned 8- or 16-bit samples, as a photograph is.');
   }
   if (syntax === JPEG_BASELINE) {
-    const frame = bytesOf(data.PixelData);
+    const frame = withoutPadding(bytesOf(data.PixelData));
     const isRgb = data.PhotometricInterpretation === 'RGB';
     const jpeg = isRgb ? Buffer.concat([frame.subarray(0, 2), ADOBE_RGB, frame.subarray(2)]) : frame;
     const image = sharp(jpeg, { failOn: 'warning', limitInputPixels: pixels }).negate(
