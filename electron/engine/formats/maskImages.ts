@@ -7,6 +7,9 @@ import { LAYERS, type Layer } from '../../../shared/layers.ts';
 import { toPixels } from '../../../shared/masks/mask.ts';
 import { enlarge, proposedMask } from '../../../shared/masks/proposal.ts';
 import type { Segmentation } from '../analysis/observe.ts';
+import { withModelMark } from './modelMark.ts';
+import { writeListed } from './ownFiles.ts';
+import type { IMAGE_FOLDERS } from './receipts.ts';
 
 export function greyImage(pixels: Uint8Array, { width, height }: Size): Sharp {
   return sharp(pixels, { raw: { width, height, channels: 1 } }).toColourspace('b-w');
@@ -17,24 +20,26 @@ export async function writeImage(path: string, image: Sharp): Promise<void> {
   await writeFileAtomic(path, await image.toBuffer());
 }
 
-export interface MaskFolders {
-  masks?: string;
-  probabilities?: string;
+export type ImageKind = (typeof IMAGE_FOLDERS)[number];
+
+export function maskPath(out: string, kind: ImageKind, stem: string, layer: Layer): string {
+  return join(out, kind, `${stem}_${layer}.png`);
 }
 
-export function maskPath(folder: string, stem: string, layer: Layer): string {
-  return join(folder, `${stem}_${layer}.png`);
-}
-
+/** The caller has made sure that nobody else's files stand there. */
 export async function writeMaskFiles(
   { photo, maps, thresholds }: Segmentation,
-  { masks, probabilities }: MaskFolders,
+  out: string,
+  kinds: readonly ImageKind[],
   stem: string,
 ): Promise<void> {
-  for (const layer of LAYERS) {
-    const write = (folder: string, pixels: Uint8Array): Promise<void> =>
-      writeImage(maskPath(folder, stem, layer), greyImage(pixels, photo).png({ compressionLevel: 4 }));
-    if (masks) await write(masks, toPixels(proposedMask(maps[layer], photo, thresholds[layer]), photo));
-    if (probabilities) await write(probabilities, enlarge(maps[layer], photo));
-  }
+  for (const layer of LAYERS)
+    for (const kind of kinds) {
+      const pixels =
+        kind === 'masks'
+          ? toPixels(proposedMask(maps[layer], photo, thresholds[layer]), photo)
+          : enlarge(maps[layer], photo);
+      const png = await greyImage(pixels, photo).png({ compressionLevel: 4 }).toBuffer();
+      await writeListed(out, maskPath(out, kind, stem, layer), withModelMark(png));
+    }
 }

@@ -1,21 +1,34 @@
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { toCsv, type Cell } from './csv.ts';
 import { byKey } from '../../../shared/layers.ts';
 import { DISEASE_KEYS, type Eye } from '../../../shared/screening/eye.ts';
+import { hasModelMark } from './modelMark.ts';
+import { mayBeUnmarked, RECEIPTS, RESULTS_TABLE } from './receipts.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
 
-/** The folder, beside results.csv, in which `analyze` notes what it has done. */
-export const RECEIPTS = '.redfree-done';
+export { RECEIPTS };
 
-/** Whether `analyze` wrote it. Its masks have the very names that annotators use. */
+/** Empty for what cannot be read, which whoever opens it next will report. */
+function startOf(path: string): Buffer {
+  const start = Buffer.alloc(1024);
+  try {
+    if (!statSync(path).isFile()) return Buffer.alloc(0);
+    const file = openSync(path, 'r');
+    using _ = { [Symbol.dispose]: () => closeSync(file) };
+    return start.subarray(0, readSync(file, start));
+  } catch {
+    return Buffer.alloc(0);
+  }
+}
+
+/** Whether `analyze` wrote it. Its masks have the very names that annotators use, so only their content tells. */
 export function isModelOutput(path: string): boolean {
-  const parent = dirname(path);
-  if (parent === path) return false;
-  const named = ['masks', 'probabilities', 'results.csv'].includes(basename(path));
-  return (named && existsSync(join(parent, RECEIPTS))) || isModelOutput(parent);
+  if (basename(path) === RESULTS_TABLE) return existsSync(join(dirname(path), RECEIPTS));
+  const start = startOf(path);
+  return hasModelMark(start) || mayBeUnmarked(path, start);
 }
 
 // prettier-ignore

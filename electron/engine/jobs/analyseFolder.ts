@@ -1,14 +1,32 @@
 // Grades files with no project: the work behind `redfree analyze`.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { showsRetina } from '../../../shared/findings.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { listFiles, type FoundFile } from '../formats/folders.ts';
-import { maskPath, type MaskFolders } from '../formats/maskImages.ts';
+import { maskPath, type ImageKind } from '../formats/maskImages.ts';
 import { contentHash, readPhotoFile } from '../formats/photo.ts';
-import { isModelOutput, maskStems, RECEIPTS, resultsCsv, type FileResult } from '../formats/results.ts';
+import {
+  FilesInTheWay,
+  isOwn,
+  refuseOthersFiles,
+  writeOwnFiles,
+  writtenIn,
+  type Proof,
+} from '../formats/ownFiles.ts';
+import {
+  IMAGE_FOLDERS,
+  readReceipt,
+  receiptPath,
+  RECEIPTS,
+  RESULTS_TABLE,
+  RULES,
+  writeReceipt,
+  writtenUnlisted,
+} from '../formats/receipts.ts';
+import { isModelOutput, maskStems, resultsCsv, type FileResult } from '../formats/results.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { ANALYSIS_ENDING, entryText, isInShard, SHARD_FILE, type Shard } from '../formats/shards.ts';
@@ -27,13 +45,6 @@ export interface FolderOptions {
   onProgress: (done: number, total: number) => void;
 }
 
-/** Says what the files under one stem were made from. It is written after them, and removed before them. */
-interface Receipt {
-  hash: string;
-  model: string;
-  result: Result;
-}
-
 type Result = Omit<FileResult, 'file'>;
 
 /** Two shards in one folder would each replace the other's table. */
@@ -46,77 +57,100 @@ async function claimFor({ number, of }: Shard, out: string): Promise<void> {
   });
 }
 
+function imagesOf(out: string, stem: string, kinds: readonly ImageKind[]): string[] {
+  return kinds.flatMap((kind) => LAYERS.map((layer) => maskPath(out, kind, stem, layer)));
+}
+
+/** Stops unless all that the run may replace is Redfree's own. Returns the proof of that. */
+async function checkOutputs(out: string, stems: string[], kinds: readonly ImageKind[]): Promise<Proof> {
+  const notFolders = kinds
+    .map((kind) => join(out, kind))
+    .filter((path) => existsSync(path) && !statSync(path).isDirectory());
+  if (notFolders.length > 0) throw new FilesInTheWay(out, notFolders);
+  const proofs = [writtenIn(out), writtenUnlisted(out)];
+  const proof: Proof = (path, content) => proofs.some((proves) => proves(path, content));
+  const images = stems.flatMap((stem) => imagesOf(out, stem, kinds));
+  await refuseOthersFiles(out, [join(out, RESULTS_TABLE), ...images], proof);
+  return proof;
+}
+
 export async function analyseFolder(
   paths: string[],
   { out, models, shard, ...options }: FolderOptions,
 ): Promise<{ results: FileResult[]; reused: number }> {
-  const all = { masks: join(out, 'masks'), probabilities: join(out, 'probabilities') };
-  const wanted: MaskFolders = {};
-  for (const kind of ['masks', 'probabilities'] as const) if (options[kind]) wanted[kind] = all[kind];
-  const [receipts, table] = [join(out, RECEIPTS), join(out, 'results.csv')];
+  const wanted = IMAGE_FOLDERS.filter((kind) => options[kind]);
+  const table = join(out, RESULTS_TABLE);
   const listed = (await listFiles(paths)).filter(({ path }) => !isModelOutput(path));
   // Of the whole listing, so that the shards' masks can be put together.
   const stems = maskStems(listed.map((file) => file.name));
   const files = listed
     .map((file, i) => ({ ...file, stem: stems[i] }))
     .filter(({ name }) => !shard || isInShard(name, shard));
+  const proof = await checkOutputs(
+    out,
+    files.map(({ stem }) => stem),
+    wanted,
+  );
   using analysts = new Analysts(options.onBackend);
   // Before anything of an earlier run is removed.
   await analysts.load(models);
-  await mkdir(receipts, { recursive: true });
+  await mkdir(join(out, RECEIPTS), { recursive: true });
   if (shard) await claimFor(shard, out);
   // If this run is cut short, the last one's table must not pass for its result.
   await rm(table, { force: true });
   let reused = 0;
 
+  /** Removes what an earlier run made under this stem, and leaves anyone else's files. */
+  async function forget(stem: string): Promise<void> {
+    for (const path of imagesOf(out, stem, IMAGE_FOLDERS)) if (await isOwn(path, proof)) await rm(path);
+    for (const ending of [ANALYSIS_ENDING, '.json'])
+      await rm(receiptPath(out, stem, ending), { force: true });
+  }
+
   async function resultOf({ stem, ...file }: FoundFile & { stem: string }, seat: number): Promise<Result> {
-    const images = (folders: MaskFolders): string[] =>
-      [folders.masks, folders.probabilities].flatMap((f) =>
-        f ? LAYERS.map((l) => maskPath(f, stem, l)) : [],
-      );
+    const images = imagesOf(out, stem, wanted);
     const unreadable = (reason: string): Result => ({ findings: { status: 'unreadable', reason } });
-    const [receiptPath, entryPath] = ['.json', ANALYSIS_ENDING].map((ending) =>
-      join(receipts, contentHash(Buffer.from(stem)) + ending),
-    );
+    const entryPath = receiptPath(out, stem, ANALYSIS_ENDING);
     const hash = file.problem
       ? unreadable(file.problem)
       : await readPhotoFile(file.path).then(contentHash, (error: unknown) => unreadable(messageOf(error)));
 
-    const receipt = existsSync(receiptPath)
-      ? (JSON.parse(await readFile(receiptPath, 'utf8')) as Receipt)
-      : null;
+    const receipt = await readReceipt(out, stem);
     const current = receipt?.hash === hash && receipt.model === models.version;
     if (
       current &&
+      receipt.rules === RULES &&
       (!shard || existsSync(entryPath)) &&
-      (!showsRetina(receipt.result.findings) || images(wanted).every((path) => existsSync(path)))
+      (!showsRetina(receipt.result.findings) || images.every((path) => existsSync(path)))
     ) {
       reused++;
       return receipt.result;
     }
     // Cameras reuse names: masks left by another photo must not stay under this one's.
-    if (!current)
-      for (const path of [receiptPath, entryPath, ...images(all)]) await rm(path, { force: true });
+    if (!current) await forget(stem);
     if (typeof hash !== 'string') return hash;
 
     const analysis = await analysts.analyse(seat, models, (worker) =>
       worker.run('analyseFile', file.path, hash, models),
     );
-    if (typeof analysis === 'string') return unreadable(analysis);
+    if (typeof analysis === 'string') {
+      await forget(stem);
+      return unreadable(analysis);
+    }
     const { observation, segmentation, capture } = analysis;
     const findings = judge(observation, models.heads);
     const result = { findings, patient: capture.patient?.identifier, eye: capture.eye };
-    if (segmentation && images(wanted).length > 0)
-      await (await analysts.worker(seat)).run('writeMaskFiles', segmentation, wanted, stem);
+    if (segmentation && images.length > 0) {
+      // A long run leaves time for someone to save a file here.
+      await refuseOthersFiles(out, images, proof);
+      await (await analysts.worker(seat)).run('writeMaskFiles', segmentation, out, wanted, stem);
+    }
     if (shard)
       await writeFileAtomic(
         entryPath,
         entryText({ ...file, hash, networks: models.networks, ...packAnalysis(analysis) }),
       );
-    await writeFileAtomic(
-      receiptPath,
-      JSON.stringify({ hash, model: models.version, result } satisfies Receipt),
-    );
+    await writeReceipt(out, stem, { hash, model: models.version, rules: RULES, result });
     return result;
   }
 
@@ -130,6 +164,6 @@ export async function analyseFolder(
       options.onProgress(++done, files.length);
     },
   );
-  await writeFileAtomic(table, resultsCsv(results, models.version));
+  await writeOwnFiles(out, { [RESULTS_TABLE]: resultsCsv(results, models.version) });
   return { results, reused };
 }

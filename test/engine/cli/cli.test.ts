@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import { isModelOutput } from '../../../electron/engine/formats/results.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { readCsv, redfree, redfreeJson } from '../../support/cli.ts';
 import { scratch } from '../../support/files.ts';
@@ -69,6 +70,11 @@ test('analyze writes a row for every file, and repeats only what has changed', a
   expect(new Set(disc)).toEqual(new Set([0, 255]));
   expect(disc[Number(rows[1].disc_y) * 800 + Number(rows[1].disc_x)]).toBe(255);
   expect(new Set(chances).size).toBeGreaterThan(50);
+
+  using elsewhere = scratch();
+  for (const kind of ['masks', 'probabilities'])
+    expect(isModelOutput(elsewhere.write('mine_EX.png', readFileSync(image(kind, 'EX'))))).toBe(true);
+  expect(isModelOutput(elsewhere.write('mine_EX.png', await blank(0)))).toBe(false);
 
   expect(await redfreeJson(...args)).toMatchObject({ files: 3, reused: 2 });
   expect(readCsv(folder.path('out/results.csv'))).toEqual(rows);
