@@ -21,7 +21,7 @@ test.each([
   [{ StudyDate: '00000000', ContentDate: '20260305', ContentTime: '2575' }, '2026-03-05', null],
   [{ StudyDate: '00000000' }, null, null],
 ])('in a study of 4 March, %j gives its day and time', async (tags, date, time) => {
-  expect(await captureOf(tags)).toMatchObject({ date, takenAt: time && `${date ?? ''}T${time}` });
+  expect(await captureOf(tags)).toMatchObject({ date, takenAt: time && `${date}T${time}` });
 });
 
 test('an identifier that stands for anybody names no patient', async () => {
