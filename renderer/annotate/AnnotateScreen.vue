@@ -1,5 +1,8 @@
 <script setup lang="ts">
 import { computed, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { allowsConsensus, ownerOf, type Editing } from '../../shared/annotation/owner.ts';
+import { basisFor } from '../../shared/decisions/masks.ts';
+import { LAYERS } from '../../shared/layers.ts';
 import type { Wash } from '../../shared/masks/compose.ts';
 import { measure } from '../../shared/masks/mask.ts';
 import { foveaMark, frameMark } from '../canvas/marks.ts';
@@ -12,83 +15,102 @@ import { useLoaded } from '../parts/useLoaded.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useDrafts } from '../stores/drafts.ts';
-import { useEditor } from '../stores/editor.ts';
+import { useEditorChoices } from '../stores/editor.ts';
+import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
-import ConsensusPanel from './ConsensusPanel.vue';
 import CoverageMap from './CoverageMap.vue';
-import { Desk } from './desk.ts';
+import DifferencesPanel from './DifferencesPanel.vue';
 import EditorLayers from './EditorLayers.vue';
 import EditorStatus from './EditorStatus.vue';
+import { PhotoEditor } from './photoEditor.ts';
 import ReviewPanel from './ReviewPanel.vue';
+import type { SavedDraft } from './savedDraft.ts';
 import ToolStrip from './ToolStrip.vue';
 import type { Focus } from './useWalk.ts';
 import WorkingAs from './WorkingAs.vue';
 
 const props = defineProps<{ entry: Entry }>();
-const [session, dialogs, display, drafts, editor] = [
-  useSession(),
-  useDialogs(),
-  useDisplay(),
-  useDrafts(),
-  useEditor(),
-];
+const session = useSession();
+const dialogs = useDialogs();
+const display = useDisplay();
+const drafts = useDrafts();
+const choices = useEditorChoices();
 const pane = useTemplateRef('pane');
 const { plain, shown, failure } = usePhoto(() => props.entry);
-const editing = computed(() => {
-  const { grader, blankStart } = session.state ?? {};
-  return grader ? { role: editor.role, author: grader, blankStart: blankStart ?? false } : undefined;
-});
 onMounted(dialogs.ensureName);
 
-// News from elsewhere, a finished analysis included, waits for the end of the gesture in hand.
-const busy = ref(false);
-const news = computed<unknown>((before) =>
-  busy.value ? before : [props.entry.prediction?.id, drafts.versionOf(props.entry.id)].join(),
+watch(
+  () => choices.role === 'consensus' && !allowsConsensus(props.entry.layers),
+  (senseless) => {
+    if (!senseless) return;
+    choices.role = 'annotator';
+    useNotices().show({
+      tone: 'info',
+      text: 'This photo has no masks to settle, so you are now working on your own layers.',
+    });
+  },
+  { immediate: true, flush: 'sync' },
 );
-const { value: opened, failure: noLayers } = useLoaded(
-  () => [props.entry.id, editing.value, news.value],
-  async () => editing.value && drafts.open(props.entry, editing.value),
-);
-const desk = computed(() => opened.value && plain.value && new Desk(opened.value, plain.value));
-const tool = computed(() => desk.value && TOOLS[editor.tool].make(desk.value));
 
-function afterToolEvent(): void {
-  busy.value = tool.value?.busy() ?? false;
-}
-
-function afterToolKey(): void {
-  afterToolEvent();
-  // Tools keep their own state, so nothing else tells the pane that they look different.
-  pane.value?.viewer?.redrawMarks();
-}
-
-watch(() => editor.brushWidth, afterToolKey);
-
-watch(tool, (_, previous) => {
-  previous?.cancel();
-  afterToolEvent();
+const blankStart = computed(() => session.state?.blankStart ?? false);
+const editing = computed((): Editing | undefined => {
+  const author = session.state?.grader;
+  return author ? { role: choices.role, author } : undefined;
 });
+const draftKey = (): string => JSON.stringify([props.entry.id, editing.value]);
+const openDraft = async (): Promise<SavedDraft | undefined> =>
+  editing.value && drafts.open(props.entry, editing.value, blankStart.value);
+const { value: work, failure: noLayers } = useLoaded(draftKey, openDraft);
+
+/** Changes whenever the open draft has something to take in. */
+function outsideChanges(): string {
+  const { id, prediction, layers: heads } = props.entry;
+  const who = editing.value;
+  const others = who && LAYERS.map((layer) => basisFor({ layer, ...ownerOf(who, layer, heads) }, heads));
+  return JSON.stringify([prediction?.id, blankStart.value, drafts.versionOf(id), others]);
+}
+// The editor stays as it is meanwhile, so a gesture, a review or a contact sheet goes on.
+watch([draftKey, outsideChanges], async ([key], [previousKey]) => {
+  if (key === previousKey) await openDraft();
+});
+
+const editor = computed(() => work.value && plain.value && new PhotoEditor(work.value, plain.value));
+watch(
+  () => work.value?.loaded.value,
+  () => editor.value?.sync(),
+  { flush: 'sync' },
+);
+
+const tool = computed(() => editor.value && TOOLS[choices.tool].make(editor.value));
+watch(tool, (_, previous) => previous?.cancel());
+
+/** Tools keep their own state, so nothing else tells the pane that they look different. */
+const redrawTool = (): void => pane.value?.viewer?.redrawMarks();
+watch(() => choices.brushWidth, redrawTool);
+
+const comparing = ref(false);
+watch(editor, () => (comparing.value = false));
 
 /** The lesion or dispute that a review is at. */
 const focus = shallowRef<Focus>();
 watch(focus, (now, before) => {
-  if (now && now.mask !== before?.mask && desk.value)
-    pane.value?.viewer?.closeUp(measure(now.mask, desk.value.size.width).box);
+  if (now && now.mask !== before?.mask && editor.value)
+    pane.value?.viewer?.closeUp(measure(now.mask, editor.value.size.width).box);
 });
 
 const washes = computed<Wash[]>(() => {
-  const sheet = desk.value?.shown;
+  const sheet = editor.value?.shown;
   if (!sheet) return [];
   const own = display.washesOf((layer) => sheet.layers[layer].mask);
   // Under review, a fill would hide the very thing being judged.
   return focus.value ? (focus.value.washes ?? own.map((wash) => ({ ...wash, outline: true }))) : own;
 });
 const fovea = computed(() => {
-  const suggested = opened.value?.othersFovea ?? props.entry.fovea;
-  return desk.value?.shown.fovea ?? (editing.value?.blankStart ? null : suggested);
+  const suggested = editor.value?.loaded.othersFovea ?? props.entry.fovea;
+  return editor.value?.shown.fovea ?? (blankStart.value ? null : suggested);
 });
 const marks = computed(() => {
-  const framed = [...(desk.value?.selection ?? []), ...(focus.value ? [focus.value] : [])];
+  const framed = [...(editor.value?.selection ?? []), ...(focus.value ? [focus.value] : [])];
 
   return [
     ...framed.map(({ mask }) => frameMark(measure(mask, props.entry.width).box)),
@@ -110,10 +132,9 @@ const view = shallowRef<{ viewer: Viewer }>();
     :marks
     :tool
     @view="view = { viewer: $event }"
-    @pointer="afterToolEvent"
   >
-    <template #above><ToolStrip :desk :tool @key="afterToolKey" /></template>
-    <template #below><EditorStatus :desk /></template>
+    <template #above><ToolStrip :editor :tool @key="redrawTool" /></template>
+    <template #below><EditorStatus :editor /></template>
   </PhotoPane>
   <aside class="side">
     <WorkingAs :entry />
@@ -123,11 +144,16 @@ const view = shallowRef<{ viewer: Viewer }>();
     <section v-else-if="!editing">
       <button class="primary" @click="dialogs.askName">Enter your name to annotate</button>
     </section>
-    <template v-if="desk">
-      <EditorLayers :desk :entry />
-      <ConsensusPanel v-if="editor.role === 'consensus'" :desk @focus="focus = $event" />
-      <ReviewPanel v-else :desk @focus="focus = $event" />
-      <CoverageMap :desk :view />
+    <template v-if="editor">
+      <EditorLayers :editor :entry @differences="comparing = true" />
+      <DifferencesPanel
+        v-if="editor.inConsensus || comparing"
+        :editor
+        @focus="focus = $event"
+        @done="comparing = false"
+      />
+      <ReviewPanel v-else :editor @focus="focus = $event" />
+      <CoverageMap :editor :view />
     </template>
   </aside>
 </template>

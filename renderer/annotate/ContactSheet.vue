@@ -1,56 +1,84 @@
 <script setup lang="ts">
-import { computed, ref, shallowReactive, watch } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
 import { leastCertainFirst, type Candidate } from '../../shared/annotation/review.ts';
 import { accept, erase, inTurn } from '../../shared/annotation/sheet.ts';
 import { LAYER_NAMES, LESIONS, type Layer } from '../../shared/layers.ts';
-import { unionAll, type Mask } from '../../shared/masks/mask.ts';
+import { sameMask, unionAll, type Mask } from '../../shared/masks/mask.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { percent } from '../project/wording.ts';
-import type { Desk } from './desk.ts';
+import type { PhotoEditor } from './photoEditor.ts';
 import LesionTile from './LesionTile.vue';
 
 /** As many as fit a small screen at once: nothing is accepted that was not in view. */
 const PAGE = 32;
+/** Longer than a double click, and shorter than anyone needs to look at a page. */
+const GLANCE_MS = 700;
 
-const props = defineProps<{ desk: Desk; waiting: Candidate[] }>();
+const props = defineProps<{ editor: PhotoEditor; waiting: Candidate[] }>();
 const emit = defineEmits<{ close: [] }>();
-const chosen = ref<Layer>(props.desk.layer);
+const chosen = ref<Layer>(props.editor.layer);
 const outlined = ref(true);
 const enhanced = ref(true);
-const rejected = shallowReactive(new Set<Candidate>());
+/** On any page. The candidates are made anew whenever their layer changes, so they match by their pixels. */
+const marked = shallowRef<Candidate[]>([]);
+const same = (a: Candidate, b: Candidate): boolean => a.layer === b.layer && sameMask(a.mask, b.mask);
+const isRejected = (lesion: Candidate): boolean => marked.value.some((each) => same(each, lesion));
+const rejected = computed(() => props.waiting.filter(isRejected));
 const waitingIn = (layer: Layer): Candidate[] => props.waiting.filter((lesion) => lesion.layer === layer);
 const layer = computed(
   () => [chosen.value, ...LESIONS].find((each) => waitingIn(each).length > 0) ?? chosen.value,
 );
 const page = computed(() => waitingIn(layer.value).sort(leastCertainFirst).slice(0, PAGE));
+const others = computed(() => page.value.filter((lesion) => !isRejected(lesion)));
+const glanced = ref(false);
 let lastClicked = 0;
 
-watch(page, () => {
-  rejected.clear();
-  if (props.waiting.length === 0) emit('close');
-});
+watch(
+  () => [layer.value, ...page.value.map(({ mask }) => mask[0])].join(),
+  (_now, _before, onCleanup) => {
+    glanced.value = false;
+    lastClicked = 0;
+    const timer = setTimeout(() => (glanced.value = true), GLANCE_MS);
+    onCleanup(() => clearTimeout(timer));
+  },
+  { immediate: true },
+);
 
 function toggle(index: number, wholeRange: boolean): void {
-  if (wholeRange)
-    for (const lesion of page.value.slice(Math.min(index, lastClicked), Math.max(index, lastClicked) + 1))
-      rejected.add(lesion);
-  else if (!rejected.delete(page.value[index])) rejected.add(page.value[index]);
+  const lesion = page.value[index];
+  const from = wholeRange ? lastClicked : index;
+  marked.value =
+    isRejected(lesion) && !wholeRange
+      ? marked.value.filter((each) => !same(each, lesion))
+      : [...marked.value, ...page.value.slice(Math.min(index, from), Math.max(index, from) + 1)];
   lastClicked = index;
 }
 
-function apply(acceptRest: boolean): void {
-  const joined = (lesions: Candidate[]): Mask => unionAll(lesions.map(({ mask }) => mask));
-  const kept = acceptRest ? page.value.filter((lesion) => !rejected.has(lesion)) : [];
-  const action = `Contact sheet: ${rejected.size} rejected, ${kept.length} accepted`;
-  props.desk.commit(
-    action,
-    inTurn(erase(layer.value, joined([...rejected])), accept(layer.value, joined(kept))),
-  );
+function apply(accepted: Candidate[]): void {
+  const edits = LESIONS.flatMap((each) => {
+    const joined = (lesions: Candidate[]): Mask =>
+      unionAll(lesions.filter((lesion) => lesion.layer === each).map(({ mask }) => mask));
+    const [gone, kept] = [joined(rejected.value), joined(accepted)];
+    return gone.length + kept.length > 0 ? [erase(each, gone), accept(each, kept)] : [];
+  });
+  const action = `Contact sheet: ${rejected.value.length} rejected, ${accepted.length} accepted`;
+  if (props.editor.commit(action, inTurn(...edits))) marked.value = [];
+}
+
+/** A second click, or a key still held down, must not accept a page that has only just appeared. */
+function acceptPage(): void {
+  if (glanced.value) apply(others.value);
+}
+
+/** A lesion that was clicked has been judged, however the sheet is left. */
+function close(): void {
+  apply([]);
+  emit('close');
 }
 </script>
 
 <template>
-  <ModalDialog title="Click the lesions to reject; Shift-click for a run of them" @close="emit('close')">
+  <ModalDialog title="Click the lesions to reject; Shift-click for a run of them" @close="close">
     <div class="row">
       <button
         v-for="each in LESIONS"
@@ -70,19 +98,27 @@ function apply(acceptRest: boolean): void {
         v-for="(lesion, i) in page"
         :key="lesion.mask[0]"
         class="tile"
-        :aria-pressed="rejected.has(lesion)"
+        :aria-pressed="isRejected(lesion)"
         :aria-label="`Reject lesion ${i + 1}`"
         @click="toggle(i, $event.shiftKey)"
       >
-        <LesionTile :photo="desk.photo" :lesion :outlined :enhanced />
-        <span class="small">{{ rejected.has(lesion) ? '✕ Reject' : percent(lesion.certainty) }}</span>
+        <LesionTile :photo="editor.photo" :lesion :outlined :enhanced />
+        <span class="small">{{ isRejected(lesion) ? '✕ Reject' : percent(lesion.certainty) }}</span>
       </button>
+      <p v-if="!page.length" class="centred quiet finished">No proposed lesion is waiting for review.</p>
     </div>
     <div class="row end">
-      <button autofocus @click="emit('close')">Close</button>
-      <button :disabled="!rejected.size" @click="apply(false)">Reject {{ rejected.size }}</button>
-      <button class="primary" :disabled="!page.length" @click="apply(true)">
-        Reject {{ rejected.size }} and accept the other {{ page.length - rejected.size }}
+      <button autofocus @click="close">
+        {{ rejected.length ? `Reject ${rejected.length} and close` : 'Close' }}
+      </button>
+      <button :disabled="!rejected.length" @click="apply([])">Reject {{ rejected.length }}</button>
+      <button
+        class="primary accept"
+        :aria-disabled="!glanced || !page.length"
+        @click="acceptPage"
+        @keydown.enter="$event.repeat && $event.preventDefault()"
+      >
+        Reject {{ rejected.length }} and accept the other {{ others.length }}
       </button>
     </div>
   </ModalDialog>
@@ -93,6 +129,16 @@ function apply(acceptRest: boolean): void {
   display: grid;
   grid-template: repeat(4, 118px) / repeat(8, 118px);
   gap: 3px;
+}
+.finished {
+  grid-area: 1 / 1 / -1 / -1;
+}
+/* Of one width, so that no other button moves under the pointer between two clicks. */
+.accept {
+  width: 280px;
+}
+.accept[aria-disabled='true'] {
+  opacity: 0.5;
 }
 .tile {
   position: relative;

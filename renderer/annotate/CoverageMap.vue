@@ -12,7 +12,7 @@ import { EMPTY, forEachSpan, fromPixels, sameMask, subtract, union } from '../..
 import type { Viewer } from '../canvas/viewer.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import type { Desk } from './desk.ts';
+import type { PhotoEditor } from './photoEditor.ts';
 import { clamp } from '../../shared/geometry.ts';
 
 /** A part that only flew past during a pan has not been seen. */
@@ -20,19 +20,19 @@ const DWELL_MS = 350;
 const ROOM = { width: 270, height: 180 };
 
 const props = defineProps<{
-  desk: Desk;
+  editor: PhotoEditor;
   /** A new object whenever the view moves. */ view: { viewer: Viewer } | undefined;
 }>();
 const canvas = useTemplateRef('canvas');
 const seen = shallowRef(EMPTY);
 const fit = computed(() =>
-  Math.min(ROOM.width / props.desk.size.width, ROOM.height / props.desk.size.height),
+  Math.min(ROOM.width / props.editor.size.width, ROOM.height / props.editor.size.height),
 );
-const width = computed(() => Math.ceil(props.desk.size.width * fit.value));
-const height = computed(() => Math.ceil(props.desk.size.height * fit.value));
-const small = computed(() => props.desk.photo.shrunk({ width: width.value, height: height.value }));
+const width = computed(() => Math.ceil(props.editor.size.width * fit.value));
+const height = computed(() => Math.ceil(props.editor.size.height * fit.value));
+const small = computed(() => props.editor.photo.shrunk({ width: width.value, height: height.value }));
 const retina = computed(() => {
-  const { data } = props.desk.photo.shrunk(COVERAGE_GRID);
+  const { data } = props.editor.photo.shrunk(COVERAGE_GRID);
   const differs = (cell: number): boolean =>
     [0, 1, 2].some((c) => Math.abs(data[cell * 4 + c] - data[c]) > 12);
   return fromPixels(Array.from({ length: data.length / 4 }, (_, cell) => Number(differs(cell))));
@@ -40,22 +40,22 @@ const retina = computed(() => {
 const share = computed(() => shareSeen(retina.value, seen.value));
 
 watch(
-  () => props.desk,
-  (desk) => (seen.value = desk.opened.seen),
+  () => props.editor.loaded.seen,
+  (stored) => (seen.value = union(seen.value, stored)),
   { immediate: true },
 );
 watch(
-  [() => props.view, () => props.desk],
-  ([view, desk], _, onCleanup) => {
+  [() => props.view, () => props.editor],
+  ([view, editor], _, onCleanup) => {
     const timer = setTimeout(() => {
-      if (!view || view.viewer.view.scale * devicePixelRatio < closeUpScale(desk.size) * 0.99) return;
-      const cells = union(seen.value, cellsWithin(view.viewer.visible, desk.size));
+      if (!view || view.viewer.view.scale * devicePixelRatio < closeUpScale(editor.size) * 0.99) return;
+      const cells = union(seen.value, cellsWithin(view.viewer.visible, editor.size));
       if (sameMask(cells, seen.value)) return;
       seen.value = cells;
-      const { entry, editing } = desk.opened.work;
+      const { photo, editing } = editor.work;
       // Each call carries all that was seen, so one that is lost is made good by the next.
       api.annotation.markSeen
-        .mutate({ photoId: entry.id, author: editing.author, cells: toRunLengths(cells) })
+        .mutate({ photoId: photo.id, author: editing.author, cells: toRunLengths(cells) })
         .catch(() => undefined);
     }, DWELL_MS);
     onCleanup(() => clearTimeout(timer));
@@ -75,14 +75,14 @@ watchPostEffect(() => {
   pen.fillStyle = '#222c';
   pen.fill();
   const box = props.view?.viewer.visible;
-  const [x, y] = [width.value / props.desk.size.width, height.value / props.desk.size.height];
+  const [x, y] = [width.value / props.editor.size.width, height.value / props.editor.size.height];
   pen.strokeStyle = '#fff';
   if (box) pen.strokeRect(box.x * x, box.y * y, box.width * x, box.height * y);
 });
 
 /** The present zoom, but close enough to count, and no closer than 1:1: a review leaves it far closer. */
 function scaleOf(viewer: Viewer): number {
-  return clamp(viewer.view.scale * devicePixelRatio, closeUpScale(props.desk.size), 1) / devicePixelRatio;
+  return clamp(viewer.view.scale * devicePixelRatio, closeUpScale(props.editor.size), 1) / devicePixelRatio;
 }
 
 function goToUnseen(): void {
@@ -93,14 +93,14 @@ function goToUnseen(): void {
     retina.value,
     seen.value,
     { width: viewer.pane.width / scale, height: viewer.pane.height / scale },
-    props.desk.size,
+    props.editor.size,
   );
   if (point) viewer.centreOn(point, scale);
-  else props.desk.say('You have seen all of the retina zoomed in.');
+  else props.editor.say('You have seen all of the retina zoomed in.');
 }
 
 function goToClick({ offsetX, offsetY }: MouseEvent): void {
-  const [viewer, { size }] = [props.view?.viewer, props.desk];
+  const [viewer, { size }] = [props.view?.viewer, props.editor];
   viewer?.centreOn(
     { x: (offsetX / width.value) * size.width, y: (offsetY / height.value) * size.height },
     scaleOf(viewer),

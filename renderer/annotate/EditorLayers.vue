@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { ownerOf } from '../../shared/annotation/owner.ts';
-import { approve, inTurn, withdrawApproval } from '../../shared/annotation/sheet.ts';
-import { basisFor } from '../../shared/decisions/masks.ts';
+import { layerStatus } from '../../shared/annotation/layerStatus.ts';
 import {
   byKey,
   IDRID_LAYERS,
@@ -18,75 +16,52 @@ import type { Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import OpacitySlider from '../canvas/OpacitySlider.vue';
 import ToggleIcon from '../parts/ToggleIcon.vue';
+import { stateTone } from '../project/wording.ts';
 import { useDisplay } from '../stores/display.ts';
-import { useEditor } from '../stores/editor.ts';
-import type { Desk } from './desk.ts';
+import { useEditorChoices } from '../stores/editor.ts';
+import { approveLayers, toggleApproval } from './approval.ts';
 import LayerHistory from './LayerHistory.vue';
-import { openDisputes } from './openDisputes.ts';
+import NextStep from './NextStep.vue';
+import type { PhotoEditor } from './photoEditor.ts';
+import { dropRepeatedClick } from './repeatedClicks.ts';
 import ThresholdSlider from './ThresholdSlider.vue';
 
-const props = defineProps<{ desk: Desk; entry: Entry }>();
-const [editor, display] = [useEditor(), useDisplay()];
+const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
+const emit = defineEmits<{ differences: [] }>();
+const choices = useEditorChoices();
+const display = useDisplay();
 const showHistory = ref(false);
-const layers = computed(() => props.desk.sheet.layers);
-const active = computed(() => layers.value[editor.layer]);
+const layers = computed(() => props.editor.sheet.layers);
+const active = computed(() => layers.value[choices.layer]);
 // One for each layer, so that an edit recounts only its own.
 const counts = byKey(LESIONS, (layer) => {
   const mask = computed(() => layers.value[layer].mask);
-  return computed(() => components(mask.value, props.desk.size.width).length);
+  return computed(() => components(mask.value, props.editor.size.width).length);
 });
 
-function basisOf(layer: Layer): string[] {
-  const { work, layers: shown } = props.desk.opened;
-  return basisFor({ layer, ...ownerOf(work.editing, layer, shown) }, shown);
-}
-
-function setApproved(chosen: readonly Layer[], approved: boolean): void {
-  const { desk } = props;
-  const changing = chosen.filter((layer) => layers.value[layer].approved !== approved);
-  const disputed = approved && changing.find((layer) => openDisputes(desk, layer).length > 0);
-  if (disputed) {
-    desk.say(`${LAYER_NAMES[disputed]}: settle the differences first.`);
-    return;
-  }
-  if (
-    !desk.commit(
-      approved ? 'Approved' : 'Approval withdrawn',
-      inTurn(
-        ...changing.map((layer) => (approved ? approve(layer, basisOf(layer)) : withdrawApproval(layer))),
-      ),
-    )
-  )
-    return;
-  const empty = changing
-    .filter((layer) => layers.value[layer].mask.length === 0)
-    .map((layer) => LAYER_NAMES[layer].toLowerCase());
-  if (approved && empty.length > 0) desk.say(`Approved as "none here": ${empty.join(', ')}.`);
-}
-
-const toggleApproval = (layer: Layer): void => setApproved([layer], !layers.value[layer].approved);
+const statuses = computed(() => byKey(LAYERS, (layer) => layerStatus(props.entry.layers, layer)));
 
 function activate(layer: Layer): void {
-  editor.layer = layer;
+  choices.layer = layer;
   display.visible[layer] = true;
 }
 
 useKeys('Layers', [
-  { keys: ['A'], label: 'Approve the active layer', run: () => toggleApproval(editor.layer) },
+  { keys: ['A'], label: 'Approve the active layer', run: () => toggleApproval(props.editor, choices.layer) },
   {
     keys: ['Shift+A'],
     label: 'Approve the lesions and the disc',
-    run: () => setApproved(IDRID_LAYERS, true),
+    run: () => approveLayers(props.editor, IDRID_LAYERS),
   },
   {
     keys: ['K'],
     label: 'Lock the active layer',
-    run: () => (editor.locked[editor.layer] = !editor.locked[editor.layer]),
+    run: () => (choices.locked[choices.layer] = !choices.locked[choices.layer]),
   },
   {
     keys: ['T'],
     label: 'Fill or outline',
-    run: () => (display.outlined[editor.layer] = !display.outlined[editor.layer]),
+    run: () => (display.outlined[choices.layer] = !display.outlined[choices.layer]),
   },
   { keys: ['Shift+H'], label: "The layer's history", run: () => (showHistory.value = true) },
 ]);
@@ -95,10 +70,15 @@ useKeys('Layers', [
 <template>
   <section aria-label="Layers">
     <ul>
-      <li v-for="(layer, i) in LAYERS" :key="layer" class="row" :class="{ active: layer === editor.layer }">
+      <li
+        v-for="(layer, i) in LAYERS"
+        :key="layer"
+        class="row wrap"
+        :class="{ active: layer === choices.layer }"
+      >
         <button
           class="plain row grow name"
-          :aria-current="layer === editor.layer"
+          :aria-current="layer === choices.layer"
           :title="`Key ${i + 1}`"
           @click="activate(layer)"
         >
@@ -108,25 +88,33 @@ useKeys('Layers', [
         </button>
         <ToggleIcon v-model="display.visible[layer]" icon="eye" :label="`Show ${layer}`" />
         <ToggleIcon v-model="display.outlined[layer]" icon="ring" :label="`Outline ${layer}`" />
-        <ToggleIcon v-model="editor.locked[layer]" icon="lock" :label="`Lock ${layer}`" />
+        <ToggleIcon v-model="choices.locked[layer]" icon="lock" :label="`Lock ${layer}`" />
         <ToggleIcon
           :model-value="layers[layer].approved"
           icon="tick"
           :label="`Approve ${layer}`"
-          @update:model-value="toggleApproval(layer)"
+          @update:model-value="toggleApproval(editor, layer)"
         />
+        <p
+          class="small clip state"
+          :class="stateTone(statuses[layer].state)"
+          :title="statuses[layer].passedOver.join('\n')"
+        >
+          {{ statuses[layer].summary }}
+        </p>
       </li>
     </ul>
     <OpacitySlider />
-    <ThresholdSlider :desk />
-    <div class="row">
-      <button class="grow" :aria-pressed="active.approved" @click="toggleApproval(editor.layer)">
-        {{ active.approved ? 'Approved' : 'Approve' }} {{ editor.layer
+    <ThresholdSlider :editor />
+    <div class="row" @click.capture="dropRepeatedClick">
+      <button class="grow" :aria-pressed="active.approved" @click="toggleApproval(editor, choices.layer)">
+        {{ active.approved ? 'Approved' : 'Approve' }} {{ choices.layer
         }}{{ active.mask.length ? '' : ': none here' }} <kbd>A</kbd>
       </button>
       <button @click="showHistory = true">History</button>
     </div>
-    <LayerHistory v-if="showHistory" :desk :entry @close="showHistory = false" />
+    <NextStep :editor :entry @differences="emit('differences')" />
+    <LayerHistory v-if="showHistory" :editor :entry @close="showHistory = false" />
   </section>
 </template>
 
@@ -141,6 +129,10 @@ li {
 .active {
   background: var(--raised);
   box-shadow: inset 3px 0 var(--accent);
+}
+.state {
+  flex-basis: 100%;
+  margin: -5px 0 1px 27px;
 }
 .name {
   gap: 6px;

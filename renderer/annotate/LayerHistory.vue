@@ -4,34 +4,40 @@ import { ownerOf } from '../../shared/annotation/owner.ts';
 import { restore } from '../../shared/annotation/sheet.ts';
 import { LAYER_NAMES } from '../../shared/layers.ts';
 import { decoded } from '../../shared/masks/coding.ts';
+import { intersect } from '../../shared/masks/mask.ts';
 import { api, type Entry } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
-import type { Desk } from './desk.ts';
+import LayerDecision from './LayerDecision.vue';
+import type { PhotoEditor } from './photoEditor.ts';
 
-const props = defineProps<{ desk: Desk; entry: Entry }>();
+const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
 const emit = defineEmits<{ close: [] }>();
 const key = computed(() => ({
   photoId: props.entry.id,
-  layer: props.desk.layer,
-  ...ownerOf(props.desk.opened.work.editing, props.desk.layer, props.desk.opened.layers),
+  layer: props.editor.layer,
+  ...ownerOf(props.editor.work.editing, props.editor.layer, props.entry.layers),
 }));
 const { value: history, failure } = useLoaded(
-  () => [key.value, props.desk.opened.work.saving.value.state],
+  () => [key.value, props.entry.layers],
   async () =>
     (await api.annotation.history.query(key.value)).map((note, i) => ({ ...note, count: i + 1 })).reverse(),
 );
 
 async function bringBack(count: number): Promise<void> {
-  const [{ desk }, asked] = [props, key.value];
-  const state = decoded(await api.annotation.revision.query({ ...asked, count }), desk.size);
-  desk.commit(`Restored revision ${count}`, restore(asked.layer, state));
+  const [{ editor }, asked] = [props, key.value];
+  const state = decoded(await api.annotation.revision.query({ ...asked, count }), editor.size);
+  // A place that a later change has reopened stays open.
+  const { touched } = editor.sheet.layers[asked.layer];
+  const restored = editor.inConsensus ? { ...state, touched: intersect(state.touched, touched) } : state;
+  editor.commit(`Restored revision ${count}`, restore(asked.layer, restored));
   emit('close');
 }
 </script>
 
 <template>
-  <ModalDialog :title="`History: ${LAYER_NAMES[desk.layer]}`" @close="emit('close')">
+  <ModalDialog :title="`History: ${LAYER_NAMES[editor.layer]}, ${key.annotator}`" @close="emit('close')">
+    <LayerDecision :heads="entry.layers" :layer="editor.layer" />
     <p v-if="failure" class="caution">{{ failure }}</p>
     <p v-else-if="history?.length === 0" class="quiet">This layer has not been edited yet.</p>
     <div class="list">
@@ -43,7 +49,7 @@ async function bringBack(count: number): Promise<void> {
           <td class="quiet">{{ new Date(madeAt).toLocaleString() }}</td>
           <td>
             <button v-if="i > 0" class="small" @click="bringBack(count)">Restore</button>
-            <span v-else class="quiet">Current</span>
+            <span v-else class="quiet">Latest</span>
           </td>
         </tr>
       </table>

@@ -7,45 +7,48 @@ import { components } from '../../shared/masks/components.ts';
 import { overlaps, unionAll, type Mask } from '../../shared/masks/mask.ts';
 import { useKeys } from '../parts/keys.ts';
 import { percent } from '../project/wording.ts';
-import { useEditor } from '../stores/editor.ts';
+import { useEditorChoices } from '../stores/editor.ts';
 import ContactSheet from './ContactSheet.vue';
-import type { Desk } from './desk.ts';
+import type { PhotoEditor } from './photoEditor.ts';
+import { dropRepeatedClick } from './repeatedClicks.ts';
 import { useWalk, type Focus } from './useWalk.ts';
 
-const props = defineProps<{ desk: Desk }>();
+const props = defineProps<{ editor: PhotoEditor }>();
 const emit = defineEmits<{ focus: [focus: Focus | undefined] }>();
-const editor = useEditor();
+const choices = useEditorChoices();
 const showSheet = ref(false);
 // One for each layer, so that an edit looks again only at its own.
 const waitingIn = byKey(LESIONS, (layer) => {
-  const state = computed(() => props.desk.sheet.layers[layer]);
+  const state = computed(() => props.editor.sheet.layers[layer]);
   return computed(() => {
-    const map = props.desk.opened.proposal[layer]?.map;
-    return map ? unreviewed(layer, state.value, map, props.desk.size) : [];
+    const map = props.editor.loaded.proposal[layer]?.map;
+    return map ? unreviewed(layer, state.value, map, props.editor.size) : [];
   });
 });
 const waiting = computed(() =>
-  LESIONS.filter((layer) => props.desk.pickable().includes(layer)).flatMap((layer) => waitingIn[layer].value),
+  LESIONS.filter((layer) => props.editor.pickable().includes(layer)).flatMap(
+    (layer) => waitingIn[layer].value,
+  ),
 );
 
 const { current, place, toggle, decided } = useWalk({
   title: 'Review',
   open: () => waiting.value,
   isOpen({ layer, mask }) {
-    const state = props.desk.sheet.layers[layer];
+    const state = props.editor.sheet.layers[layer];
     return overlaps(mask, state.mask) && !overlaps(mask, state.touched);
   },
-  subject: () => props.desk,
+  subject: () => props.editor.loaded.proposal.MA,
   onLeave: () => emit('focus', undefined),
 });
 watch(current, (candidate) => {
-  if (candidate) editor.layer = candidate.layer;
+  if (candidate) choices.layer = candidate.layer;
   emit('focus', candidate);
 });
 
 /** The lesion may have been redrawn, or already moved to another class, since the review began. */
 function asItIsNow({ layer: proposedAs, mask }: Candidate): { layer: Layer; mask: Mask } {
-  const { sheet, size } = props.desk;
+  const { sheet, size } = props.editor;
   const movedTo = LESIONS.find(
     (layer) => overlaps(mask, sheet.layers[layer].mask) && overlaps(mask, sheet.layers[layer].touched),
   );
@@ -58,7 +61,7 @@ function asItIsNow({ layer: proposedAs, mask }: Candidate): { layer: Layer; mask
 function decide(action: string, edit: (layer: Layer, mask: Mask) => Edit): void {
   if (!current.value) return;
   const { layer, mask } = asItIsNow(current.value);
-  if (props.desk.commit(action, edit(layer, mask))) decided();
+  if (props.editor.commit(action, edit(layer, mask))) decided();
 }
 
 const keep = (): void => decide('Accepted', paint);
@@ -75,7 +78,7 @@ useKeys('Review', [
 </script>
 
 <template>
-  <section aria-label="Review">
+  <section aria-label="Review" @click.capture="dropRepeatedClick">
     <template v-if="current">
       <p class="row">
         <strong class="grow">{{ LAYER_NAMES[current.layer] }}, {{ percent(current.certainty) }}</strong>
@@ -106,7 +109,7 @@ useKeys('Review', [
       </div>
     </template>
     <p v-else class="quiet small">No proposed lesion is waiting for review.</p>
-    <ContactSheet v-if="showSheet" :desk :waiting @close="showSheet = false" />
+    <ContactSheet v-if="showSheet" :editor :waiting @close="showSheet = false" />
   </section>
 </template>
 

@@ -1,36 +1,52 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { recut, type Edit } from '../../shared/annotation/sheet.ts';
+import type { Edit } from '../../shared/annotation/sheet.ts';
+import { AWAITS_PROPOSAL, recut } from '../../shared/annotation/threshold.ts';
 import { clamp } from '../../shared/geometry.ts';
+import { subtract } from '../../shared/masks/mask.ts';
 import { proposedPatches } from '../../shared/masks/proposal.ts';
 import { useKeys } from '../parts/keys.ts';
-import type { Desk } from './desk.ts';
+import type { PhotoEditor } from './photoEditor.ts';
 
 const RANGE = { min: 0.05, max: 0.95, step: 0.01 };
-const props = defineProps<{ desk: Desk }>();
-const map = computed(() => props.desk.opened.proposal[props.desk.layer]?.map);
-const threshold = computed(() => (map.value ? props.desk.shown.layers[props.desk.layer].threshold : null));
+const props = defineProps<{ editor: PhotoEditor }>();
+const proposed = computed(() => props.editor.loaded.proposal[props.editor.layer]);
+const map = computed(() => proposed.value?.map);
+const cut = computed(() => {
+  const { threshold } = props.editor.shown.layers[props.editor.layer];
+  return threshold === AWAITS_PROPOSAL ? null : threshold;
+});
+const threshold = computed(() => (map.value ? cut.value : null));
+/** Only where a cut would remove nothing: it replaces every pixel that no person decided. */
+const mayAddProposal = computed(() => {
+  const { mask, touched } = props.editor.sheet.layers[props.editor.layer];
+  return !props.editor.inConsensus && subtract(mask, touched).length === 0;
+});
 let cancelled = false;
 
 function cutAt(value: number): Edit {
-  const { layer, size } = props.desk;
+  const { layer, size } = props.editor;
   return map.value ? recut(layer, proposedPatches(map.value, size, value), value, size) : (sheet) => sheet;
 }
 
 function commit(value: number): void {
-  props.desk.commit(`Threshold ${value.toFixed(2)}`, cutAt(value));
+  props.editor.commit(`Threshold ${value.toFixed(2)}`, cutAt(value));
+}
+
+function add(value: number): void {
+  props.editor.commit("Added the model's proposal", cutAt(value));
 }
 
 function onSlide({ type, target }: Event): void {
   if (!(target instanceof HTMLInputElement)) return;
-  if (cancelled || !props.desk.mayEdit(props.desk.layer)) target.value = String(threshold.value);
+  if (cancelled || !props.editor.mayEdit(props.editor.layer)) target.value = String(threshold.value);
   else if (type === 'change') commit(target.valueAsNumber);
-  else props.desk.preview(cutAt(target.valueAsNumber));
+  else props.editor.preview(cutAt(target.valueAsNumber));
 }
 
 function cancel(): void {
   cancelled = true;
-  props.desk.cancel();
+  props.editor.cancel();
 }
 
 function resume(): void {
@@ -39,8 +55,8 @@ function resume(): void {
 
 /** A slider dragged back to where it began reports no change, and its preview must still go. */
 function onRelease(): void {
-  const { desk } = props;
-  setTimeout(() => desk.cancel());
+  const { editor } = props;
+  setTimeout(() => editor.cancel());
 }
 
 useKeys('Layers', [
@@ -76,4 +92,10 @@ useKeys('Layers', [
     />
     {{ threshold.toFixed(2) }}
   </label>
+  <button v-else-if="proposed && mayAddProposal" class="small" @click="add(proposed.threshold)">
+    Add the model's proposal
+  </button>
+  <p v-else-if="editor.loaded.blankStart && cut !== null" class="quiet small">
+    Your work on this layer began from the model's proposal, so Blank start leaves it in view.
+  </p>
 </template>

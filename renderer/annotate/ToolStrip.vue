@@ -6,29 +6,29 @@ import { TOOL_NAMES, TOOLS } from '../canvas/tools/index.ts';
 import type { Tool } from '../canvas/tools/tool.ts';
 import { useKeys, type Shortcut } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
-import { useEditor } from '../stores/editor.ts';
-import type { Desk } from './desk.ts';
+import { useEditorChoices } from '../stores/editor.ts';
+import type { PhotoEditor } from './photoEditor.ts';
 
-const props = defineProps<{ desk: Desk | undefined; tool: Tool | undefined }>();
+const props = defineProps<{ editor: PhotoEditor | undefined; tool: Tool | undefined }>();
 const emit = defineEmits<{ key: [] }>();
-const [editor, display] = [useEditor(), useDisplay()];
+const [choices, display] = [useEditorChoices(), useDisplay()];
 const busy = (): boolean => props.tool?.busy() ?? false;
-const selection = computed(() => props.desk?.selection ?? []);
+const selection = computed(() => props.editor?.selection ?? []);
 // The sheet changes whenever the undo steps do.
 const steps = computed(() => {
-  const draft = props.desk?.sheet && props.desk.opened.work.draft;
+  const draft = props.editor?.sheet && props.editor.work.draft;
   return { undo: draft?.nextUndo?.action, redo: draft?.nextRedo?.action };
 });
 
 function rewind(direction: 'undo' | 'redo'): void {
   if (busy()) props.tool?.cancel();
-  else props.desk?.rewind(direction);
+  else props.editor?.rewind(direction);
 }
 
 function escape(): void {
   props.tool?.cancel();
-  const { desk } = props;
-  if (desk) desk.selection = [];
+  const { editor } = props;
+  if (editor) editor.selection = [];
 }
 
 function chooseLayer(index: number): void {
@@ -36,18 +36,18 @@ function chooseLayer(index: number): void {
   const moves = selection.value
     .filter(({ layer }) => layer !== to)
     .map(({ layer, mask }) => reclassify(layer, to, mask));
-  if (moves.length > 0) props.desk?.commit(`Moved to ${to}`, inTurn(...moves));
+  if (moves.length > 0) props.editor?.commit(`Moved to ${to}`, inTurn(...moves));
   else {
-    editor.layer = to;
+    choices.layer = to;
     display.visible[to] = true;
   }
 }
 
 const deleteSelection = (): unknown =>
-  props.desk?.commit('Deleted', inTurn(...selection.value.map(({ layer, mask }) => erase(layer, mask))));
+  props.editor?.commit('Deleted', inTurn(...selection.value.map(({ layer, mask }) => erase(layer, mask))));
 
 const shortcuts: Shortcut[] = [
-  ...TOOL_NAMES.map((name) => ({ keys: [TOOLS[name].key], label: name, run: () => (editor.tool = name) })),
+  ...TOOL_NAMES.map((name) => ({ keys: [TOOLS[name].key], label: name, run: () => (choices.tool = name) })),
   {
     keys: LAYERS.map((_, i) => String(i + 1)),
     label: 'Active layer, or move the selection there',
@@ -84,9 +84,9 @@ useKeys(
     <button
       v-for="name in TOOL_NAMES"
       :key="name"
-      :aria-pressed="editor.tool === name"
+      :aria-pressed="choices.tool === name"
       :title="TOOLS[name].hint"
-      @click="editor.tool = name"
+      @click="choices.tool = name"
     >
       {{ name }} <kbd>{{ TOOLS[name].key }}</kbd>
     </button>

@@ -1,18 +1,24 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { allowsConsensus } from '../../shared/annotation/owner.ts';
+import { personKey } from '../../shared/people.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useEditor } from '../stores/editor.ts';
+import { useEditorChoices } from '../stores/editor.ts';
 import { useSession } from '../stores/session.ts';
 
 const props = defineProps<{ entry: Entry }>();
-const [session, editor] = [useSession(), useEditor()];
+const [session, choices] = [useSession(), useEditorChoices()];
 const blank = computed(() => session.state?.blankStart ?? false);
 const people = computed(
   () =>
-    new Set(props.entry.layers.filter(({ role }) => role !== 'consensus').map(({ annotator }) => annotator))
-      .size,
+    new Set(
+      props.entry.layers
+        .filter(({ role }) => role !== 'consensus')
+        .map(({ annotator }) => personKey(annotator)),
+    ).size,
 );
+const maySettle = computed(() => allowsConsensus(props.entry.layers));
 const toggleBlank = (): Promise<void> => api.setBlankStart.mutate(!blank.value);
 
 useKeys('Layers', [
@@ -20,7 +26,8 @@ useKeys('Layers', [
   {
     keys: ['Shift+C'],
     label: 'My layers, or the consensus',
-    run: () => (editor.role = editor.role === 'consensus' ? 'annotator' : 'consensus'),
+    run: () => (choices.role = choices.role === 'consensus' ? 'annotator' : 'consensus'),
+    when: () => maySettle.value,
   },
 ]);
 </script>
@@ -28,10 +35,16 @@ useKeys('Layers', [
 <template>
   <section aria-label="Working on">
     <div class="row">
-      <button class="grow" :aria-pressed="editor.role === 'annotator'" @click="editor.role = 'annotator'">
+      <button class="grow" :aria-pressed="choices.role === 'annotator'" @click="choices.role = 'annotator'">
         My layers
       </button>
-      <button class="grow" :aria-pressed="editor.role === 'consensus'" @click="editor.role = 'consensus'">
+      <button
+        class="grow"
+        :aria-pressed="choices.role === 'consensus'"
+        :disabled="!maySettle"
+        :title="maySettle ? undefined : 'A consensus needs two masks of one layer to settle.'"
+        @click="choices.role = 'consensus'"
+      >
         Consensus{{ people > 1 ? ` of ${people}` : '' }}
       </button>
     </div>

@@ -1,101 +1,142 @@
-import { shallowRef } from 'vue';
+import { shallowRef, type ShallowRef } from 'vue';
 import { Draft } from '../../shared/annotation/draft.ts';
-import { erase, inTurn, moveFovea, paint, type Edit, type Sheet } from '../../shared/annotation/sheet.ts';
-import type { Step } from '../../shared/annotation/steps.ts';
-import type { Point } from '../../shared/geometry.ts';
+import { mergeSheets } from '../../shared/annotation/merge.ts';
+import type { Editing } from '../../shared/annotation/owner.ts';
+import { sameBasis, sameState, type Sheet, type SheetLayer } from '../../shared/annotation/sheet.ts';
+import { startingPoint, type LayerStart } from '../../shared/annotation/startingPoint.ts';
+import { layerStep, type LayerStep, type Step } from '../../shared/annotation/steps.ts';
 import { byKey, LAYERS, type Layer } from '../../shared/layers.ts';
 import { encoded } from '../../shared/masks/coding.ts';
-import { EMPTY, sameMask, subtract } from '../../shared/masks/mask.ts';
-import { addressedProject, api, WINDOW, type Entry } from '../engine/client.ts';
+import type { api, Entry } from '../engine/client.ts';
+import type { PhotoLayers, Proposal } from '../engine/pictures.ts';
 import { messageOf } from '../stores/notices.ts';
-import type { Editing, LayerStart } from './startingPoint.ts';
 
-type Gesture = Parameters<typeof api.annotation.save.mutate>[0];
+export type Gesture = Omit<Parameters<typeof api.annotation.save.mutate>[0], 'window'>;
 export type Saving = { state: 'saved' | 'saving' | 'conflict' } | { state: 'failed'; cause: string };
 
-const RETRY_MS = 1000;
-const PATIENCE_MS = 5000;
-const BEGAN = {
-  blank: 'Began blank',
-  proposal: "Began from the model's proposal",
-  imported: 'Began from the imported mask',
-};
+export interface Loaded extends PhotoLayers {
+  /** Empty with Blank start. */
+  proposal: Proposal;
+  blankStart: boolean;
+}
 
-/** A draft whose every step goes to the project, in order, and is sent again until the engine has it. */
+export interface Storage {
+  load: () => Promise<Loaded>;
+  save: (gesture: Gesture) => Promise<'saved' | 'conflict'>;
+}
+
+type Photo = Pick<Entry, 'id' | 'name' | 'width' | 'height'>;
+type Revision = Gesture['layers'][number]['revisions'][number];
+
+const RETRY_MS = 1000;
+
+function revision({ mask, touched, after }: LayerStep, action: string, withBasis: boolean): Revision {
+  const basis = withBasis ? after.basis : null;
+  return { ...encoded({ mask, touched }), ...after, basis, action, uid: crypto.randomUUID() };
+}
+
+/**
+ * A draft that stays in step with the project. Each of its steps is sent, in order, until the engine has it,
+ * and it takes in what has changed elsewhere.
+ */
 export class SavedDraft {
-  readonly entry: Entry;
+  readonly photo: Photo;
   readonly editing: Editing;
-  readonly starts: Record<Layer, LayerStart>;
   readonly draft: Draft;
   readonly saving = shallowRef<Saving>({ state: 'saved' });
-  readonly #project = addressedProject();
-  /** Counting those still on their way. */
-  readonly #revisions: Record<Layer, number>;
+  /** What the draft last took in. An approval rests on these layers. */
+  readonly loaded: ShallowRef<Loaded>;
   readonly #outbox: { gesture: Gesture; sheet: Sheet }[] = [];
+  #storage: Storage;
+  /** Its counts of revisions include those still on their way. */
+  #starts: Record<Layer, LayerStart>;
   #acknowledged: Sheet;
+  /** Rises with every gesture and every load, so that a load can tell that it has been overtaken. */
+  #activity = 0;
+  #refreshOnceSaved = false;
 
-  constructor(entry: Entry, editing: Editing, starts: Record<Layer, LayerStart>, fovea: Point | null) {
-    this.entry = entry;
+  constructor(photo: Photo, editing: Editing, storage: Storage, loaded: Loaded) {
+    this.photo = photo;
     this.editing = editing;
-    this.starts = starts;
-    this.#revisions = byKey(LAYERS, (layer) => starts[layer].revisions);
-    this.#acknowledged = { layers: byKey(LAYERS, (layer) => starts[layer].state), fovea };
+    this.#storage = storage;
+    this.loaded = shallowRef(loaded);
+    this.#starts = this.#startsFrom(loaded);
+    this.#acknowledged = {
+      layers: byKey(LAYERS, (layer) => this.#starts[layer].state),
+      fovea: loaded.ownFovea,
+    };
     this.draft = new Draft(this.#acknowledged, (step) => this.#queue(step));
   }
 
-  /** Whether this still stands for what the project holds, so that it and its undo steps can be kept. */
-  covers(starts: Record<Layer, LayerStart>): boolean {
-    return LAYERS.every((layer) => {
-      const [mine, now] = [this.starts[layer], starts[layer]];
-      if (this.#revisions[layer] > 0) return now.revisions <= this.#revisions[layer];
-      return now.revisions === 0 && now.origin === mine.origin && sameMask(now.state.mask, mine.state.mask);
-    });
+  /** Takes in what the project holds now or, if edits are on their way, once they are saved. */
+  async refresh(storage = this.#storage): Promise<void> {
+    this.#storage = storage;
+    this.#refreshOnceSaved = true;
+    if (this.#outbox.length > 0) return;
+    const began = ++this.#activity;
+    const loaded = await storage.load();
+    // A later load does the job instead, and a gesture asks for one when it has been saved.
+    if (began !== this.#activity) return;
+    this.#takeIn(loaded);
+    this.loaded.value = loaded;
   }
 
-  /** The pixels added and removed since the last save, as an edit that can be made to another version. */
-  unsavedEdit(): Edit {
-    const [before, after] = [this.#acknowledged, this.draft.sheet];
-    const edits = LAYERS.flatMap((layer) => {
-      const [was, is] = [before.layers[layer].mask, after.layers[layer].mask];
-      return [erase(layer, subtract(was, is)), paint(layer, subtract(is, was))];
+  /**
+   * Takes up the version that another window saved, with or without this window's unsaved edits on top.
+   * Returns the layers whose approval could not be kept.
+   */
+  async resolveConflict(keepMine: boolean): Promise<Layer[]> {
+    const loaded = await this.#storage.load();
+    if (this.saving.value.state !== 'conflict') return [];
+    const unsaved = { base: this.#acknowledged, mine: this.draft.sheet };
+    this.#outbox.length = 0;
+    this.saving.value = { state: 'saved' };
+    this.#takeIn(loaded);
+    const { sheet, lapsed } = mergeSheets({ ...unsaved, theirs: this.draft.sheet });
+    if (keepMine) this.draft.commit('Edits from a second window', () => sheet);
+    this.loaded.value = loaded;
+    return keepMine ? lapsed : [];
+  }
+
+  #startsFrom(loaded: Loaded): Record<Layer, LayerStart> {
+    return byKey(LAYERS, (layer) => startingPoint(layer, this.editing, loaded, this.photo));
+  }
+
+  #takeIn(loaded: Loaded): void {
+    this.#refreshOnceSaved = false;
+    this.#starts = this.#startsFrom(loaded);
+    const layers = byKey(LAYERS, (layer): SheetLayer => {
+      const shown = this.draft.sheet.layers[layer];
+      const { state, unsaved } = this.#starts[layer];
+      // The project gives no basis for a layer that is not approved, whereas the draft keeps it for undo.
+      const basisCounts = state.approved || (unsaved !== null && state.basis !== null);
+      return sameState(shown, state) && (!basisCounts || sameBasis(shown.basis, state.basis)) ? shown : state;
     });
-    return inTurn(...edits, ...(after.fovea && after.fovea !== before.fovea ? [moveFovea(after.fovea)] : []));
+    this.draft.adopt({ layers, fovea: loaded.ownFovea });
+    this.#acknowledged = this.draft.sheet;
   }
 
   #queue(step: Step): void {
-    const { role, author } = this.editing;
-    const layers = step.layers.map(({ layer, mask, touched, before, after }) => {
-      const { origin, state } = this.starts[layer];
-      const base = this.#revisions[layer];
-      const began = role === 'consensus' ? 'Began from the pixels that all agree on' : BEGAN[origin];
-      const first = base === 0 ? [{ ...state, touched: EMPTY, action: began }] : [];
+    const { sheet } = this.draft;
+    const layers = step.layers.map((change) => {
+      const { layer, before, after } = change;
+      const start = this.#starts[layer];
+      const { unsaved, state, origin } = start;
       const revisions = [
-        ...first,
-        {
-          mask,
-          touched,
-          ...after,
-          basis: after.basis === before.basis ? null : after.basis,
-          action: step.action,
-        },
+        ...(unsaved ? [revision(layerStep(layer, unsaved.from, state), unsaved.action, true)] : []),
+        // For any other step that leaves a layer approved, the engine finds the approval of the same pixels.
+        revision(change, step.action, after.approved && after.basis !== before.basis),
       ];
-      this.#revisions[layer] += revisions.length;
-      return {
-        layer,
-        origin,
-        base,
-        revisions: revisions.map((change) => ({ ...encoded(change), uid: crypto.randomUUID() })),
-      };
+      this.#starts[layer] = { ...start, revisions: start.revisions + revisions.length, unsaved: null };
+      return { layer, origin, base: start.revisions, revisions };
     });
-    const gesture = {
-      photoId: this.entry.id,
-      role,
-      author,
-      window: WINDOW,
-      layers,
-      fovea: step.fovea?.after,
-    };
-    if (this.#outbox.push({ gesture, sheet: this.draft.sheet }) === 1) void this.#send();
+    // An undo can leave nothing but the proposal, which Blank start must then hide.
+    if (this.loaded.value.blankStart && layers.some(({ layer }) => sheet.layers[layer].touched.length === 0))
+      this.#refreshOnceSaved = true;
+    this.#activity++;
+    const fovea = { fovea: step.fovea?.after, foveaBefore: step.fovea?.before };
+    const gesture = { photoId: this.photo.id, ...this.editing, layers, ...fovea };
+    if (this.#outbox.push({ gesture, sheet }) === 1) void this.#send();
   }
 
   async #send(): Promise<void> {
@@ -103,12 +144,7 @@ export class SavedDraft {
     while (this.#outbox.length > 0) {
       const { gesture, sheet } = this.#outbox[0];
       try {
-        if (addressedProject() !== this.#project)
-          throw new Error('Its project has been closed. Open it again.');
-        if (
-          (await api.annotation.save.mutate(gesture, { signal: AbortSignal.timeout(PATIENCE_MS) })) ===
-          'conflict'
-        ) {
+        if ((await this.#storage.save(gesture)) === 'conflict') {
           this.saving.value = { state: 'conflict' };
           return;
         }
@@ -120,5 +156,6 @@ export class SavedDraft {
       }
     }
     this.saving.value = { state: 'saved' };
+    if (this.#refreshOnceSaved) await this.refresh();
   }
 }

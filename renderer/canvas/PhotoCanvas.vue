@@ -17,7 +17,7 @@ const props = defineProps<{
   tool?: Tool;
   panning: boolean;
 }>();
-const emit = defineEmits<{ view: [viewer: Viewer]; pointer: [] }>();
+const emit = defineEmits<{ view: [viewer: Viewer] }>();
 
 const container = useTemplateRef('container');
 const viewer = shallowRef<Viewer>();
@@ -39,9 +39,7 @@ onMounted(() => {
   const made = (viewer.value = new Viewer(container.value));
   made.onViewChange = () => emit('view', made);
   input.value = new PointerInput(container.value, made, () => {
-    if (!props.tool) return;
-    drawMarks();
-    emit('pointer');
+    if (props.tool) drawMarks();
   });
 });
 onBeforeUnmount(() => viewer.value?.destroy());

@@ -18,7 +18,7 @@ defineProps<{
   marks: readonly Marks[];
   tool?: Tool;
 }>();
-const emit = defineEmits<{ view: [viewer: Viewer]; pointer: [] }>();
+const emit = defineEmits<{ view: [viewer: Viewer] }>();
 
 const display = useDisplay();
 const canvas = useTemplateRef('canvas');
@@ -50,7 +50,6 @@ defineExpose({ viewer });
         :tool
         :panning="display.panning"
         @view="onView"
-        @pointer="emit('pointer')"
       />
       <p v-if="failure" class="centred caution" role="alert">
         This photo cannot be shown. {{ failure }} Import it again to mend the project's copy.

@@ -1,17 +1,20 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
+import { maskDecision } from '../../shared/decisions/masks.ts';
+import { STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { figure } from '../../shared/evaluation.ts';
-import { isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
+import { byKey, isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
 import { dice, intersect, overlaps, subtract, type Mask } from '../../shared/masks/mask.ts';
+import LayerDecision from '../annotate/LayerDecision.vue';
 import PhotoPane from '../canvas/PhotoPane.vue';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import type { Entry } from '../engine/client.ts';
 import { loadLayers, proposalOf } from '../engine/pictures.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
-import { useDrafts } from '../stores/drafts.ts';
-import { useEditor } from '../stores/editor.ts';
+import { stateTone } from '../project/wording.ts';
+import { useEditorChoices } from '../stores/editor.ts';
 import { useSession } from '../stores/session.ts';
 
 const COLOURS = { first: '#00e5ff', second: '#3d5afe', both: '#ffffff' };
@@ -22,17 +25,13 @@ interface Side {
 }
 
 const props = defineProps<{ entry: Entry }>();
-const [session, drafts, editor] = [useSession(), useDrafts(), useEditor()];
+const session = useSession();
+const choices = useEditorChoices();
 const { shown: photo, failure } = usePhoto(() => props.entry);
 const chosen = ref<(string | undefined)[]>([undefined, undefined]);
 
 const { value: sides, failure: noLayers } = useLoaded(
-  () => [
-    props.entry.id,
-    props.entry.prediction?.id,
-    drafts.versionOf(props.entry.id),
-    session.state?.blankStart,
-  ],
+  () => [props.entry.id, props.entry.prediction?.id, props.entry.layers, session.state?.blankStart],
   async (): Promise<Side[]> => {
     const [{ layers }, proposal] = await Promise.all([
       loadLayers(props.entry, ''),
@@ -51,8 +50,18 @@ const { value: sides, failure: noLayers } = useLoaded(
     return proposal.MA ? [...people, model] : people;
   },
 );
+const decisions = computed(() => byKey(LAYERS, (layer) => maskDecision(props.entry.layers, layer)));
+/** Until the user chooses, those whose work keeps a layer from being final come first. */
+const atIssue = computed(() =>
+  Object.values(decisions.value)
+    .flatMap(({ passedOver }) => passedOver)
+    .filter(({ reason }) => ['disputed', 'outOfDate', 'awaitsRuling'].includes(reason))
+    .map(({ author }) => author),
+);
 const pair = computed(() => {
-  const all = sides.value ?? [];
+  const rank = ({ name }: Side): number =>
+    atIssue.value.includes(name) ? atIssue.value.indexOf(name) : atIssue.value.length;
+  const all = (sides.value ?? []).toSorted((a, b) => rank(a) - rank(b));
   if (all.length < 2) return undefined;
   const first = all.find(({ name }) => name === chosen.value[0]) ?? all[0];
   const others = all.filter((side) => side !== first);
@@ -72,7 +81,7 @@ const rows = computed(() =>
   }),
 );
 const washes = computed(() => {
-  const [a, b] = pair.value?.map(({ masks }) => masks[editor.layer]) ?? [];
+  const [a, b] = pair.value?.map(({ masks }) => masks[choices.layer]) ?? [];
   if (!a || !b) return [];
   const parts = [
     [intersect(a, b), COLOURS.both],
@@ -92,7 +101,7 @@ useKeys('Compare', [
   {
     keys: LAYERS.map((_, i) => String(i + 1)),
     label: 'Layer to show',
-    run: (i) => (editor.layer = LAYERS[i]),
+    run: (i) => (choices.layer = LAYERS[i]),
   },
 ]);
 </script>
@@ -132,13 +141,20 @@ useKeys('Compare', [
             <td>
               <button
                 class="plain"
-                :aria-pressed="row.layer === editor.layer"
-                @click="editor.layer = row.layer"
+                :aria-pressed="row.layer === choices.layer"
+                @click="choices.layer = row.layer"
               >
                 {{ LAYER_NAMES[row.layer] }}
               </button>
+              <p
+                v-if="decisions[row.layer].state !== 'none'"
+                class="state"
+                :class="stateTone(decisions[row.layer].state)"
+              >
+                {{ STATE_NAMES[decisions[row.layer].state] }}
+              </p>
             </td>
-            <td v-if="row.dice === undefined" colspan="3" class="quiet">Not annotated</td>
+            <td v-if="row.dice === undefined" colspan="3" class="quiet">Not in both</td>
             <template v-else>
               <td>{{ figure(row.dice, 2) }}</td>
               <td>{{ row.onlyFirst }}</td>
@@ -147,6 +163,10 @@ useKeys('Compare', [
           </tr>
         </table>
         <p class="quiet small">The last two columns count the lesions that only one side marked.</p>
+      </section>
+      <section>
+        <h2>{{ LAYER_NAMES[choices.layer] }}</h2>
+        <LayerDecision :heads="entry.layers" :layer="choices.layer" />
       </section>
     </template>
     <section v-else-if="sides" class="quiet">
@@ -159,6 +179,9 @@ useKeys('Compare', [
 td {
   padding: 1px 6px 1px 0;
   vertical-align: middle;
+}
+.state {
+  padding-left: 7px;
 }
 td button {
   padding: 3px 6px;

@@ -1,19 +1,38 @@
 import { defineStore } from 'pinia';
 import { computed, shallowReactive } from 'vue';
-import { SavedDraft } from '../annotate/savedDraft.ts';
-import { startingPoint, type Editing } from '../annotate/startingPoint.ts';
-import { addressedProject, type Entry } from '../engine/client.ts';
-import { loadLayers, proposalOf, type PhotoLayers, type Proposal } from '../engine/pictures.ts';
+import type { Editing } from '../../shared/annotation/owner.ts';
+import { personKey } from '../../shared/people.ts';
+import { SavedDraft, type Storage } from '../annotate/savedDraft.ts';
+import { addressedProject, api, WINDOW, type Entry } from '../engine/client.ts';
+import { loadLayers, proposalOf } from '../engine/pictures.ts';
 
 /** Photos whose undo steps are kept after the annotator has moved on. */
 const KEPT = 5;
-
-export interface Opened extends PhotoLayers {
-  work: SavedDraft;
-  proposal: Proposal;
-}
+const PATIENCE_MS = 5000;
 
 const isUnsaved = (work: SavedDraft): boolean => work.saving.value.state !== 'saved';
+
+function storageFor(entry: Entry, { author }: Editing, blankStart: boolean): Storage {
+  const project = addressedProject();
+  function requireProject(): void {
+    if (addressedProject() !== project) throw new Error('Its project has been closed. Open it again.');
+  }
+  return {
+    async load() {
+      requireProject();
+      const [stored, proposal] = await Promise.all([
+        loadLayers(entry, author),
+        blankStart ? {} : proposalOf(entry),
+      ]);
+      return { ...stored, proposal, blankStart };
+    },
+    save(gesture) {
+      requireProject();
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      return api.annotation.save.mutate({ ...gesture, window: WINDOW }, { signal });
+    },
+  };
+}
 
 /** The drafts of this window. One with unsaved work is never dropped, wherever the user goes. */
 export const useDrafts = defineStore('drafts', () => {
@@ -26,36 +45,26 @@ export const useDrafts = defineStore('drafts', () => {
     if (unsaved.value.length > 0) event.preventDefault();
   });
 
-  const keyOf = (entry: Entry, { role, author }: Editing): string =>
-    JSON.stringify([addressedProject(), entry.id, role, author]);
   const versionOf = (photoId: number): number => (changes.get(photoId) ?? 0) + (changes.get(null) ?? 0);
 
   function noteChange(photoId: number | null): void {
     changes.set(photoId, (changes.get(photoId) ?? 0) + 1);
   }
 
-  async function open(entry: Entry, editing: Editing, replacing?: SavedDraft): Promise<Opened> {
-    const key = keyOf(entry, editing);
-    const [stored, proposal] = await Promise.all([
-      loadLayers(entry, editing.author),
-      editing.blankStart ? {} : proposalOf(entry),
-    ]);
-    const starts = startingPoint(stored.layers, proposal, editing);
+  /** Gives a photo's draft, brought up to date. It is the same one each time, so it keeps its undo steps. */
+  async function open(entry: Entry, editing: Editing, blankStart: boolean): Promise<SavedDraft> {
+    const key = JSON.stringify([addressedProject(), entry.id, editing.role, personKey(editing.author)]);
+    const storage = storageFor(entry, editing, blankStart);
     const kept = all.get(key);
-    const reusable = kept && kept !== replacing && (isUnsaved(kept) || kept.covers(starts));
-    const work = reusable ? kept : new SavedDraft(entry, editing, starts, stored.ownFovea);
+    const work = kept ?? new SavedDraft(entry, editing, storage, await storage.load());
+    // Another call has made the draft during that wait.
+    if (!kept && all.has(key)) return open(entry, editing, blankStart);
     all.delete(key);
     for (const [old] of [...all].filter(([, other]) => !isUnsaved(other)).slice(0, -KEPT)) all.delete(old);
     all.set(key, work);
-    return { ...stored, proposal, work };
+    if (kept) await work.refresh(storage);
+    return work;
   }
 
-  /** Takes up the version that another window saved, with or without this window's unsaved edits on top. */
-  async function settle(conflicted: SavedDraft, keepMine: boolean): Promise<void> {
-    const { work } = await open(conflicted.entry, conflicted.editing, conflicted);
-    if (keepMine) work.draft.commit('Edits from a second window', conflicted.unsavedEdit());
-    noteChange(conflicted.entry.id);
-  }
-
-  return { unsaved, versionOf, noteChange, open, settle };
+  return { unsaved, versionOf, noteChange, open };
 });

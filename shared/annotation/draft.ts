@@ -1,5 +1,5 @@
 import type { Edit, Sheet } from './sheet.ts';
-import { bytesOf, cross, stepBetween, type Step } from './steps.ts';
+import { bytesOf, cross, stepBetween, stepsClearOf, type Step } from './steps.ts';
 
 const UNDO_BYTES = 32e6;
 
@@ -9,8 +9,9 @@ export class Draft {
   sheet: Sheet;
   /** What the screen shows: the sheet with the gesture in progress, if there is one. */
   shown: Sheet;
-  readonly #done: Step[] = [];
-  readonly #undone: Step[] = [];
+  #done: Step[] = [];
+  #undone: Step[] = [];
+  #previewed: Edit | undefined;
   readonly #record: (step: Step) => void;
   readonly #undoBytes: number;
 
@@ -31,11 +32,28 @@ export class Draft {
 
   /** Replaces any earlier preview. */
   preview(edit: Edit): void {
+    this.#previewed = edit;
     this.shown = edit(this.sheet);
   }
 
   cancel(): void {
+    this.#previewed = undefined;
     this.shown = this.sheet;
+  }
+
+  /** Takes up a sheet that something else has changed. That is no step, and a gesture in progress goes on. */
+  adopt(next: Sheet): void {
+    const outside = stepBetween(this.sheet, next, '');
+    if (!outside) return;
+    this.#done = stepsClearOf(this.#done, outside, next);
+    // A redo would decide again, unseen, pixels that have a different meaning now.
+    const changed = outside.layers.map(({ layer }) => layer);
+    const redoesChanged = this.#undone.some(({ layers }) =>
+      layers.some(({ layer }) => changed.includes(layer)),
+    );
+    this.#undone = redoesChanged ? [] : stepsClearOf(this.#undone, outside, next);
+    this.sheet = next;
+    this.shown = this.#previewed?.(next) ?? next;
   }
 
   commit(action: string, edit: Edit): void {
@@ -63,7 +81,8 @@ export class Draft {
 
   #moveTo(next: Sheet, action: string): Step | null {
     const step = stepBetween(this.sheet, next, action);
-    this.shown = this.sheet = step ? next : this.sheet;
+    if (step) this.sheet = next;
+    this.cancel();
     if (step) this.#record(step);
     return step;
   }

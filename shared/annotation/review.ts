@@ -27,15 +27,28 @@ export function agreed(masks: readonly Mask[]): Mask {
   return masks.length > 0 ? masks.reduce(intersect) : EMPTY;
 }
 
-/** Each patch that anyone marked, unless all marked it alike. */
-export function disputes(layer: Layer, masks: readonly Mask[], { width }: Size): Candidate[] {
-  const shared = agreed(masks);
-  return components(unionAll(masks), width)
-    .map((mask) => ({ layer, mask, certainty: area(intersect(shared, mask)) / area(mask) }))
-    .filter(({ certainty }) => certainty < 1);
+/** The pixels on which a layer and the others are not all of one mind, leaving out those in `settled`. */
+export function unsettledPixels(own: Mask, others: readonly Mask[], settled: Mask): Mask {
+  const all = [own, ...others];
+  return subtract(subtract(unionAll(all), agreed(all)), settled);
 }
 
-/** A dispute is settled once a person has decided every pixel of it. */
-export function isSettled({ mask }: Candidate, { touched }: LayerState): boolean {
-  return overlaps(mask, touched) && subtract(mask, touched).length === 0;
+/** Each patch that anyone marked and that holds an unsettled pixel. */
+export function disputes(
+  layer: Layer,
+  own: Mask,
+  others: readonly Mask[],
+  settled: Mask,
+  { width }: Size,
+): Candidate[] {
+  const unsettled = unsettledPixels(own, others, settled);
+  if (unsettled.length === 0) return [];
+  const shared = agreed(others);
+  return components(unionAll([subtract(own, settled), ...others]), width)
+    .filter((mask) => overlaps(mask, unsettled))
+    .map((mask) => ({
+      layer,
+      mask,
+      certainty: area(intersect(subtract(mask, unsettled), shared)) / area(mask),
+    }));
 }

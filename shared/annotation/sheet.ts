@@ -1,8 +1,7 @@
 // One annotator's work on one photo, and the edits to it. Every edit returns a new sheet.
-import type { Point, Size } from '../geometry.ts';
-import { isLesion, type Layer } from '../layers.ts';
-import { components } from '../masks/components.ts';
-import { EMPTY, intersect, overlaps, sameMask, subtract, union, unionAll, type Mask } from '../masks/mask.ts';
+import type { Point } from '../geometry.ts';
+import type { Layer } from '../layers.ts';
+import { EMPTY, sameMask, subtract, union, unionAll, type Mask } from '../masks/mask.ts';
 
 export interface LayerState {
   mask: Mask;
@@ -35,8 +34,17 @@ export const BLANK: SheetLayer = {
 
 export const samePoint = (a: Point | null, b: Point | null): boolean => a?.x === b?.x && a?.y === b?.y;
 
+export const sameBasis = (a: SheetLayer['basis'], b: SheetLayer['basis']): boolean =>
+  JSON.stringify(a) === JSON.stringify(b);
+
+export const sameState = (a: LayerState, b: LayerState): boolean =>
+  a.approved === b.approved &&
+  a.threshold === b.threshold &&
+  sameMask(a.mask, b.mask) &&
+  sameMask(a.touched, b.touched);
+
 /** An approval is of certain pixels, so it lapses when they change. */
-function change(layer: Layer, make: (state: SheetLayer) => Partial<SheetLayer>): Edit {
+export function change(layer: Layer, make: (state: SheetLayer) => Partial<SheetLayer>): Edit {
   return (sheet) => {
     const before = sheet.layers[layer];
     const changed = make(before);
@@ -63,7 +71,10 @@ export const reclassify = (from: Layer, to: Layer, lesion: Mask): Edit =>
 
 /** Within `region`, the layer becomes `shape`. */
 export const replace = (layer: Layer, region: Mask, shape: Mask): Edit =>
-  inTurn(erase(layer, region), paint(layer, shape));
+  change(layer, ({ mask, touched }) => ({
+    mask: union(subtract(mask, region), shape),
+    touched: unionAll([touched, region, shape]),
+  }));
 
 /** `basis` names the other masks of the layer that the person had before them. */
 export const approve = (layer: Layer, basis: readonly string[]): Edit =>
@@ -77,15 +88,3 @@ export const restore = (layer: Layer, { mask, touched, threshold }: LayerState):
 export const moveFovea =
   (fovea: Point): Edit =>
   (sheet) => ({ ...sheet, fovea });
-
-/** Swaps in the proposal's patches at another threshold, wherever no person has decided. */
-export function recut(layer: Layer, patches: readonly Mask[], threshold: number, { width }: Size): Edit {
-  return change(layer, ({ mask, touched }) => {
-    // A lesion is kept whole, or a lower threshold would leave a ring round each one that was deleted.
-    const decided = isLesion(layer)
-      ? [...patches, ...components(mask, width)].filter((part) => overlaps(part, touched))
-      : [];
-    const kept = unionAll([touched, ...decided]);
-    return { mask: union(subtract(unionAll(patches), kept), intersect(mask, kept)), threshold };
-  });
-}

@@ -1,7 +1,7 @@
 // A step is what one gesture changed. It is the unit of undo, and of a layer's history.
 import type { Point } from '../geometry.ts';
 import { LAYERS, type Layer } from '../layers.ts';
-import { difference, EMPTY, type Mask } from '../masks/mask.ts';
+import { difference, EMPTY, overlaps, union, type Mask } from '../masks/mask.ts';
 import { samePoint, type Sheet, type SheetLayer } from './sheet.ts';
 
 type Settings = Pick<SheetLayer, 'threshold' | 'approved' | 'basis'>;
@@ -60,6 +60,40 @@ export function cross(sheet: Sheet, step: Step, to: 'before' | 'after'): Sheet {
     };
   }
   return { layers, fovea: step.fovea ? step.fovea[to] : sheet.fovea };
+}
+
+const pixelsOf = ({ mask, touched }: LayerStep): Mask => union(mask, touched);
+
+/**
+ * The undo steps that still make sense once `outside` has been done to the sheet by something else: those
+ * that keep clear of the pixels that it changed, and of the pixels of every later step that had to go.
+ */
+export function stepsClearOf(steps: readonly Step[], outside: Step, sheet: Sheet): Step[] {
+  const changed = new Map(outside.layers.map((change) => [change.layer, pixelsOf(change)]));
+  const clashes = (change: LayerStep): boolean => {
+    const pixels = changed.get(change.layer);
+    const recuts = change.before.threshold !== change.after.threshold;
+    return pixels !== undefined && (recuts || overlaps(pixelsOf(change), pixels));
+  };
+  // Undo must not bring back an approval that was given for other pixels.
+  const rebased = (change: LayerStep): LayerStep => {
+    if (!changed.has(change.layer)) return change;
+    const unapproved = { ...settings(sheet.layers[change.layer]), approved: false };
+    return { ...change, before: unapproved, after: unapproved };
+  };
+
+  const kept: Step[] = [];
+  for (const step of steps.toReversed()) {
+    if (step.layers.some(clashes)) {
+      for (const change of step.layers)
+        changed.set(change.layer, union(changed.get(change.layer) ?? EMPTY, pixelsOf(change)));
+      continue;
+    }
+    const layers = step.layers.map(rebased).filter(changesAnything);
+    const fovea = outside.fovea ? null : step.fovea;
+    if (layers.length > 0 || fovea) kept.push({ ...step, layers, fovea });
+  }
+  return kept.reverse();
 }
 
 export function bytesOf({ layers }: Step): number {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TOOL_NAMES, TOOLS, type ToolName } from '../../renderer/canvas/tools/index.ts';
-import type { Bench, Pointer } from '../../renderer/canvas/tools/tool.ts';
+import type { ToolContext, Pointer } from '../../renderer/canvas/tools/tool.ts';
 import { Draft } from '../../shared/annotation/draft.ts';
 import { paint } from '../../shared/annotation/sheet.ts';
 import { LAYERS, type Layer } from '../../shared/layers.ts';
@@ -16,14 +16,14 @@ const spot = (x: number, y: number, cx: number) =>
   40 * 0.5 ** (((x + 0.5 - cx) ** 2 + (y + 0.5 - 50) ** 2) / 25);
 const greenAt = (x: number, y: number) => 100 - spot(x, y, 50) + spot(x, y, 200);
 
-function desk({
+function editorWith({
   layer = 'HE',
   brushWidth = 1,
   locked = false,
 }: { layer?: Layer; brushWidth?: number; locked?: boolean } = {}) {
   const actions: string[] = [];
   const draft = new Draft(blankSheet(), ({ action }) => actions.push(action));
-  const bench: Bench = {
+  const context: ToolContext = {
     size,
     layer,
     brushWidth,
@@ -52,18 +52,18 @@ function desk({
     name: ToolName,
     path: number[][],
     keys: Partial<Pointer> = {},
-    tool = TOOLS[name].make(bench),
+    tool = TOOLS[name].make(context),
   ) {
     tool.down(at(path[0], keys));
     for (const point of path.slice(1)) tool.move(at(point, keys));
     tool.up(at(path[path.length - 1], keys));
     return draft.sheet.layers[layer].mask;
   }
-  return { bench, draft, actions, at, drag };
+  return { context, draft, actions, at, drag };
 }
 
 test('a click with the finest brush paints the one pixel under it, and the eraser takes it away', () => {
-  const { drag } = desk();
+  const { drag } = editorWith();
   expect(drag('Brush', [[7.9, 3.1]])).toEqual(box(7, 3, 1, 1));
   expect(drag('Eraser', [[7.1, 3.9]])).toEqual(EMPTY);
 });
@@ -78,7 +78,7 @@ test('a stroke is unbroken however fast the pointer moves, and is one step', () 
       fc.array(point, { minLength: 1, maxLength: 5 }),
       fc.integer({ min: 1, max: 9 }),
       (path, brushWidth) => {
-        const { drag, actions } = desk({ brushWidth });
+        const { drag, actions } = editorWith({ brushWidth });
         const mask = drag('Brush', path);
         expect(components(mask, size.width)).toHaveLength(1);
         for (const [x, y] of path) expect(contains(mask, { x, y }, size.width)).toBe(true);
@@ -91,7 +91,7 @@ test('a stroke is unbroken however fast the pointer moves, and is one step', () 
 test('a stroke that leaves the photo does not come in at the other side', () => {
   expect(
     measure(
-      desk({ brushWidth: 9 }).drag('Brush', [
+      editorWith({ brushWidth: 9 }).drag('Brush', [
         [5, 20],
         [-40, 20],
       ]),
@@ -106,19 +106,19 @@ test.each(TOOL_NAMES)('%s: Escape leaves no trace, and a locked layer is not cha
     [80, 55],
     [70, 90],
   ];
-  const { bench, draft, actions, at } = desk();
-  const tool = TOOLS[name].make(bench);
+  const { context, draft, actions, at } = editorWith();
+  const tool = TOOLS[name].make(context);
   tool.down(at(path[0]));
   for (const point of path) tool.move(at(point));
   expect(tool.busy()).toBe(true);
   tool.cancel();
   tool.up(at(path[2]));
   expect([draft.shown, actions, tool.busy()]).toEqual([blankSheet(), [], false]);
-  expect(desk({ locked: true }).drag(name, path)).toEqual(EMPTY);
+  expect(editorWith({ locked: true }).drag(name, path)).toEqual(EMPTY);
 });
 
 test('the lasso and the polygon add and subtract', () => {
-  const { bench, drag, draft, actions } = desk();
+  const { context, drag, draft, actions } = editorWith();
   expect(
     drag('Lasso', [
       [10, 10],
@@ -127,7 +127,7 @@ test('the lasso and the polygon add and subtract', () => {
       [10, 60],
     ]),
   ).toEqual(box(10, 10, 50, 50));
-  const tool = TOOLS.Polygon.make(bench);
+  const tool = TOOLS.Polygon.make(context);
   for (const corner of [
     [20, 20],
     [40, 20],
@@ -146,7 +146,7 @@ test('the lasso and the polygon add and subtract', () => {
 });
 
 test('an ellipse replaces the disc, but a stray click does not', () => {
-  const { drag } = desk({ layer: 'OD' });
+  const { drag } = editorWith({ layer: 'OD' });
   drag('Ellipse', [
     [40, 40],
     [60, 60],
@@ -166,7 +166,7 @@ test('an ellipse replaces the disc, but a stray click does not', () => {
 });
 
 test('one click outlines a lesion at half its contrast, and a drag changes that', () => {
-  const outline = (layer: Layer, ...path: number[][]) => area(desk({ layer }).drag('Outline', path));
+  const outline = (layer: Layer, ...path: number[][]) => area(editorWith({ layer }).drag('Outline', path));
   for (const found of [outline('HE', [51, 49]), outline('EX', [199, 50])])
     expect(Math.abs(found - Math.PI * 25)).toBeLessThan(12);
   expect(outline('HE', [51, 49], [140, 49])).toBeGreaterThan(140);
@@ -175,13 +175,13 @@ test('one click outlines a lesion at half its contrast, and a drag changes that'
 });
 
 test("a haemorrhage's outline stops at a vessel", () => {
-  const { draft, drag } = desk();
+  const { draft, drag } = editorWith();
   draft.commit('', paint('VS', box(52, 0, 2, 99)));
   expect(measure(drag('Outline', [[49, 50]]), size.width).box).toMatchObject({ x: 45, width: 7 });
 });
 
 test('a click selects one lesion, the active layer first; a box selects several', () => {
-  const { bench, draft, drag } = desk();
+  const { context, draft, drag } = editorWith();
   const [dot, blot, exudate] = [box(10, 10, 2, 2), box(8, 8, 10, 10), box(50, 10, 3, 3)];
   for (const edit of [
     paint('MA', dot),
@@ -191,18 +191,18 @@ test('a click selects one lesion, the active layer first; a box selects several'
   ])
     draft.commit('', edit);
   drag('Select', [[10.5, 10.5]]);
-  expect(bench.selection).toEqual([{ layer: 'HE', mask: blot }]);
+  expect(context.selection).toEqual([{ layer: 'HE', mask: blot }]);
   drag('Select', [[55, 11]], { shift: true });
-  expect(bench.selection.map(({ mask }) => mask)).toEqual([blot, exudate]);
+  expect(context.selection.map(({ mask }) => mask)).toEqual([blot, exudate]);
   drag('Select', [
     [0, 0],
     [70, 70],
   ]);
-  expect(bench.selection.map(({ layer }) => layer)).toEqual(['MA', 'HE', 'EX']);
+  expect(context.selection.map(({ layer }) => layer)).toEqual(['MA', 'HE', 'EX']);
 });
 
 test('the fovea follows a drag, and stays on the photo', () => {
-  const { drag, draft } = desk();
+  const { drag, draft } = editorWith();
   drag('Fovea', [
     [10, 10],
     [-20, 120],

@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cellsWithin, nextUnseen, shareSeen } from '../../shared/annotation/coverage.ts';
 import { Draft } from '../../shared/annotation/draft.ts';
-import { agreed, disputes, isSettled } from '../../shared/annotation/review.ts';
+import { mergeSheets } from '../../shared/annotation/merge.ts';
+import { agreed, disputes } from '../../shared/annotation/review.ts';
 import * as edits from '../../shared/annotation/sheet.ts';
 import { cross, type Step } from '../../shared/annotation/steps.ts';
+import { recut, withMargin } from '../../shared/annotation/threshold.ts';
 import { LAYERS } from '../../shared/layers.ts';
 import { fromRunLengths, toRunLengths } from '../../shared/masks/coding.ts';
 import { components } from '../../shared/masks/components.ts';
@@ -17,7 +19,7 @@ import {
   union,
   type Mask,
 } from '../../shared/masks/mask.ts';
-import { anyMask, blankSheet, GRID, rectangle } from '../support/masks.ts';
+import { anyMask, blankSheet, GRID, maskOf, pixelsOf, rectangle } from '../support/masks.ts';
 
 const anyLayer = fc.constantFrom(...LAYERS);
 const anyEdit = fc.oneof(
@@ -29,7 +31,7 @@ const anyEdit = fc.oneof(
   anyLayer.map(edits.withdrawApproval),
   fc
     .tuple(anyLayer, anyMask, fc.nat(9))
-    .map(([layer, mask, t]) => edits.recut(layer, components(mask, GRID.width), t / 10, GRID)),
+    .map(([layer, mask, t]) => recut(layer, components(mask, GRID.width), t / 10, GRID)),
   fc.record({ x: fc.nat(9), y: fc.nat(6) }, { noNullPrototype: true }).map(edits.moveFovea),
 );
 
@@ -98,12 +100,65 @@ describe('undo', () => {
     );
   });
 
+  test('never changes a pixel that was changed from outside, nor approves pixels that nobody approved', () => {
+    const several = fc.array(anyEdit, { maxLength: 6 });
+    fc.assert(
+      fc.property(several, anyEdit, (own, outside) => {
+        const draft = new Draft(blankSheet(), () => undefined);
+        const sheets = [draft.sheet];
+        for (const edit of own) {
+          draft.commit('gesture', edit);
+          sheets.push(draft.sheet);
+        }
+        const before = draft.sheet;
+        const after = outside(before);
+        draft.adopt(after);
+        while (draft.nextUndo) {
+          draft.undo();
+          for (const layer of LAYERS) {
+            const theirs = difference(before.layers[layer].mask, after.layers[layer].mask);
+            const { mask, approved } = draft.sheet.layers[layer];
+            expect(intersect(mask, theirs)).toEqual(intersect(after.layers[layer].mask, theirs));
+            const approvals = [...sheets, after]
+              .map(({ layers }) => layers[layer])
+              .filter((each) => each.approved);
+            if (approved) expect(approvals.map((each) => each.mask)).toContainEqual(mask);
+          }
+        }
+      }),
+      { numRuns: 300 },
+    );
+  });
+
+  test('a gesture in progress goes on over a sheet that is taken up', () => {
+    const draft = new Draft(blankSheet(), () => undefined);
+    draft.preview(edits.paint('MA', rectangle(0, 0, 1, 1)));
+    draft.adopt(edits.paint('MA', rectangle(2, 0, 1, 1))(draft.sheet));
+    expect([...draft.shown.layers.MA.mask]).toEqual([0, 1, 2, 3]);
+  });
+
   test('the oldest steps go when the stack is full', () => {
     const draft = new Draft(blankSheet(), () => undefined, 170);
     for (const x of [0, 2, 4, 6]) draft.commit('dab', edits.paint('MA', rectangle(x, 0, 1, 1)));
     for (let i = 0; i < 4; i++) draft.undo();
     expect([...draft.sheet.layers.MA.mask]).toEqual([0, 1, 2, 3]);
   });
+});
+
+test("merging with a window that changed nothing gives the other window's sheet", () => {
+  const anyEdits = fc.array(anyEdit, { maxLength: 5 }).map((each) => edits.inTurn(...each));
+  const states = ({ layers, fovea }: edits.Sheet) => [
+    fovea,
+    LAYERS.map((layer) => ({ ...layers[layer], basis: layers[layer].approved && layers[layer].basis })),
+  ];
+  fc.assert(
+    fc.property(anyEdits, anyEdits, (earlier, later) => {
+      const base = earlier(blankSheet());
+      const changed = later(base);
+      expect(states(mergeSheets({ base, mine: changed, theirs: base }).sheet)).toEqual(states(changed));
+      expect(states(mergeSheets({ base, mine: base, theirs: changed }).sheet)).toEqual(states(changed));
+    }),
+  );
 });
 
 test('an approval lapses exactly when the pixels change', () => {
@@ -124,15 +179,38 @@ describe('a new threshold', () => {
     fc.assert(
       fc.property(anyLayer, anyMask, anyMask, anyMask, (layer, painted, erased, cut) => {
         const before = edits.inTurn(edits.paint(layer, painted), edits.erase(layer, erased))(blankSheet());
-        const after = edits.recut(layer, components(cut, GRID.width), 0.3, GRID)(before);
+        const after = recut(layer, components(cut, GRID.width), 0.3, GRID)(before);
         const decided = union(painted, erased);
         expect(intersect(after.layers[layer].mask, decided)).toEqual(before.layers[layer].mask);
       }),
     );
   });
 
+  test('leaves no ring round a disc or a vessel that was drawn or deleted', () => {
+    const [drawn, wider, far] = [rectangle(2, 2, 2, 2), rectangle(1, 1, 4, 4), rectangle(8, 0, 1, 7)];
+    for (const layer of ['OD', 'VS'] as const) {
+      const loosened = (edit: edits.Edit) =>
+        edits.inTurn(edit, recut(layer, [wider, far], 0.1, GRID))(blankSheet()).layers[layer].mask;
+      expect(loosened(edits.paint(layer, drawn))).toEqual(union(drawn, far));
+      expect(loosened(edits.erase(layer, drawn))).toEqual(far);
+    }
+  });
+
+  test('a margin holds exactly the pixels within its reach', () => {
+    const at = (i: number) => ({ x: i % GRID.width, y: Math.floor(i / GRID.width) });
+    fc.assert(
+      fc.property(anyMask, fc.nat(9), (mask, reach) => {
+        const pixels = pixelsOf(mask);
+        const near = (i: number, j: number) =>
+          Math.max(Math.abs(at(i).x - at(j).x), Math.abs(at(i).y - at(j).y)) <= reach;
+        const expected = pixels.map((_, i) => pixels.some((on, j) => on && near(i, j)));
+        expect(withMargin(mask, reach, GRID)).toEqual(maskOf(expected));
+      }),
+    );
+  });
+
   test('grows the untouched lesions, and leaves no ring round a deleted one', () => {
-    const cut = (...patches: Mask[]) => edits.recut('EX', patches, 0.5, GRID);
+    const cut = (...patches: Mask[]) => recut('EX', patches, 0.5, GRID);
     const [first, second] = [rectangle(1, 1, 1, 1), rectangle(7, 1, 1, 1)];
     const looser = cut(rectangle(0, 0, 3, 3), rectangle(6, 0, 3, 3));
     expect(
@@ -147,14 +225,13 @@ describe('a new threshold', () => {
 test("settling every dispute in one person's favour gives exactly their mask", () => {
   fc.assert(
     fc.property(anyMask, anyMask, (a, b) => {
-      const open = disputes('HE', [a, b], GRID);
+      const open = disputes('HE', agreed([a, b]), [a, b], EMPTY, GRID);
       const start = edits.restore('HE', { ...edits.BLANK, mask: agreed([a, b]) })(blankSheet());
-      expect(open.some((dispute) => isSettled(dispute, start.layers.HE))).toBe(false);
       const { HE } = edits.inTurn(...open.map(({ mask }) => edits.replace('HE', mask, intersect(b, mask))))(
         start,
       ).layers;
       expect(HE.mask).toEqual(b);
-      expect(open.every((dispute) => isSettled(dispute, HE))).toBe(true);
+      expect(disputes('HE', HE.mask, [a, b], HE.touched, GRID)).toEqual([]);
     }),
   );
 });

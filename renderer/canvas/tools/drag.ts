@@ -1,5 +1,5 @@
 import type { Edit } from '../../../shared/annotation/sheet.ts';
-import type { Bench, Pointer, Tool } from './tool.ts';
+import type { ToolContext, Pointer, Tool } from './tool.ts';
 
 export interface Drag {
   move: (at: Pointer) => void;
@@ -9,7 +9,11 @@ export interface Drag {
 }
 
 /** The press, drag and release that most tools are. `start` gives null to turn a press down. */
-export function dragTool(bench: Bench, start: (at: Pointer) => Drag | null, draw?: Tool['draw']): Tool {
+export function dragTool(
+  context: ToolContext,
+  start: (at: Pointer) => Drag | null,
+  draw?: Tool['draw'],
+): Tool {
   let drag: Drag | null = null;
   return {
     busy: () => drag !== null,
@@ -24,12 +28,12 @@ export function dragTool(bench: Bench, start: (at: Pointer) => Drag | null, draw
       drag.move(at);
       const result = drag.end();
       drag = null;
-      if (result) bench.commit(result.action, result.edit);
-      else bench.cancel();
+      if (result) context.commit(result.action, result.edit);
+      else context.cancel();
     },
     cancel() {
       drag = null;
-      bench.cancel();
+      context.cancel();
     },
     draw: (...args) => (drag?.draw ?? draw)?.(...args),
   };

@@ -3,13 +3,13 @@ import { boundingBox } from '../../../shared/geometry.ts';
 import { area, EMPTY } from '../../../shared/masks/mask.ts';
 import { ellipse as fill } from '../../../shared/masks/shapes.ts';
 import { dragTool } from './drag.ts';
-import type { Bench, Tool } from './tool.ts';
+import type { ToolContext, Tool } from './tool.ts';
 
 /** Dragged from the centre outwards, because a disc has a centre to aim at and no corner. */
-export function ellipse(bench: Bench): Tool {
-  return dragTool(bench, (centre) => {
-    const { layer } = bench;
-    if (!bench.mayEdit(layer)) return null;
+export function ellipse(context: ToolContext): Tool {
+  return dragTool(context, (centre) => {
+    const { layer } = context;
+    if (!context.mayEdit(layer)) return null;
     let shape = EMPTY;
     const edit: Edit = (sheet) => {
       if (centre.subtract) return erase(layer, shape)(sheet);
@@ -21,8 +21,8 @@ export function ellipse(bench: Bench): Tool {
         const [dx, dy] = [at.x - centre.x, at.y - centre.y];
         const [across, down] = at.shift ? [Math.hypot(dx, dy), Math.hypot(dx, dy)] : [dx, dy];
         const corners = [-1, 1].map((sign) => ({ x: centre.x + sign * across, y: centre.y + sign * down }));
-        shape = fill(boundingBox(corners), bench.size);
-        bench.preview(edit);
+        shape = fill(boundingBox(corners), context.size);
+        context.preview(edit);
       },
       // A slip of the hand must not swap the disc for a dot.
       end: () => (area(shape) > 20 * centre.pixel ** 2 ? { action: 'Ellipse', edit } : null),

@@ -4,7 +4,7 @@ import { fovea } from './fovea.ts';
 import { lasso } from './lasso.ts';
 import { polygon } from './polygon.ts';
 import { select } from './select.ts';
-import type { Bench, Tool } from './tool.ts';
+import type { ToolContext, Tool } from './tool.ts';
 import { wand } from './wand.ts';
 
 const SUBTRACT = 'Alt or the right button subtracts.';
@@ -16,7 +16,7 @@ export const TOOLS = {
     hint: 'Click or box lesions. Delete removes them; 1 to 6 moves them to that layer.',
   },
   Brush: { key: 'B', make: brush, hint: 'Alt or the right button erases.' },
-  Eraser: { key: 'E', make: (bench) => brush(bench, true), hint: 'Erases from the active layer only.' },
+  Eraser: { key: 'E', make: (context) => brush(context, true), hint: 'Erases from the active layer only.' },
   Outline: { key: 'W', make: wand, hint: 'Click a lesion. Drag right to take in more, left for less.' },
   Lasso: { key: 'L', make: lasso, hint: `Draw round a lesion. ${SUBTRACT}` },
   Polygon: { key: 'P', make: polygon, hint: `Click the corners, then Enter. ${SUBTRACT}` },
@@ -26,7 +26,7 @@ export const TOOLS = {
     hint: 'Drag from the centre; Shift makes a circle. It replaces the disc.',
   },
   Fovea: { key: 'Y', make: fovea, hint: 'Click or drag to place the fovea.' },
-} satisfies Record<string, { key: string; make: (bench: Bench) => Tool; hint: string }>;
+} satisfies Record<string, { key: string; make: (context: ToolContext) => Tool; hint: string }>;
 
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];

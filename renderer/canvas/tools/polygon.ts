@@ -2,22 +2,22 @@ import { erase, paint } from '../../../shared/annotation/sheet.ts';
 import { distance, type Point } from '../../../shared/geometry.ts';
 import { polygon as fill } from '../../../shared/masks/shapes.ts';
 import { drawPath } from '../marks.ts';
-import type { Bench, Tool } from './tool.ts';
+import type { ToolContext, Tool } from './tool.ts';
 
 /** In screen pixels. A click this near the first corner closes the shape, as does a double click. */
 const CLOSING = 6;
 
-export function polygon(bench: Bench): Tool {
+export function polygon(context: ToolContext): Tool {
   let corners: Point[] = [];
   let subtract = false;
 
   function finish(): void {
-    if (corners.length < 3 || !bench.mayEdit(bench.layer)) return;
-    const shape = fill(corners, bench.size);
+    if (corners.length < 3 || !context.mayEdit(context.layer)) return;
+    const shape = fill(corners, context.size);
     corners = [];
-    bench.commit(
+    context.commit(
       subtract ? 'Polygon, subtracting' : 'Polygon',
-      (subtract ? erase : paint)(bench.layer, shape),
+      (subtract ? erase : paint)(context.layer, shape),
     );
   }
 
@@ -25,7 +25,7 @@ export function polygon(bench: Bench): Tool {
     busy: () => corners.length > 0,
     down(at) {
       if (corners.length === 0) {
-        if (!bench.mayEdit(bench.layer)) return;
+        if (!context.mayEdit(context.layer)) return;
         subtract = at.subtract;
       }
       const near = (corner: Point, pixels: number): boolean => distance(corner, at) <= pixels * at.pixel;

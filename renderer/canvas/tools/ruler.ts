@@ -2,7 +2,7 @@ import { distance, type Point } from '../../../shared/geometry.ts';
 import { drawPath } from '../marks.ts';
 import type { Tool } from './tool.ts';
 
-/** Measures in disc diameters, or in pixels where no disc was found. It changes nothing, so it needs no bench. */
+/** Measures in disc diameters, or in pixels where no disc was found. It changes nothing, so it needs no editor. */
 export function ruler(discDiameter: number | undefined): Tool {
   let ends: [Point, Point] | undefined;
   let dragging = false;

@@ -18,7 +18,7 @@ export interface Picked {
 }
 
 /** All that a tool may know of the editor, and do to it. It belongs to one photo. */
-export interface Bench {
+export interface ToolContext {
   readonly size: Size;
   readonly sheet: Sheet;
   readonly layer: Layer;

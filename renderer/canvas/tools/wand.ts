@@ -3,33 +3,33 @@ import { clamp } from '../../../shared/geometry.ts';
 import { EMPTY } from '../../../shared/masks/mask.ts';
 import { wand as outliner, wandWindow } from '../../../shared/masks/wand.ts';
 import { dragTool } from './drag.ts';
-import type { Bench, Tool } from './tool.ts';
+import type { ToolContext, Tool } from './tool.ts';
 
 /** Screen pixels of drag, from no tolerance to all of it. */
 const RANGE = 300;
 
-export function wand(bench: Bench): Tool {
-  return dragTool(bench, (click) => {
-    const { layer, size } = bench;
+export function wand(context: ToolContext): Tool {
+  return dragTool(context, (click) => {
+    const { layer, size } = context;
     const onPhoto = click.x >= 0 && click.y >= 0 && click.x < size.width && click.y < size.height;
-    if (!onPhoto || !bench.mayEdit(layer)) return null;
+    if (!onPhoto || !context.mayEdit(layer)) return null;
     const outline = outliner(
-      bench.green(wandWindow(click, layer, size)),
+      context.green(wandWindow(click, layer, size)),
       click,
       layer,
       size,
-      bench.sheet.layers.VS.mask,
+      context.sheet.layers.VS.mask,
     );
     const apply = click.subtract ? erase : paint;
     let shape = EMPTY;
     return {
       move(at) {
         shape = outline(clamp(0.5 + (at.x - click.x) / click.pixel / RANGE, 0.05, 0.97));
-        bench.preview(apply(layer, shape));
+        context.preview(apply(layer, shape));
       },
       end() {
         if (shape.length > 0) return { action: 'Outline', edit: apply(layer, shape) };
-        bench.say('Nothing of this class stands out there. Check the layer, or use the brush.');
+        context.say('Nothing of this class stands out there. Check the layer, or use the brush.');
         return null;
       },
     };

@@ -1,16 +1,18 @@
 import { expect, type Page } from '@playwright/test';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { area, contains, measure } from '../../../shared/masks/mask.ts';
+import { area, contains, measure, toPixels } from '../../../shared/masks/mask.ts';
 import { redfreeJson, serve } from '../../support/cli.ts';
 import { DATA, hasData, type Scratch } from '../../support/files.ts';
+import { greyImage } from '../../../electron/engine/formats/maskImages.ts';
+import { rectangle } from '../../support/masks.ts';
 import { sample } from '../../support/pictures.ts';
 import { annotate, draw, layerRow, layersPanel, press, saved, storedLayers } from '../editor.ts';
-import { answer, countPixels, rowsOf, test, watchForFaults } from '../page.ts';
+import { answer, countPixels, expectAccessible, rowsOf, test, watchForFaults } from '../page.ts';
 
 const isCyan = (r: number, g: number, b: number) => b > 170 && g > 160 && r < 110;
 const count = (page: Page, layer: string, n: number) =>
-  expect(layerRow(page, layer)).toHaveText(`${layer}${n}`);
+  expect(layerRow(page, layer).getByRole('button').first()).toHaveText(`${layer}${n}`);
 
 async function prepare(folder: Scratch, ...photos: string[]) {
   if (photos.length === 0)
@@ -118,12 +120,37 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
 
   await draw(page, [0, 0]);
   await count(other, 'Microaneurysms', 1);
-  await press(other, [50, 50], [60, 50]);
-  await draw(page, [-50, -50]);
-  await saved(page);
-  await other.mouse.up();
-  await other.getByRole('button', { name: 'Add my edits' }).click();
-  for (const each of [page, other]) await count(each, 'Microaneurysms', 3);
+
+  await test.step('a gesture goes on while the other window saves, and undo takes back only its own', async () => {
+    await press(other, [50, 50], [60, 50]);
+    await draw(page, [-50, -50]);
+    await count(other, 'Microaneurysms', 2);
+    await other.mouse.up();
+    await count(page, 'Microaneurysms', 3);
+    await page.keyboard.press('Control+z');
+    await count(other, 'Microaneurysms', 2);
+    await other.keyboard.press('Control+z');
+    await count(page, 'Microaneurysms', 1);
+  });
+
+  await test.step('edits that cross are both kept, with the approvals that still hold', async () => {
+    const held = Promise.withResolvers<undefined>();
+    await other.route('**/annotation.save*', (route) =>
+      held.promise.then(() => route.continue()).catch(() => undefined),
+    );
+    await draw(other, [50, 50], [60, 50]);
+    await other.keyboard.press('Shift+A');
+    await draw(page, [-50, -50]);
+    await saved(page);
+    held.resolve(undefined);
+    await other.getByRole('button', { name: 'Add my edits' }).click();
+    await expect(other.getByText(/Microaneurysms on 600.jpg: .* it is not approved/)).toBeVisible();
+    for (const each of [page, other]) {
+      await count(each, 'Microaneurysms', 3);
+      await expect(layerRow(each, 'Microaneurysms')).toContainText('In progress: Annotator A');
+      await expect(layerRow(each, 'Haemorrhages')).toContainText('Final: Annotator A');
+    }
+  });
   await other.close();
 
   await page.getByRole('button', { name: 'Annotator A' }).click();
@@ -141,14 +168,64 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   // Top to bottom: B's own dot is taken, then one of A's is taken and one refused.
   for (const key of ['q', '2', '1', 'x', 'Shift+A']) await page.keyboard.press(key);
   await count(page, 'Microaneurysms', 3);
-  await expect(rowsOf(page).first()).toContainText('5 of 5 masks approved');
+  await expect(rowsOf(page).first()).toContainText('5 of 5 masks final');
+  await expect(layerRow(page, 'Microaneurysms')).toContainText('Final: Consensus');
+
+  await page.keyboard.press('ArrowDown');
+  await expect(page.getByRole('button', { name: 'My layers' })).toHaveAttribute('aria-pressed', 'true');
+  await expect(page.getByRole('button', { name: 'Consensus' })).toBeDisabled();
+  await page.keyboard.press('ArrowUp');
 
   await page.getByRole('button', { name: 'Export' }).click();
   await page.getByRole('button', { name: 'Choose a folder and export' }).click();
   await page.getByRole('button', { name: folder.path('home') }).click();
   await page.getByRole('button', { name: 'Choose this folder' }).click();
-  await expect(page.getByText(/Photos exported to .*: 1\. Photos with something left out: 1/)).toBeVisible();
+  await expect(page.getByText(/Photos exported to .*: 1\. Photos with something left out: 2/)).toBeVisible();
   expect(readdirSync(folder.path('home')).filter((name) => name.startsWith('p idrid'))).toHaveLength(1);
+});
+
+test('an approval that a later import disputes is explained, compared and given again', async ({
+  page,
+  folder,
+}) => {
+  const start = await prepare(folder);
+  {
+    await using engine = await start();
+    await page.goto(engine.url);
+    await annotate(page);
+    await draw(page, [0, 0]);
+    await page.keyboard.press('a');
+    await expect(layerRow(page, 'Microaneurysms')).toContainText('Final: Annotator A');
+  }
+  const size = { width: 600, height: 600 };
+  const mask = greyImage(toPixels(rectangle(200, 200, 9, 9, size), size), size);
+  await redfreeJson('import', folder.path('p'), folder.write('600_MA.png', await mask.png().toBuffer()));
+
+  await using engine = await start();
+  const reopened = await page.context().newPage();
+  await reopened.goto(engine.url);
+  await annotate(reopened);
+  const disputed = 'Disputed: Annotator A and Imported';
+  await expect(layerRow(reopened, 'Microaneurysms')).toContainText(disputed);
+  await expect(reopened.getByRole('group', { name: 'Next step' })).toContainText(
+    'imported after you approved',
+  );
+  await expectAccessible(reopened);
+  await reopened.getByRole('button', { name: 'Compare' }).click();
+  await expect(reopened.getByRole('group', { name: 'What is in force' })).toContainText(disputed);
+  await annotate(reopened);
+  await reopened.getByRole('button', { name: 'See the differences' }).click();
+  await expect(reopened.getByRole('region', { name: 'Differences' })).toContainText(
+    /1 of 2.*Imported\s*81 px/,
+  );
+  await reopened.keyboard.press('Escape');
+  await expect(reopened.getByRole('region', { name: 'Review' })).toBeVisible();
+  await reopened.getByRole('button', { name: 'Approve again' }).click();
+  await expect(rowsOf(reopened).first()).toContainText('1 of 5 masks final');
+  await reopened.getByRole('button', { name: 'History' }).click();
+  await expect(reopened.getByRole('dialog')).toContainText(
+    /Final: Annotator A.*Imported: a person corrected it later.*Approved again/,
+  );
 });
 
 test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, folder }) => {
@@ -172,6 +249,8 @@ test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, fo
   await page.keyboard.press('c');
   await page.getByRole('button', { name: 'Reject lesion 1', exact: true }).click();
   await page.getByRole('button', { name: 'Reject lesion 5', exact: true }).click({ modifiers: ['Shift'] });
+  for (const name of [/^Haemorrhages \d/, /^Hard exudates \d/])
+    await page.getByRole('dialog').getByRole('button', { name }).click();
   await page.getByRole('button', { name: 'Reject 5', exact: true }).click();
   await page.keyboard.press('Escape');
   await count(page, 'Hard exudates', exudates - 5);
@@ -179,6 +258,18 @@ test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, fo
   await expect.poll(() => lesions('Hard exudates')).toBeLessThan(exudates - 5);
   await page.keyboard.press('Control+z');
   await count(page, 'Hard exudates', exudates - 5);
+
+  await test.step('a double click accepts one page, and closing keeps a rejection', async () => {
+    const unreviewed = await waiting();
+    await page.keyboard.press('c');
+    const acceptPage = page.getByRole('button', { name: /accept the other/ });
+    const onPage = Number(/\d+$/.exec(await acceptPage.innerText())?.[0]);
+    await acceptPage.dblclick();
+    await page.getByRole('button', { name: 'Reject lesion 1', exact: true }).click();
+    await page.keyboard.press('Escape');
+    await expect.poll(waiting).toBe(unreviewed - onPage - 1);
+    await page.keyboard.press('Control+z');
+  });
 
   await page.keyboard.press('n');
   await expect(page.getByRole('region', { name: 'Coverage' })).not.toContainText(/^0%/);

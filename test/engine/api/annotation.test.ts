@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { engineWithPhoto } from '../../support/annotating.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
-import { flat, sample } from '../../support/pictures.ts';
+import { sample } from '../../support/pictures.ts';
 import { everyPhoto } from '../../support/lists.ts';
 
 test('gestures are stored once, in order and whole, and analysis leaves them alone', async () => {
@@ -58,12 +59,8 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
 });
 
 test('an approval always has a basis, a consensus needs work to settle, and case makes no second person', async () => {
-  using folder = scratch({ 'eye.png': await flat('#000', 64, 64).png().toBuffer() });
-  using engine = await startEngine(folder.path());
-  const { api } = engine;
-  await api.createProject.mutate({ parent: folder.path(), name: 'p' });
-  await api.project.import.mutate([folder.path('eye.png')]);
-  await engine.idle();
+  using project = await engineWithPhoto();
+  const { api } = project;
 
   const gesture = { photoId: 1, author: 'Annotator A', role: 'annotator' as const, window: 'w' };
   const change = (base: number, mask: number[], approved: boolean, basis?: string[]) => {

@@ -1,40 +1,50 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue';
-import { isSettled, type Candidate } from '../../shared/annotation/review.ts';
+import { computed, onMounted, watch } from 'vue';
+import type { Candidate } from '../../shared/annotation/review.ts';
 import { inTurn, paint, replace } from '../../shared/annotation/sheet.ts';
 import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
 import { area, EMPTY, intersect, type Mask } from '../../shared/masks/mask.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useEditor } from '../stores/editor.ts';
-import type { Desk } from './desk.ts';
-import { openDisputes, opinionsOf } from './openDisputes.ts';
+import { useEditorChoices } from '../stores/editor.ts';
+import type { PhotoEditor } from './photoEditor.ts';
+import { dropRepeatedClick } from './repeatedClicks.ts';
 import { useWalk, type Focus } from './useWalk.ts';
 
 const COLOURS = ['#00e5ff', '#f0e442', '#3d5afe', '#ff9de0', '#00b070', '#ffffff'];
 /** Above this share of agreement, annotators mean the same lesion and differ only on its edge. */
 const SAME_LESION = 0.5;
 
-const props = defineProps<{ desk: Desk }>();
-const emit = defineEmits<{ focus: [focus: Focus | undefined] }>();
-const editor = useEditor();
+const props = defineProps<{ editor: PhotoEditor }>();
+const emit = defineEmits<{ focus: [focus: Focus | undefined]; done: [] }>();
+const choices = useEditorChoices();
+const { inConsensus } = props.editor;
+const title = inConsensus ? 'Consensus' : 'Differences';
 const open = computed(() =>
-  LAYERS.filter((layer) => props.desk.pickable().includes(layer)).flatMap((layer) =>
-    openDisputes(props.desk, layer),
+  (inConsensus ? props.editor.pickable() : [choices.layer]).flatMap((layer) =>
+    props.editor.differences(layer),
   ),
 );
 const close = computed(() => open.value.filter(({ certainty }) => certainty >= SAME_LESION));
 
 const { current, place, toggle, decided } = useWalk({
-  title: 'Consensus',
+  title,
   open: () => open.value,
-  isOpen: (dispute) => !isSettled(dispute, props.desk.sheet.layers[dispute.layer]),
-  subject: () => props.desk,
+  isOpen: (dispute) => props.editor.stillDiffers(dispute),
+  // The places themselves may be different once someone's mask has changed.
+  subject: () => LAYERS.flatMap((layer) => props.editor.basisOf(layer)).join(),
   onLeave: () => emit('focus', undefined),
 });
+// On a person's own layers, the panel is there for one look through the active layer.
+if (!inConsensus) {
+  onMounted(toggle);
+  watch(current, (dispute) => dispute ?? emit('done'));
+}
+
 const opinions = computed(() => {
   const dispute = current.value;
   if (!dispute) return [];
-  return opinionsOf(props.desk, dispute.layer)
+  return props.editor
+    .others(dispute.layer)
     .slice(0, COLOURS.length)
     .map(({ annotator, mask }, i) => ({
       annotator,
@@ -44,8 +54,8 @@ const opinions = computed(() => {
     }));
 });
 
-watch([current, () => props.desk.shown], ([dispute, sheet]) => {
-  if (dispute) editor.layer = dispute.layer;
+watch([current, () => props.editor.shown], ([dispute, sheet]) => {
+  if (dispute) choices.layer = dispute.layer;
   const theirs = opinions.value.map(({ mask, colour }) => ({ mask, colour, outline: true }));
   emit(
     'focus',
@@ -58,7 +68,7 @@ watch([current, () => props.desk.shown], ([dispute, sheet]) => {
 
 function settle(action: string, shape: (dispute: Candidate) => Mask): void {
   const dispute = current.value;
-  if (dispute && props.desk.commit(action, replace(dispute.layer, dispute.mask, shape(dispute)))) decided();
+  if (dispute && props.editor.commit(action, replace(dispute.layer, dispute.mask, shape(dispute)))) decided();
 }
 
 function take(index: number): void {
@@ -69,15 +79,15 @@ function take(index: number): void {
 const takeAll = (): void => settle('Took all that anyone marked', ({ mask }) => mask);
 const takeNone = (): void => settle('Settled as no lesion', () => EMPTY);
 const asDrawn = (): void =>
-  settle('Settled as drawn', ({ layer, mask }) => intersect(props.desk.sheet.layers[layer].mask, mask));
+  settle('Settled as drawn', ({ layer, mask }) => intersect(props.editor.sheet.layers[layer].mask, mask));
 const joinClose = (): unknown =>
-  props.desk.commit(
+  props.editor.commit(
     'Joined the outlines that mostly agree',
     inTurn(...close.value.map(({ layer, mask }) => paint(layer, mask))),
   );
 const when = (): boolean => current.value !== undefined;
 
-useKeys('Consensus', [
+useKeys(title, [
   { keys: COLOURS.map((_, i) => String(i + 1)), label: "Take that person's version", run: take, when },
   { keys: ['Enter'], label: 'Take all that anyone marked', run: takeAll, when },
   { keys: ['X'], label: 'No lesion here', run: takeNone, when },
@@ -86,7 +96,7 @@ useKeys('Consensus', [
 </script>
 
 <template>
-  <section aria-label="Differences">
+  <section aria-label="Differences" @click.capture="dropRepeatedClick">
     <template v-if="current">
       <p class="row">
         <strong class="grow">{{ LAYER_NAMES[current.layer] }}</strong> <span class="quiet">{{ place }}</span>
@@ -111,13 +121,11 @@ useKeys('Consensus', [
       <button @click="toggle">Stop <kbd>Q</kbd></button>
     </template>
     <template v-else-if="open.length">
-      <h2>{{ open.length }} differences to settle</h2>
+      <h2>{{ open.length }} {{ open.length === 1 ? 'difference' : 'differences' }} to settle</h2>
       <button @click="toggle">Settle one by one <kbd>Q</kbd></button>
       <button v-if="close.length" @click="joinClose">Join the {{ close.length }} that mostly agree</button>
     </template>
-    <p v-else class="quiet small">
-      No differences are open on the layers shown. Approve them to make them the ground truth.
-    </p>
+    <p v-else class="quiet small">No differences are open on the layers shown.</p>
   </section>
 </template>
 

@@ -1,0 +1,38 @@
+// Approving layers in the editor, and what stands in the way.
+import { accept, approve, inTurn, withdrawApproval } from '../../shared/annotation/sheet.ts';
+import { LAYER_NAMES, type Layer } from '../../shared/layers.ts';
+import { unionAll } from '../../shared/masks/mask.ts';
+import type { PhotoEditor } from './photoEditor.ts';
+
+const listed = (layers: readonly Layer[]): string =>
+  layers.map((layer) => LAYER_NAMES[layer].toLowerCase()).join(', ');
+
+/** Approves those of the layers that are not approved yet. Approving one again is a separate, deliberate act. */
+export function approveLayers(editor: PhotoEditor, chosen: readonly Layer[]): void {
+  const { layers } = editor.sheet;
+  const waiting = chosen.filter((layer) => !layers[layer].approved);
+  const skipped = waiting.filter((layer) => editor.hasNothingToSettle(layer));
+  const approving = waiting.filter((layer) => !skipped.includes(layer));
+  const disputed = editor.inConsensus && approving.find((layer) => editor.differences(layer).length > 0);
+  if (disputed) {
+    editor.say(`${LAYER_NAMES[disputed]}: settle the differences first.`);
+    return;
+  }
+  if (!editor.commit('Approved', inTurn(...approving.map((layer) => approve(layer, editor.basisOf(layer))))))
+    return;
+  const empty = approving.filter((layer) => layers[layer].mask.length === 0);
+  if (empty.length > 0) editor.say(`Approved as "none here": ${listed(empty)}.`);
+  if (skipped.length > 0) editor.say(`Not approved, because there is no work to settle: ${listed(skipped)}.`);
+}
+
+export function toggleApproval(editor: PhotoEditor, layer: Layer): void {
+  if (editor.sheet.layers[layer].approved) editor.commit('Approval withdrawn', withdrawApproval(layer));
+  else approveLayers(editor, [layer]);
+}
+
+/** Keeps the layer as it is, whatever has arrived since it was approved. */
+export function approveAgain(editor: PhotoEditor, layer: Layer): void {
+  const reopened = editor.inConsensus ? editor.differences(layer) : [];
+  const settle = accept(layer, unionAll(reopened.map(({ mask }) => mask)));
+  editor.commit('Approved again', inTurn(settle, approve(layer, editor.basisOf(layer))));
+}
