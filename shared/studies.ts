@@ -1,6 +1,10 @@
 import type { Interval } from './evaluation.ts';
+import type { LeftOut } from './leftOut.ts';
 import { share, type Plot } from './plot.ts';
+import { describeModels, type Change, type Provenance } from './provenance.ts';
 import type { LabelCounts } from './training.ts';
+
+export const IN_USE = 'The model in use';
 
 export const METRICS = ['accuracy', 'kappa', 'sensitivity', 'specificity', 'auc'] as const;
 export type Metric = (typeof METRICS)[number];
@@ -33,7 +37,11 @@ export interface StudyResult {
   madeAt: string;
   settings: { name: string; value: number; paper: number }[];
   labels: LabelCounts;
+  /** The last is the project's own model. */
   rows: StudyRow[];
+  /** Studies from Redfree 0.1.0 have neither of these. */
+  leftOut?: LeftOut[];
+  provenance?: Provenance;
 }
 
 export function describeSettings({ settings }: StudyResult): string {
@@ -43,6 +51,12 @@ export function describeSettings({ settings }: StudyResult): string {
         `${name} ${value}${value === paper ? '' : ` (the paper's setting: ${paper})`}`,
     )
     .join(', ');
+}
+
+/** The row of the project's own model must not go on claiming to be the one in use. */
+export function rowName(name: string, { provenance }: StudyResult, outOfDate: readonly Change[]): string {
+  if (name !== IN_USE || outOfDate.every((change) => change === 'labels')) return name;
+  return `${IN_USE} at the time${provenance?.models ? ` (${describeModels(provenance.models)})` : ''}`;
 }
 
 export function rocPlots(rows: readonly StudyRow[]): Plot[] {

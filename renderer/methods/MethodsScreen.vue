@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import { api, type Answers } from '../engine/client.ts';
+import RefusedRun from '../models/RefusedRun.vue';
 import { useKeys } from '../parts/keys.ts';
-import { useLoaded } from '../parts/useLoaded.ts';
+import { useResult } from '../scores/useResult.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
@@ -13,13 +14,14 @@ import StudyTable from './StudyTable.vue';
 defineProps<{ photoId: number }>();
 const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
 const running = computed(() => session.jobs.some(({ kind }) => kind === 'study'));
-const { value: methods } = useLoaded(
+const { value: methods } = useResult(
   () => running.value,
   () => api.methods.list.query(),
 );
 const method = ref<Answers['methods']['list'][number]['name']>('wang');
 const asInPaper = ref(false);
-const result = computed(() => methods.value?.find(({ name }) => name === method.value)?.result);
+const chosen = computed(() => methods.value?.find(({ name }) => name === method.value));
+const result = computed(() => chosen.value?.result);
 const run = (): Promise<void> => api.methods.run.mutate({ method: method.value, asInPaper: asInPaper.value });
 
 async function exportResult(): Promise<void> {
@@ -47,6 +49,7 @@ useKeys('Methods', [{ keys: ['Enter'], label: 'Run the method', run, when: () =>
       <button v-if="result" @click="exportResult">Export results</button>
     </div>
     <p class="quiet">For research. These results never reach a visit, a referral or a report.</p>
+    <RefusedRun v-if="chosen?.refusal" :refusal="chosen.refusal" />
     <StudyTable v-if="result" :key="result.madeAt" :result />
     <p v-else-if="methods">
       This method has not been run here. It trains on the project's labels, and is tested on the photos that

@@ -1,33 +1,46 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import { figure } from '../../shared/evaluation.ts';
-import { describeSettings, METRIC_NAMES, METRICS, rocPlots, type StudyResult } from '../../shared/studies.ts';
+import { describeSettings, METRIC_NAMES, METRICS, rocPlots, rowName } from '../../shared/studies.ts';
+import type { Answers } from '../engine/client.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import ConfusionTable from '../scores/ConfusionTable.vue';
+import LeftOutList from '../scores/LeftOutList.vue';
+import ProvenanceNote from '../scores/ProvenanceNote.vue';
+import WithheldNote from '../scores/WithheldNote.vue';
 
-const props = defineProps<{ result: StudyResult }>();
+const props = defineProps<{ result: NonNullable<Answers['methods']['list'][number]['result']> }>();
 const chosen = ref(0);
-const row = computed(() => props.result.rows[chosen.value]);
+const rows = computed(() =>
+  props.result.rows.map((each) => ({
+    ...each,
+    name: rowName(each.name, props.result, props.result.outOfDate),
+  })),
+);
+const row = computed(() => rows.value.at(chosen.value));
 // The chosen row, against the method's main one and the model in use.
 const plotted = computed(() =>
-  props.result.rows.filter((_, i, all) => [0, chosen.value, all.length - 1].includes(i)),
+  rows.value.filter((_, i, all) => [0, chosen.value, all.length - 1].includes(i)),
 );
 </script>
 
 <template>
   <section class="stack" aria-label="Results">
+    <ProvenanceNote :provenance="result.provenance" :out-of-date="result.outOfDate" />
     <p class="quiet small">
       Trained on {{ result.labels.training }} photos and tested on {{ result.labels.heldOut }}, with
       {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }} Accuracy and kappa are on the
       paper's own classes. Intervals are 95%.
     </p>
-    <table>
+    <WithheldNote v-if="result.withheld" />
+    <LeftOutList :left-out="result.leftOut" />
+    <table v-if="row">
       <tr>
         <th scope="col">Classifier or variant</th>
         <th v-for="metric in METRICS" :key="metric" scope="col">{{ METRIC_NAMES[metric] }}</th>
         <th scope="col" title="Against the first row">McNemar's p</th>
       </tr>
-      <tr v-for="({ name, metrics, intervals, mcNemar }, i) in result.rows" :key="name">
+      <tr v-for="({ name, metrics, intervals, mcNemar }, i) in rows" :key="name">
         <td>
           <button class="plain" :aria-pressed="chosen === i" @click="chosen = i">{{ name }}</button>
         </td>
@@ -38,8 +51,8 @@ const plotted = computed(() =>
         <td>{{ figure(mcNemar) }}</td>
       </tr>
     </table>
-    <p v-if="row.note" class="small">{{ row.note }}</p>
-    <div class="row wrap">
+    <p v-if="row?.note" class="small">{{ row.note }}</p>
+    <div v-if="row && !result.withheld" class="row wrap">
       <LinePlot v-for="plot in rocPlots(plotted)" :key="plot.title" :plot />
       <ConfusionTable :title="row.name" :confusion="row.confusion" :referable-from="Infinity" />
     </div>

@@ -4,12 +4,13 @@ import { figure } from '../../shared/evaluation.ts';
 import { TASK_NAMES } from '../../shared/models.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useLoaded } from '../parts/useLoaded.ts';
 import JobList from '../project/JobList.vue';
+import { useResult } from '../scores/useResult.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import ModelCards from './ModelCards.vue';
+import RefusedRun from './RefusedRun.vue';
 import SuggestedPhotos from './SuggestedPhotos.vue';
 import TrainPanel from './TrainPanel.vue';
 import VersionComparison from './VersionComparison.vue';
@@ -17,8 +18,8 @@ import VersionComparison from './VersionComparison.vue';
 defineEmits<{ label: [] }>();
 const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
 const changes = ref(0);
-const { value: list } = useLoaded(
-  () => [session.state?.model, session.jobs.some(({ kind }) => kind === 'train'), changes.value],
+const { value: list } = useResult(
+  () => [session.jobs.some(({ kind }) => kind === 'train'), changes.value],
   () => api.models.list.query(),
 );
 /** Null is the bundled version. */
@@ -127,6 +128,7 @@ useKeys('Models', [
       {{ list.damage }} Nothing is analysed until you roll back or adopt another version.
     </p>
     <TrainPanel />
+    <RefusedRun v-if="list?.refusal" :refusal="list.refusal" />
     <header class="row wrap">
       <h2 class="title">{{ nameOf(chosen) }}</h2>
       <p class="grow quiet small">
@@ -140,6 +142,7 @@ useKeys('Models', [
     </header>
     <VersionComparison
       v-if="version?.report"
+      :key="version.id"
       :report="version.report"
       :parent="version.parentId === null ? 'the bundled models' : `version ${version.parentId}`"
     />

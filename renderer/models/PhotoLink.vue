@@ -3,18 +3,19 @@ import { computed, inject, watchEffect } from 'vue';
 import { OPEN_PHOTO } from '../project/screens.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
-const props = defineProps<{ id: number }>();
+const props = defineProps<{ id: number; name?: string }>();
 const [worklist, open] = [useWorklist(), inject(OPEN_PHOTO)];
 watchEffect((onCleanup) => {
-  const { id } = props;
+  const { id, name } = props;
+  if (name !== undefined) return;
   worklist.pinned.add(id);
   onCleanup(() => worklist.pinned.delete(id));
 });
-const name = computed(() => worklist.byId.get(props.id)?.name);
+const shown = computed(() => props.name ?? worklist.byId.get(props.id)?.name);
 </script>
 
 <template>
-  <button v-if="name" class="plain clip" :title="name" @click="open?.(id)">{{ name }}</button>
+  <button v-if="shown" class="plain clip" :title="shown" @click="open?.(id)">{{ shown }}</button>
 </template>
 
 <style scoped>

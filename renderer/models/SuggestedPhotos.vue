@@ -1,13 +1,20 @@
 <script setup lang="ts">
+import { describeContradiction } from '../../shared/contradictions.ts';
 import { api } from '../engine/client.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
+import WithheldNote from '../scores/WithheldNote.vue';
 import { useSession } from '../stores/session.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import PhotoLink from './PhotoLink.vue';
 
 const [session, worklist] = [useSession(), useWorklist()];
 const { value: lists, failure } = useLoaded(
-  () => [session.state?.model, session.jobs.length],
+  () => [
+    session.state?.model,
+    session.jobs.length,
+    session.state?.grader,
+    session.project?.policy.gradeThenReveal,
+  ],
   () => api.models.suggestions.query(),
 );
 defineEmits<{ label: [] }>();
@@ -29,7 +36,13 @@ function queue(): void {
       </section>
       <section aria-label="Check these">
         <h2>Check these</h2>
-        <p v-if="lists.checkThese.length === 0" class="quiet small">No label is in doubt.</p>
+        <p v-for="each in lists.contradictions" :key="each.about" class="caution" role="alert">
+          {{ describeContradiction(each) }}
+        </p>
+        <WithheldNote v-if="lists.withheld" />
+        <p v-else-if="lists.checkThese.length + lists.contradictions.length === 0" class="quiet small">
+          No label is in doubt.
+        </p>
         <div v-for="{ id, why } in lists.checkThese" :key="id + why" class="small">
           <PhotoLink :id />
           <p class="quiet">{{ why }}</p>

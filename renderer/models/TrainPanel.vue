@@ -69,7 +69,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
       </div>
       <p class="quiet small">
         A quarter of the patients are held out to judge the result. It is adopted only if it is better there,
-        and misses no more disease.
+        misses no more disease, and does not raise many more false alarms.
       </p>
     </template>
   </section>

@@ -1,11 +1,26 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import { figure, withInterval } from '../../shared/evaluation.ts';
-import { curvePlots, type TrainingReport } from '../../shared/training.ts';
+import { curvePlots, REFERRAL_NAMES, warningsOf } from '../../shared/training.ts';
+import type { Answers } from '../engine/client.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import ConfusionTable from '../scores/ConfusionTable.vue';
-import PhotoLink from './PhotoLink.vue';
+import LeftOutList from '../scores/LeftOutList.vue';
+import WithheldNote from '../scores/WithheldNote.vue';
+import ChangedPhotos from './ChangedPhotos.vue';
 
-defineProps<{ report: TrainingReport; parent: string }>();
+const props = defineProps<{
+  report: NonNullable<Answers['models']['list']['versions'][number]['report']>;
+  parent: string;
+}>();
+const changedReferrals = computed(() =>
+  (props.report.referrals?.changed ?? []).map(({ photoId, label, before, after }) => ({
+    photoId,
+    label: label ? REFERRAL_NAMES[label] : 'No grade',
+    before: REFERRAL_NAMES[before],
+    after: REFERRAL_NAMES[after],
+  })),
+);
 </script>
 
 <template>
@@ -16,6 +31,12 @@ defineProps<{ report: TrainingReport; parent: string }>();
     <ul v-else class="caution">
       <li v-for="objection in report.objections" :key="objection">{{ objection }}</li>
     </ul>
+    <p v-for="warning in warningsOf(report)" :key="warning" class="caution">{{ warning }}</p>
+    <p v-if="!report.leftOut" class="caution">
+      An earlier Redfree made this comparison. It did not check whether the new model refers healthy eyes, or
+      whether new masks change who is referred.
+    </p>
+    <WithheldNote v-if="report.withheld" />
     <p class="quiet small">
       Trained on {{ report.labels.training }} photos, and compared on {{ report.labels.heldOut }} others.
       {{ report.labels.notes.join(' ') }}
@@ -45,18 +66,13 @@ defineProps<{ report: TrainingReport; parent: string }>();
         <ConfusionTable title="After" :confusion="report.confusion.after" />
       </div>
     </div>
-    <details>
-      <summary>Photos whose result changed: {{ report.changed.length }}</summary>
-      <table>
-        <tr>
-          <th v-for="name in ['Photo', 'Label', 'Before', 'After']" :key="name" scope="col">{{ name }}</th>
-        </tr>
-        <tr v-for="{ photoId, label, before, after } in report.changed" :key="photoId">
-          <td><PhotoLink :id="photoId" /></td>
-          <td v-for="(cell, i) in [label, before, after]" :key="i">{{ cell }}</td>
-        </tr>
-      </table>
-    </details>
+    <ChangedPhotos title="Photos whose result changed" :changed="report.changed" />
+    <ChangedPhotos
+      v-if="report.referrals"
+      :title="`Photos whose referral changed, of ${report.referrals.photos} tried`"
+      :changed="changedReferrals"
+    />
+    <LeftOutList :left-out="report.leftOut ?? []" />
     <details>
       <summary>How training went</summary>
       <div class="row wrap">

@@ -4,15 +4,18 @@ import { GROUP_NAMES, withInterval } from '../../shared/evaluation.ts';
 
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useLoaded } from '../parts/useLoaded.ts';
 import { useSession } from '../stores/session.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import ConfusionTable from './ConfusionTable.vue';
+import LeftOutList from './LeftOutList.vue';
+import ProvenanceNote from './ProvenanceNote.vue';
+import { useResult } from './useResult.ts';
+import WithheldNote from './WithheldNote.vue';
 
 const session = useSession();
 const running = computed(() => session.jobs.some(({ kind }) => kind === 'evaluate'));
-const { value: evaluation } = useLoaded(
-  () => [running.value, session.state?.model],
+const { value: evaluation } = useResult(
+  () => running.value,
   () => api.project.evaluation.query(),
 );
 const score = (): Promise<void> => api.project.evaluate.mutate();
@@ -27,6 +30,11 @@ useKeys('Scores', [{ keys: ['Enter'], label: 'Score the models', run: score, whe
         {{ evaluation ? 'Score again' : 'Score the models' }} <kbd>Enter</kbd>
       </button>
       <p class="quiet">Against this project's approved and imported masks, grades and other labels.</p>
+    </div>
+    <div v-if="evaluation" class="stack">
+      <ProvenanceNote :provenance="evaluation.provenance" :out-of-date="evaluation.outOfDate" />
+      <WithheldNote v-if="evaluation.withheld" />
+      <LeftOutList :left-out="evaluation.leftOut" />
     </div>
     <p v-if="evaluation?.notAnalysed" class="caution">
       Photos that could not be analysed, and are in no score: {{ evaluation.notAnalysed }}

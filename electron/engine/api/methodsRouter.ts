@@ -1,19 +1,35 @@
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { writeStudy } from '../formats/studyFiles.ts';
+import { photoNames, withNames } from '../jobs/leftOutWork.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
+import { refusalOf } from '../jobs/train/refusal.ts';
 import { METHOD_NAMES, METHODS } from '../methods/table.ts';
 import { Problem } from '../problem.ts';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
+import { changesSince } from '../project/provenance.ts';
 import { studyOf } from '../project/studies.ts';
 import { id, inProject, router } from './trpc.ts';
+import { shownStudy, sightOf } from './withholding.ts';
 
 const LISTED = 50;
 const method = z.enum(METHOD_NAMES);
 
 export const methodsRouter = router({
-  list: inProject.query(({ ctx }) =>
-    METHOD_NAMES.map((name) => ({ name, title: METHODS[name].title, result: studyOf(ctx.db, name) })),
-  ),
+  list: inProject.query(({ ctx: { db, open, workstation } }) => {
+    const [sight, changes] = [sightOf(db, workstation.settings.grader), changesSince(db, open.models)];
+    return Promise.all(
+      METHOD_NAMES.map(async (name) => {
+        const study = studyOf(db, name);
+        const result = study && {
+          ...(await shownStudy(study, sight)),
+          leftOut: withNames(db, study.leftOut),
+          outOfDate: changes(study.provenance),
+        };
+        return { name, title: METHODS[name].title, result, refusal: refusalOf(open.project, name) };
+      }),
+    );
+  }),
 
   run: inProject.input(z.object({ method, asInPaper: z.boolean() })).mutation(({ ctx, input }) => {
     ctx.open.start({ kind: 'study', ...input });
@@ -23,9 +39,11 @@ export const methodsRouter = router({
     .input(z.object({ method, parent: z.string() }))
     .mutation(async ({ ctx: { db, open, workstation }, input }) => {
       const out = join(workstation.grants.check(input.parent), `${basename(open.project.folder)} methods`);
+      refuseInsideProject(out);
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
-      await writeStudy(out, result);
+      const shown = await shownStudy(result, sightOf(db, workstation.settings.grader));
+      await writeStudy(out, shown, changesSince(db, open.models)(result.provenance));
       return out;
     }),
 
@@ -37,5 +55,20 @@ export const methodsRouter = router({
     ctx.open.start({ kind: 'spread', features: input });
   }),
 
-  mostSuspect: inProject.query(({ ctx }) => ctx.open.spread?.slice(0, LISTED) ?? null),
+  mostSuspect: inProject.query(async ({ ctx: { db, open, workstation } }) => {
+    if (!open.spread) return null;
+    const { photos, provenance } = open.spread;
+    const names = photoNames(
+      db,
+      photos.map(({ id }) => id),
+    );
+    const present = photos.filter(({ id }) => names.has(id));
+    const shown = await sightOf(db, workstation.settings.grader).visible(present, ({ id }) => id);
+    return {
+      photos: shown.slice(0, LISTED),
+      withheld: shown.length < present.length,
+      provenance,
+      outOfDate: changesSince(db, open.models)(provenance),
+    };
+  }),
 });

@@ -1,9 +1,20 @@
+import { withNames } from '../jobs/leftOutWork.ts';
+import { changesSince } from '../project/provenance.ts';
 import { inProject } from './trpc.ts';
+import { shownEvaluation, sightOf } from './withholding.ts';
 
 export const scoreProcedures = {
   evaluate: inProject.mutation(({ ctx }) => {
     ctx.open.start({ kind: 'evaluate' });
   }),
 
-  evaluation: inProject.query(({ ctx }) => ctx.open.evaluation),
+  evaluation: inProject.query(async ({ ctx: { db, open, workstation } }) => {
+    const { evaluation, models } = open;
+    if (!evaluation) return null;
+    return {
+      ...(await shownEvaluation(evaluation, sightOf(db, workstation.settings.grader))),
+      leftOut: withNames(db, evaluation.leftOut),
+      outOfDate: changesSince(db, models)(evaluation.provenance),
+    };
+  }),
 };

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { GROUP_NAMES, withInterval } from '../../../shared/evaluation.ts';
 import { plotSvg } from '../../../shared/plot.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
+import { withNames } from '../jobs/leftOutWork.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { readModelSet } from '../networks/modelSet.ts';
 import { modelsInUse } from '../project/modelVersions.ts';
 import { openProject } from '../project/project.ts';
+import { listLeftOut } from './leftOut.ts';
 import { progressLine, report, textTable, type Flags } from './output.ts';
 
 function describe({ group, figures }: Evaluation['groups'][number]): string {
@@ -38,5 +40,6 @@ export async function evaluate(
   if (parts.length === 0) parts.push('The project has no approved masks and no labels to score against.');
   if (evaluation.notAnalysed > 0)
     parts.push(`Photos that could not be analysed, and are in no score: ${evaluation.notAnalysed}`);
-  report(flags, evaluation, parts.join('\n\n'));
+  const leftOut = withNames(project.db, evaluation.leftOut);
+  report(flags, { ...evaluation, leftOut }, [...parts, ...listLeftOut(leftOut)].join('\n\n'));
 }

@@ -3,11 +3,13 @@ import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { describeSettings, METRIC_NAMES, METRICS } from '../../../shared/studies.ts';
 import { toCsv } from '../formats/csv.ts';
 import { writeStudy } from '../formats/studyFiles.ts';
+import { withNames } from '../jobs/leftOutWork.ts';
 import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels, type SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import type { MethodName } from '../methods/table.ts';
 import { openProject } from '../project/project.ts';
+import { listLeftOut, printRefusal } from './leftOut.ts';
 import { progressLine, report, stagedProgress, textTable, type Flags } from './output.ts';
 
 interface CompareFlags extends Flags {
@@ -22,7 +24,7 @@ export async function compare(folder: string, flags: CompareFlags): Promise<void
   const result = await runStudy(
     { project, ...stagedProgress() },
     { method: flags.method, asInPaper: flags.paper, settings: flags.set },
-  );
+  ).catch(printRefusal(project.db, flags));
   if (flags.out) await writeStudy(flags.out, result);
   const { title, labels, rows } = result;
   const table = textTable([
@@ -34,10 +36,16 @@ export async function compare(folder: string, flags: CompareFlags): Promise<void
     ]),
   ]);
   const head = `${title}, with ${describeSettings(result)}. Trained on ${labels.training} photos, and tested on ${labels.heldOut}.`;
+  const leftOut = withNames(project.db, result.leftOut);
   report(
     flags,
-    result,
-    [head, table, ...rows.flatMap(({ name, note }) => (note ? `${name}: ${note}` : []))].join('\n'),
+    { ...result, leftOut },
+    [
+      head,
+      table,
+      ...rows.flatMap(({ name, note }) => (note ? `${name}: ${note}` : [])),
+      ...listLeftOut(leftOut),
+    ].join('\n'),
   );
 }
 
@@ -47,7 +55,10 @@ export async function spread(
 ): Promise<void> {
   using project = openProject(folder);
   using worker = new WorkerProcess();
-  const photos = await spreadLabels({ project, worker, onProgress: progressLine('Read') }, flags.features);
+  const { photos } = await spreadLabels(
+    { project, worker, onProgress: progressLine('Read') },
+    flags.features,
+  );
   // Not the label columns' names, so that this table can never be imported as people's labels.
   const columns = ['file', ...DISEASE_KEYS.map((disease) => `${disease}_chance`)];
   const rows = photos.map(({ name, chances }) => ({

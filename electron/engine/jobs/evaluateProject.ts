@@ -1,34 +1,42 @@
-import { beganFromProposal } from '../../../shared/decisions/masks.ts';
+import { beganFromProposal, maskDecision } from '../../../shared/decisions/masks.ts';
 import { IMPORTED } from '../../../shared/people.ts';
 import { GROUPS, type Group } from '../../../shared/evaluation.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { LAYERS } from '../../../shared/layers.ts';
+import { WORKS, type LeftOut } from '../../../shared/leftOut.ts';
 import { area } from '../../../shared/masks/mask.ts';
 import { networkOf, type Task } from '../../../shared/models.ts';
+import { LABEL_KINDS, type Provenance } from '../../../shared/provenance.ts';
 import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { diseaseChances } from '../analysis/judge.ts';
 import { noCases, type Cases, type Scorecard } from '../learning/scorecard.ts';
 import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
 import { factsOf } from '../project/facts.ts';
-import { finalLandmark, LANDMARKS, landmarksOf } from '../project/landmarks.ts';
+import { finalLandmark, LANDMARKS, landmarksOf, standingLandmarks } from '../project/landmarks.ts';
 import { decidedMasks, layerHeads } from '../project/layers.ts';
 import { loadMap } from '../project/observations.ts';
 import { allPhotos, type PhotoRecord } from '../project/photos.ts';
 import { predictionOf, type Prediction } from '../project/predictions.ts';
+import { provenanceNow } from '../project/provenance.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
 import { patientKeyOf } from '../screening/patientKey.ts';
 import { decidedDiseases, decidedGrade } from '../screening/photoLabel.ts';
+import { diseasesToLearn, gradeToLearn } from '../screening/trainingLabels.ts';
 import { analyseProject } from './analyseProject.ts';
 import { graderFeatures } from './graderFeatures.ts';
 import type { JobContext } from './job.ts';
+import { passedOverWork, unusedWork } from './leftOutWork.ts';
 import { countAgainst } from './maskCounts.ts';
 
 export interface Evaluation {
   model: string;
   /** Labelled photos that could not be analysed, and so are in no score. */
   notAnalysed: number;
-  groups: (Scorecard & { group: Group })[];
+  /** `judged` are the photos whose grade or other diseases the group scores. */
+  groups: (Scorecard & { group: Group; judged: number[] })[];
+  leftOut: LeftOut[];
+  provenance: Provenance;
 }
 
 /** One photo, and where its cases go. */
@@ -139,15 +147,32 @@ async function addDiseases(
   return true;
 }
 
+function notInForce({ project: { db } }: JobContext, photo: PhotoRecord): LeftOut[] {
+  const { id } = photo;
+  const [heads, marks] = [layerHeads(db, id), landmarksOf(db, id)];
+  return [
+    ...passedOverWork(id, 'grade', gradeToLearn(db, photo)),
+    ...passedOverWork(id, 'diseases', diseasesToLearn(db, photo)),
+    ...LAYERS.flatMap((layer) => passedOverWork(id, layer, maskDecision(heads, layer))),
+    ...LANDMARKS.flatMap((work) =>
+      standingLandmarks(marks, work)
+        .slice(0, -1)
+        .map(({ author }): LeftOut => ({ photoId: id, work, author, reason: 'markedAgain' })),
+    ),
+  ];
+}
+
 /** Analyses the labelled photos that these models have not, and scores the models on all of them. */
 export async function evaluateProject(context: JobContext, models: ModelSet): Promise<Evaluation> {
   const { db } = context.project;
+  const provenance = provenanceNow(db, models, LABEL_KINDS);
   const photos = allPhotos(db);
   const only = new Set(photos.filter((photo) => needsAnalysis(context, photo)).map(({ id }) => id));
   await analyseProject(context, { models, only });
 
   const seen = hasSeen(models);
-  const tallies = new Map<Group, Cases>();
+  const tallies = new Map<Group, { cases: Cases; judged: Set<number> }>();
+  const leftOut: LeftOut[] = [];
   let notAnalysed = 0;
   for (const [done, photo] of photos.entries()) {
     context.onProgress?.(done, photos.length);
@@ -156,9 +181,10 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
       patient: patientKeyOf(db, photo),
       casesFor(tasks, assisted) {
         const group = seen(photo.hash, tasks) ? 'trained_on' : assisted ? 'assisted' : 'independent';
-        const cases = tallies.get(group) ?? noCases();
-        tallies.set(group, cases);
-        return cases;
+        const tally = tallies.get(group) ?? { cases: noCases(), judged: new Set<number>() };
+        tallies.set(group, tally);
+        if (tasks.includes('grader')) tally.judged.add(photo.id);
+        return tally.cases;
       },
     };
     const prediction = predictionOf(db, photo.id, models.version);
@@ -166,13 +192,24 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
       await addMasks(context, subject, prediction);
       addReads(context, subject, prediction);
     }
-    if (!(await addDiseases(context, subject, models)) || (!prediction && only.has(photo.id))) notAnalysed++;
+    const [diseasesScored, restScored] = [
+      await addDiseases(context, subject, models),
+      prediction !== null || !only.has(photo.id),
+    ];
+    if (!diseasesScored || !restScored) notAnalysed++;
+    const unscored = WORKS.filter((work) => !(work === 'diseases' ? diseasesScored : restScored));
+    leftOut.push(...notInForce(context, photo), ...unusedWork(db, [photo], unscored, 'unreadable'));
   }
   const groups: Evaluation['groups'] = [];
   for (const group of GROUPS) {
-    const cases = tallies.get(group);
-    if (cases) groups.push({ group, ...(await context.worker.run('scorecard', cases)) });
+    const tally = tallies.get(group);
+    if (tally)
+      groups.push({
+        group,
+        judged: [...tally.judged],
+        ...(await context.worker.run('scorecard', tally.cases)),
+      });
   }
   context.onProgress?.(photos.length, photos.length);
-  return { model: models.version, notAnalysed, groups };
+  return { model: models.version, notAnalysed, groups, leftOut, provenance };
 }

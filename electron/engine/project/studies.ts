@@ -1,5 +1,46 @@
 import type { Database } from 'better-sqlite3';
-import type { StudyResult } from '../../../shared/studies.ts';
+import { z } from 'zod';
+import { LEFT_OUT_REASONS, WORKS } from '../../../shared/leftOut.ts';
+import { LABEL_KINDS } from '../../../shared/provenance.ts';
+import { METRICS, type StudyResult } from '../../../shared/studies.ts';
+
+const pair = z.tuple([z.number(), z.number()]);
+
+const rowSchema = z.object({
+  name: z.string(),
+  note: z.string().nullable(),
+  metrics: z.record(z.enum(METRICS), z.number().nullable()),
+  intervals: z.record(z.enum(METRICS), pair.nullable()),
+  mcNemar: z.number().nullable(),
+  confusion: z.array(z.array(z.number())),
+  questions: z.array(z.object({ name: z.string(), auc: z.number().nullable(), roc: z.array(pair) })),
+});
+
+const studySchema: z.ZodType<StudyResult> = z.object({
+  method: z.string(),
+  title: z.string(),
+  madeAt: z.string(),
+  settings: z.array(z.looseObject({ name: z.string(), value: z.number(), paper: z.number() })),
+  labels: z.object({ training: z.number(), heldOut: z.number(), notes: z.array(z.string()) }),
+  rows: z.array(rowSchema),
+  leftOut: z
+    .array(
+      z.object({
+        photoId: z.number(),
+        work: z.enum(WORKS),
+        author: z.string(),
+        reason: z.enum(LEFT_OUT_REASONS),
+      }),
+    )
+    .optional(),
+  provenance: z
+    .object({
+      madeAt: z.string(),
+      models: z.object({ model: z.string(), version: z.number().nullable() }).nullable(),
+      labels: z.partialRecord(z.enum(LABEL_KINDS), z.string()),
+    })
+    .optional(),
+});
 
 /** Each method keeps its latest result. */
 export function saveStudy(db: Database, result: StudyResult): void {
@@ -8,5 +49,5 @@ export function saveStudy(db: Database, result: StudyResult): void {
 
 export function studyOf(db: Database, method: string): StudyResult | null {
   const json = db.prepare<[string], string>('SELECT result FROM study WHERE method = ?').pluck().get(method);
-  return json === undefined ? null : (JSON.parse(json) as StudyResult);
+  return json === undefined ? null : studySchema.parse(JSON.parse(json));
 }

@@ -69,7 +69,16 @@ test.runIf(native)(
     await engine.idle();
     expect(problems).toEqual([]);
     const { versions, inUse } = await api.models.list.query();
-    expect(versions).toMatchObject([{ report: { metric: 'Dice', labels: { training: 2, heldOut: 1 } } }]);
+    expect(versions).toMatchObject([
+      {
+        report: {
+          metric: 'Dice',
+          labels: { training: 2, heldOut: 1 },
+          referrals: { photos: 1 },
+          leftOut: [],
+        },
+      },
+    ]);
     expect(versions[0].report?.curves.points.slice(0, begun.length)).toEqual(begun);
     expect(inUse).toBeNull();
     expect((await api.models.cards.query(1)).vessels.sha256).not.toBe(bundled.cards.vessels.sha256);
@@ -91,7 +100,7 @@ test.runIf(native)(
     expect(cards.grader.sha256).not.toBe(bundled.cards.grader.sha256);
     expect(cards.lesions).toEqual(bundled.cards.lesions);
     const onReference = result.others.filter(({ name }) => name.includes('reference set'));
-    expect(onReference).toHaveLength(4);
+    expect(onReference).toHaveLength(8);
     // A head that did not fit the new grader would be far from its parent.
     for (const { before, after } of onReference)
       expect(Math.abs((after ?? 9) - (before ?? 0))).toBeLessThan(0.3);

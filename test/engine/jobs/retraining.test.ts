@@ -120,7 +120,7 @@ test('shuffled labels are reported on and not adopted, and damaged models lock n
   expect(await engine.api.models.list.query()).toMatchObject({ damage: null, inUse: null });
 });
 
-test('too few labels are named; disputed ones do not teach; assisted ones judge only where there are no others', async () => {
+test('too few labels are named; disputed ones do not teach; one blind label does not stop the assisted ones from judging', async () => {
   using folder = scratch();
   using project = openProject(await unseenCamera(folder, 'p', 48, '', () => null));
   using worker = new WorkerProcess();
@@ -142,11 +142,11 @@ test('too few labels are named; disputed ones do not teach; assisted ones judge 
     expect.stringMatching(/answer in view, which favour the current model: 10/),
   ]);
   expect(assisted.objections.join()).toMatch(/too few referable held-out photos to judge sensitivity: 5/);
-  const heldOut = [...learningParts(db)].filter(([, part]) => part === 'held-out').map(([id]) => id);
-  for (const id of heldOut.slice(0, 6)) addRead(db, id, read(grade(id), false));
+  const [heldOut] = [...learningParts(db)].find(([, part]) => part === 'held-out') ?? [0];
+  addRead(db, heldOut, read(grade(heldOut), false));
   expect((await quick(project)).labels).toMatchObject({
-    heldOut: 6,
-    notes: [expect.any(String), expect.stringMatching(/not scored.*: 4/)],
+    heldOut: 10,
+    notes: [expect.stringMatching(/blind.*: 1/), expect.stringMatching(/answer in view.*: 9/)],
   });
 
   addRead(db, 41, read(4, false));
@@ -155,6 +155,7 @@ test('too few labels are named; disputed ones do not teach; assisted ones judge 
   expect(checkThese).toContainEqual({
     id: 41,
     name: '040.png',
+    against: 'model',
     why: expect.stringMatching(/has grade 4, but the model/) as string,
   });
 });

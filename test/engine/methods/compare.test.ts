@@ -86,7 +86,7 @@ test("labels spread to the unlabelled photos, on the network's features or the p
   using project = openProject(path);
   using worker = new WorkerProcess();
   for (const features of ['network', 'paper'] as const)
-    expect((await spreadLabels({ project, worker }, features)).map(({ name }) => name)).toEqual([
+    expect((await spreadLabels({ project, worker }, features)).photos.map(({ name }) => name)).toEqual([
       '021.png',
       '020.png',
     ]);

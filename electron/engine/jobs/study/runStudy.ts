@@ -3,7 +3,7 @@ import { mean, quantile, sum } from 'd3-array';
 import { showsRetina } from '../../../../shared/findings.ts';
 import { GRADES } from '../../../../shared/grading.ts';
 import { DISEASE_KEYS, DISEASES } from '../../../../shared/screening/eye.ts';
-import type { StudyResult } from '../../../../shared/studies.ts';
+import { IN_USE, type StudyResult } from '../../../../shared/studies.ts';
 import { judge } from '../../analysis/judge.ts';
 import { gradeCalled } from '../../learning/gradeScores.ts';
 import { diseaseAnswers, type Answers } from '../../learning/questions.ts';
@@ -15,10 +15,12 @@ import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { observationOf, predictedLayers } from '../../project/observations.ts';
 import { predictionOf } from '../../project/predictions.ts';
+import { provenanceNow } from '../../project/provenance.ts';
 import { saveStudy } from '../../project/studies.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
 import { analyseProject } from '../analyseProject.ts';
 import type { StagedContext } from '../job.ts';
+import { unusedWork } from '../leftOutWork.ts';
 import {
   labelledPhotos,
   splitMaterial,
@@ -26,6 +28,7 @@ import {
   type Material,
   type Subject,
 } from '../train/material.ts';
+import { keepingRefusal, Refusal } from '../train/refusal.ts';
 import { DISEASE_LABELS, GRADE_LABELS } from '../train/subjects.ts';
 import { WorkerProcess } from '../workerProcess.ts';
 import { methodFeatures, settle, valuesOf } from './methodFeatures.ts';
@@ -33,7 +36,6 @@ import { graderFeatures } from '../graderFeatures.ts';
 
 /** One training patient in this many validates. */
 const VALIDATION = 8;
-const IN_USE = 'The model in use';
 
 export interface StudyRequest {
   method: MethodName;
@@ -49,11 +51,12 @@ function photosFor<T>(
   subject: Subject<T>,
   labelsOf: (truth: T) => Pick<Photo, 'label' | 'diseases'>,
 ): Material<Photo> {
-  const labelled = labelledPhotos(db, subject).map((photo) => ({ ...photo, ...labelsOf(photo.truth) }));
+  const gathered = labelledPhotos(db, subject);
+  const labelled = gathered.labelled.map((photo) => ({ ...photo, ...labelsOf(photo.truth) }));
   const usable = labelled.filter(
     ({ id }) => !('noRetina' in (observationOf(db, id, models.networks)?.observation ?? {})),
   );
-  return splitMaterial(db, models, subject, usable, labelled.length - usable.length);
+  return splitMaterial(db, models, subject, gathered, usable);
 }
 
 function seenIn({ project: { db } }: StagedContext, { version }: ModelSet, { id }: Photo): Source['seen'] {
@@ -101,7 +104,7 @@ async function ownOutcome(
   return { name: IN_USE, chances, called: all.map((findings) => classOf[gradeCalled(findings)]) };
 }
 
-export async function runStudy(
+async function study(
   given: Omit<StagedContext, 'worker'>,
   { method, ...request }: StudyRequest,
 ): Promise<StudyResult> {
@@ -111,8 +114,9 @@ export async function runStudy(
   const { classOf, needsAnalysis, settings: known } = await worker.run('describeMethod', method);
   const settings = settle(known, request.settings, request.asInPaper);
   const models = modelsInUse(project);
+  const provenance = provenanceNow(project.db, models, [classOf ? 'grades' : 'diseases']);
 
-  const { training, heldOut, counts } = classOf
+  const { training, heldOut, counts, ...material } = classOf
     ? photosFor(context, models, GRADE_LABELS, ({ grade }) => ({ label: classOf[grade], diseases: [] }))
     : photosFor(context, models, DISEASE_LABELS, (present) => ({
         label: 0,
@@ -126,7 +130,7 @@ export async function runStudy(
       training.filter(({ patient }) => !validating.has(patient)).map(({ label }) => label >= classOf[2]),
     ).size < 2
   )
-    throw new Problem('Training needs photos both with and without referable disease.');
+    throw new Refusal(['Training needs photos both with and without referable disease.'], material.leftOut);
   onStage?.('Analysing');
   const analysed = [...(needsAnalysis ? training : []), ...(classOf ? heldOut : [])];
   await analyseProject(context, { models, only: new Set(analysed.map(({ id }) => id)) });
@@ -152,8 +156,13 @@ export async function runStudy(
   const [taught, tested] = [training, heldOut].map((photos) =>
     photos.flatMap(({ id }) => samples.get(id) ?? []),
   );
-  const lost = training.length + heldOut.length - samples.size;
-  if (taught.length === 0 || tested.length === 0) throw new Problem('Too few of the photos can be read.');
+  const lost = [...training, ...heldOut].filter(({ id }) => !samples.has(id));
+  const leftOut = [
+    ...material.leftOut,
+    ...unusedWork(project.db, lost, [classOf ? 'grade' : 'diseases'], 'methodFailed'),
+  ];
+  if (taught.length === 0 || tested.length === 0)
+    throw new Refusal(['Too few of the photos can be read.'], leftOut);
   await worker.run('startStudy', method, valuesOf(settings), {
     training: taught.filter(({ patient }) => !validating.has(patient)),
     validation: taught.filter(({ patient }) => validating.has(patient)),
@@ -198,16 +207,18 @@ export async function runStudy(
     title: METHODS[method].title,
     madeAt: new Date().toISOString(),
     settings,
-    labels: {
-      training: taught.length,
-      heldOut: tested.length,
-      notes: [
-        ...counts.notes,
-        ...(lost > 0 ? [`Left out, since the method could not read them: ${lost}.`] : []),
-      ],
-    },
+    labels: { ...counts, training: taught.length, heldOut: tested.length },
     rows,
+    leftOut,
+    provenance,
   };
   saveStudy(project.db, result);
   return result;
+}
+
+export function runStudy(
+  context: Omit<StagedContext, 'worker'>,
+  request: StudyRequest,
+): Promise<StudyResult> {
+  return keepingRefusal(context.project, request.method, () => study(context, request));
 }

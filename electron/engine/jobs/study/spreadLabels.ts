@@ -1,10 +1,12 @@
 // Suggests other diseases for unlabelled photos, from the labelled ones that they resemble. It records nothing.
 import { DISEASE_KEYS, type Disease } from '../../../../shared/screening/eye.ts';
 import { byKey } from '../../../../shared/layers.ts';
+import type { Provenance } from '../../../../shared/provenance.ts';
 import { diseaseAnswers } from '../../learning/questions.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { allPhotos } from '../../project/photos.ts';
+import { provenanceNow } from '../../project/provenance.ts';
 import { decidedDiseases } from '../../screening/photoLabel.ts';
 import { graderFeatures } from '../graderFeatures.ts';
 import type { JobContext } from '../job.ts';
@@ -15,9 +17,12 @@ const MOST_PHOTOS = 10_000;
 
 export const SPREAD_FEATURES = ['network', 'paper'] as const;
 
-export type Spread = { id: number; name: string; chances: Record<Disease, number> }[];
+export interface Spread {
+  /** The most suspect come first. */
+  photos: { id: number; name: string; chances: Record<Disease, number> }[];
+  provenance: Provenance;
+}
 
-/** The most suspect photos come first. */
 export async function spreadLabels(
   context: JobContext,
   features: (typeof SPREAD_FEATURES)[number],
@@ -29,6 +34,7 @@ export async function spreadLabels(
   }));
   if (all.length > MOST_PHOTOS) throw new Problem(`Labels can be spread over at most ${MOST_PHOTOS} photos.`);
   const models = modelsInUse(project);
+  const provenance = provenanceNow(project.db, features === 'network' ? models : null, ['diseases']);
   const photos = [];
   for (const [done, photo] of all.entries()) {
     onProgress?.(done, all.length);
@@ -46,12 +52,13 @@ export async function spreadLabels(
     [...labelled, ...unlabelled].map(({ found }) => found),
     answers,
   );
-  const worst = ({ chances }: Spread[number]): number => Math.max(...Object.values(chances));
-  return unlabelled
+  const worst = ({ chances }: Spread['photos'][number]): number => Math.max(...Object.values(chances));
+  const suggested = unlabelled
     .map(({ id, name }, i) => ({
       id,
       name,
       chances: byKey(DISEASE_KEYS, (disease) => chances[labelled.length + i][DISEASE_KEYS.indexOf(disease)]),
     }))
     .sort((a, b) => worst(b) - worst(a));
+  return { photos: suggested, provenance };
 }
