@@ -1,24 +1,42 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
-import { api } from '../engine/client.ts';
+import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import type { Answers } from '../engine/client.ts';
 import PhotoThumbnail from '../project/PhotoThumbnail.vue';
-import { useDialogs } from '../stores/dialogs.ts';
+import { changeEye } from '../screening/changeEye.ts';
 import type { VisitSummary } from '../stores/visits.ts';
 
-export interface Card {
-  patient: string;
-  date: string;
-  photoIds: number[];
-  note: string;
-}
+type Photo = VisitSummary['photos'][number];
 
-defineProps<{ photos: Map<number, VisitSummary['photos'][number]>; warnings?: string[] }>();
-defineEmits<{ split: [at: number] }>();
-const card = defineModel<Card>({ required: true });
+const props = defineProps<{
+  photos: Photo[];
+  booked: Answers['screening']['intake']['booked'];
+  /** Absent for a proposal. */
+  visit?: VisitSummary;
+  note?: string;
+}>();
+defineEmits<{ split: [at: number]; move: [photo: Photo] }>();
+const patient = defineModel<string>('patient', { required: true });
+const date = defineModel<string>('date', { required: true });
 
-async function setEye(photoId: number, { target }: Event): Promise<void> {
-  if (target instanceof HTMLSelectElement && (await useDialogs().ensureName()))
-    await api.screening.setEye.mutate({ photoId, eye: target.value as Eye });
+/** Who the identifier in the box stands for, so that it can be checked against the clinic's list. */
+const who = computed(() => {
+  const identifier = patient.value.trim();
+  if (props.visit?.identifier === identifier) return props.visit.name;
+  const bookings = props.booked.filter((each) => each.identifier === identifier);
+  const booking = bookings.find((each) => each.date === date.value) ?? bookings.at(0);
+  if (!booking) return '';
+  const when = [booking.date !== date.value && booking.date, booking.time].filter(Boolean).join(' ');
+  return [booking.name, when && `booked for ${when}`].filter(Boolean).join(', ');
+});
+
+async function setEye(photo: Photo, { target }: Event): Promise<void> {
+  if (!(target instanceof HTMLSelectElement)) return;
+  const eye = target.value as Eye;
+  // The menu shows what is stored, whether or not the change goes through.
+  target.value = photo.eye ?? '';
+  await changeEye(photo, eye, props.visit);
 }
 </script>
 
@@ -26,19 +44,20 @@ async function setEye(photoId: number, { target }: Event): Promise<void> {
   <li class="row card">
     <div class="stack who">
       <input
-        v-model="card.patient"
+        v-model="patient"
         type="text"
         list="booked"
         placeholder="Patient identifier"
         aria-label="Patient identifier"
         maxlength="80"
       />
-      <input v-model="card.date" type="date" aria-label="Date of the visit" />
-      <p class="quiet small">{{ card.note }}</p>
+      <input v-model="date" type="date" aria-label="Date of the visit" />
+      <p v-if="who">{{ who }}</p>
+      <p class="quiet small">{{ visit ? STATUS_NAMES[visit.status] : note }}</p>
     </div>
     <div class="grow">
       <div class="row wrap">
-        <template v-for="(id, i) in card.photoIds" :key="id">
+        <template v-for="(photo, i) in photos" :key="photo.id">
           <button
             v-if="i > 0"
             class="plain cut"
@@ -48,19 +67,28 @@ async function setEye(photoId: number, { target }: Event): Promise<void> {
           >
             ✂
           </button>
-          <div class="stack small photo" :title="photos.get(id)?.name">
-            <PhotoThumbnail :id />
-            <span class="clip">{{ photos.get(id)?.name.split('/').at(-1) }}</span>
-            <select :value="photos.get(id)?.eye ?? ''" aria-label="Eye" @change="setEye(id, $event)">
+          <div class="stack small photo" :title="photo.name">
+            <PhotoThumbnail :id="photo.id" />
+            <span class="clip">{{ photo.name.split('/').at(-1) }}</span>
+            <span v-if="photo.takenAt" class="quiet">Taken {{ photo.takenAt.slice(11, 16) }}</span>
+            <select :value="photo.eye ?? ''" aria-label="Eye" @change="setEye(photo, $event)">
               <option value="" disabled>Eye?</option>
               <option v-for="eye in EYES" :key="eye" :value="eye">
-                {{ eye }}{{ photos.get(id)?.statedEye ? '' : '?' }}
+                {{ eye }}{{ photo.statedEye ? '' : '?' }}
               </option>
             </select>
+            <button
+              v-if="visit"
+              class="small"
+              :aria-label="`Move ${photo.name}`"
+              @click="$emit('move', photo)"
+            >
+              Move…
+            </button>
           </div>
         </template>
       </div>
-      <p v-for="warning in warnings" :key="warning" class="caution small">{{ warning }}</p>
+      <p v-for="warning in visit?.warnings" :key="warning" class="caution small">{{ warning }}</p>
     </div>
     <div class="stack"><slot /></div>
   </li>

@@ -1,20 +1,23 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef, watch } from 'vue';
-import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import { api, type Answers } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import JobList from '../project/JobList.vue';
 import RefusedFiles from '../project/RefusedFiles.vue';
-import { useDialogs } from '../stores/dialogs.ts';
 import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
-import GroupCard, { type Card } from './GroupCard.vue';
+import { mayErase } from './erase.ts';
+import GroupCard from './GroupCard.vue';
+import MovePhotoDialog from './MovePhotoDialog.vue';
+import PatientDialog, { type PatientDetails } from './PatientDialog.vue';
+import PatientsWithoutPhotos from './PatientsWithoutPhotos.vue';
+import { placePhotos, type Card } from './placePhotos.ts';
 import { LONGEST_SEARCH } from '../../shared/screening/lists.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
 /** As many as a person checks at one go. */
 const LISTED = 30;
 
-const [visits, worklist, dialogs] = [useVisits(), useWorklist(), useDialogs()];
+const [visits, worklist] = [useVisits(), useWorklist()];
 const search = ref('');
 const intake = shallowRef<Answers['screening']['intake']>();
 watch(
@@ -29,16 +32,9 @@ watch(
   { immediate: true },
 );
 const settled = computed(() => intake.value?.settled ?? []);
-const photos = computed(
-  () =>
-    new Map(
-      [...(intake.value?.photos ?? []), ...settled.value.flatMap((visit) => visit.photos)].map((photo) => [
-        photo.id,
-        photo,
-      ]),
-    ),
-);
-const proposed = ref<Card[]>([]);
+const booked = computed(() => intake.value?.booked ?? []);
+const waitingPhotos = computed(() => new Map(intake.value?.photos.map((photo) => [photo.id, photo])));
+const proposed = ref<(Card & { note: string })[]>([]);
 const shownProposals = ref(LISTED);
 
 // A proposal that the user has begun to correct is kept, for as long as its photos are still waiting.
@@ -65,38 +61,30 @@ watch(
   { immediate: true },
 );
 
-const edits = ref(new Map<string, Card>());
+/** What has been typed on the visits' cards and not saved, by visit. */
+const edits = reactive(new Map<number, Partial<Card>>());
+const edit = ({ id }: VisitSummary, change: Partial<Card>): unknown =>
+  edits.set(id, { ...edits.get(id), ...change });
+const stored = ({ identifier, date, photos }: VisitSummary): Card => ({
+  patient: identifier ?? '',
+  date: date ?? '',
+  photoIds: photos.map(({ id }) => id),
+});
+const cardOf = (visit: VisitSummary): Card => ({ ...stored(visit), ...edits.get(visit.id) });
+const isEdited = (visit: VisitSummary): boolean =>
+  JSON.stringify(cardOf(visit)) !== JSON.stringify(stored(visit));
 
-function cardOf(visit: VisitSummary): Card {
-  const fresh = {
-    patient: visit.identifier ?? '',
-    date: visit.date ?? '',
-    photoIds: visit.photos.map(({ id }) => id),
-    note: [visit.name, STATUS_NAMES[visit.status]].filter(Boolean).join(' · '),
-  };
-  const key = JSON.stringify(fresh);
-  if (!edits.value.has(key)) edits.value.set(key, fresh);
-  return edits.value.get(key) ?? fresh;
+async function save(visit: VisitSummary): Promise<void> {
+  if (await placePhotos([cardOf(visit)])) edits.delete(visit.id);
 }
 
-async function apply(cards: Card[]): Promise<void> {
-  if (!(await dialogs.ensureName())) return;
-  const joined = await api.screening.knownPatients.query({
-    identifiers: cards.map(({ patient }) => patient.trim().normalize()),
-    besides: cards.flatMap(({ photoIds }) => photoIds),
-  });
-  const warning = `Already in the project: ${joined.join(', ')}. These photos will go under the same patients.`;
-  if (joined.length > 0 && !(await dialogs.confirm('Are these the same people?', [warning], 'They are')))
-    return;
-  await api.screening.regroup.mutate(
-    cards.map(({ patient, date, photoIds }) => ({
-      patient: patient.trim() || null,
-      date: date || null,
-      photoIds,
-    })),
-  );
-  edits.value.clear();
+function splitVisit(visit: VisitSummary, at: number): Promise<boolean> {
+  const { date, photoIds } = stored(visit);
+  return placePhotos([{ patient: '', date, photoIds: photoIds.slice(at) }]);
 }
+
+const moving = shallowRef<{ photo: { id: number; name: string }; date: string }>();
+const correcting = shallowRef<PatientDetails>();
 
 function splitProposal(index: number, at: number): void {
   const card = proposed.value[index];
@@ -110,15 +98,10 @@ function joinProposal(index: number): void {
 }
 
 async function erase(visit: VisitSummary): Promise<void> {
-  const reasons = [
-    'All their visits, photos, grades and masks go from this project, for good.',
-    'Exports and copies made earlier are not reached.',
-  ];
-  if ((await dialogs.ensureName()) && (await dialogs.confirm(`Erase ${titleOf(visit)}?`, reasons, 'Erase')))
-    await api.screening.erase.mutate(visit.id);
+  if (await mayErase(titleOf(visit))) await api.screening.erase.mutate(visit.id);
 }
 
-const confirmShown = (): Promise<void> => apply(proposed.value.slice(0, shownProposals.value));
+const confirmShown = (): Promise<boolean> => placePhotos(proposed.value.slice(0, shownProposals.value));
 
 useKeys('Intake', [
   {
@@ -142,12 +125,12 @@ useKeys('Intake', [
         {{ name }} {{ date }}
       </option>
     </datalist>
-    <section v-if="intake?.booked.length" class="stack">
-      <h2>Booked, with no photos: {{ intake.booked.length }}</h2>
-      <p class="caution">
-        {{ intake.booked.map(({ identifier, name }) => `${identifier} ${name}`.trim()).join(' · ') }}
-      </p>
-    </section>
+    <PatientsWithoutPhotos title="Booked, with no photos" :patients="booked" @correct="correcting = $event" />
+    <PatientsWithoutPhotos
+      title="Patients whose photos have all been moved to others"
+      :patients="intake?.withoutPhotos ?? []"
+      @correct="correcting = $event"
+    />
     <section v-if="proposed.length" class="stack" aria-label="Proposed visits">
       <div class="row">
         <h2 class="grow">Proposed visits: {{ proposed.length }}. Check them against the clinic's list.</h2>
@@ -163,12 +146,15 @@ useKeys('Intake', [
         <GroupCard
           v-for="(card, i) in proposed.slice(0, shownProposals)"
           :key="card.photoIds[0]"
-          :model-value="card"
-          :photos
+          v-model:patient="card.patient"
+          v-model:date="card.date"
+          :photos="card.photoIds.flatMap((id) => waitingPhotos.get(id) ?? [])"
+          :booked
+          :note="card.note"
           @split="splitProposal(i, $event)"
           @input="corrected.add(card)"
         >
-          <button @click="apply([card])">Confirm</button>
+          <button @click="placePhotos([card])">Confirm</button>
           <button v-if="i > 0" @click="joinProposal(i)">Join the one above</button>
         </GroupCard>
       </ul>
@@ -189,29 +175,32 @@ useKeys('Intake', [
         />
       </div>
       <p class="quiet">
-        Visits that are given the same patient and date become one. An eye with a question mark goes by the
-        disc.
+        Visits that are given the same patient and date become one. “?” means that Redfree guessed the eye
+        from the position of the optic disc.
       </p>
       <ul class="stack">
         <GroupCard
           v-for="visit in settled"
           :key="visit.id"
-          :model-value="cardOf(visit)"
-          :photos
-          :warnings="visit.warnings"
-          @split="apply([{ ...cardOf(visit), patient: '', photoIds: cardOf(visit).photoIds.slice($event) }])"
+          :patient="cardOf(visit).patient"
+          :date="cardOf(visit).date"
+          :photos="visit.photos"
+          :booked
+          :visit
+          @update:patient="edit(visit, { patient: $event })"
+          @update:date="edit(visit, { date: $event })"
+          @split="splitVisit(visit, $event)"
+          @move="moving = { photo: $event, date: visit.date ?? '' }"
         >
-          <button
-            :disabled="
-              cardOf(visit).patient === (visit.identifier ?? '') && cardOf(visit).date === (visit.date ?? '')
-            "
-            @click="apply([cardOf(visit)])"
-          >
-            Save
+          <button :disabled="!isEdited(visit)" @click="save(visit)">Save</button>
+          <button v-if="visit.identifier" @click="correcting = { ...visit, identifier: visit.identifier }">
+            Details…
           </button>
           <button @click="erase(visit)">Erase…</button>
         </GroupCard>
       </ul>
     </section>
+    <MovePhotoDialog v-if="moving" v-bind="moving" @close="moving = undefined" />
+    <PatientDialog v-if="correcting" :patient="correcting" @close="correcting = undefined" />
   </main>
 </template>

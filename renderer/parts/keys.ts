@@ -3,6 +3,7 @@ import { onScopeDispose, shallowRef } from 'vue';
 export interface Shortcut {
   /** As `chord` names them: `R`, `Shift+1`, `Ctrl+Z`, `ArrowDown`. */
   keys: string[];
+  /** Empty for one that the shortcut sheet should not list. */
   label: string;
   run: (index: number) => unknown;
   /** Called when a held key is let go. */
@@ -32,10 +33,14 @@ function chord(event: KeyboardEvent): string {
     .join('+');
 }
 
+/** A menu keeps only the keys that work it. It would take a grade's key as the first letter of one of its entries. */
+const MENU_KEYS = ['ArrowUp', 'ArrowDown', 'Enter', ' ', 'Escape'];
+
 function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
   if (document.querySelector('dialog[open]')) return true;
-  if (target.matches('textarea, select, input:not([type=range], [type=checkbox], [type=radio])')) return true;
+  if (target.matches('select')) return MENU_KEYS.includes(key);
+  if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio])')) return true;
   if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);
   if (key === 'Escape') return document.querySelector(':popover-open') !== null;
   return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
@@ -56,6 +61,7 @@ window.addEventListener('keydown', (event) => {
     .flatMap((group) => group.shortcuts)
     .filter(({ keys, when }) => keys.includes(pressed) && (when?.() ?? true));
   const shortcut = able.find(({ urgent }) => urgent?.()) ?? able.at(-1);
+  if (event.target instanceof HTMLSelectElement && /^(Shift\+)?.$/u.test(pressed)) event.preventDefault();
   if (!shortcut) return;
   event.preventDefault();
   if (event.repeat && !shortcut.repeats) return;
@@ -83,6 +89,14 @@ window.addEventListener('click', ({ detail }) => {
   ) {
     if (!focused.closest('dialog')) focused.blur();
   }
+});
+
+// The same for a menu that was worked with the pointer. One reached by the keyboard keeps the focus.
+let pointedAt: EventTarget | null = null;
+window.addEventListener('pointerdown', ({ target }) => (pointedAt = target));
+window.addEventListener('change', ({ target }) => {
+  if (target instanceof HTMLSelectElement && target === pointedAt && !target.closest('dialog')) target.blur();
+  pointedAt = null;
 });
 
 /** Shortcuts for as long as the calling component is shown. The shortcut sheet lists them. */

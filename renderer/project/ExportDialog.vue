@@ -7,22 +7,23 @@ import { useDrafts } from '../stores/drafts.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import { FORMATS } from './exportFormats.ts';
 
-const props = defineProps<{ initial: keyof typeof FORMATS }>();
+const props = defineProps<{
+  initial: keyof typeof FORMATS;
+  /** The visit or photo on screen. */ open?: { title: string; photoIds: number[] };
+}>();
 const emit = defineEmits<{ close: [] }>();
 const [worklist, dialogs, drafts] = [useWorklist(), useDialogs(), useDrafts()];
 const format = ref(props.initial);
 const scope = ref(worklist.ticked.size > 0 && props.initial !== 'reports' ? 'ticked' : 'all');
+/** Fixed now, so that what is exported is what the menu names. */
+const chosen = props.open;
 const partial = ref(false);
 
 async function start(): Promise<void> {
   if (drafts.unsaved.length > 0)
     throw new Error('Some edits are not saved yet, and the export would lack them.');
   const photoIds =
-    scope.value === 'all'
-      ? undefined
-      : scope.value === 'ticked'
-        ? [...worklist.ticked]
-        : [worklist.selectedId ?? 0];
+    scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds;
   const parent = await dialogs.chooseFolder('Where the export goes');
   if (parent === null) return;
   await api.project.export.mutate({ format: format.value, parent, partial: partial.value, photoIds });
@@ -41,7 +42,7 @@ async function start(): Promise<void> {
         Photos
         <select v-model="scope">
           <option value="all">All {{ worklist.counts.all }}</option>
-          <option value="open">The one that is open</option>
+          <option v-if="chosen" value="open">The one that is open: {{ chosen.title }}</option>
           <option value="ticked" :disabled="!worklist.ticked.size">
             The {{ worklist.ticked.size }} ticked
           </option>

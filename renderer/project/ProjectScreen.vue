@@ -14,7 +14,7 @@ import VisitList from '../screening/VisitList.vue';
 import VisitScreen from '../screening/VisitScreen.vue';
 import { useIntake } from '../stores/intake.ts';
 import { useSession } from '../stores/session.ts';
-import { useVisits } from '../stores/visits.ts';
+import { titleOf, useVisits } from '../stores/visits.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import ExportDialog from './ExportDialog.vue';
 import { OPEN_PHOTO, SCREENS, type Screen } from './screens.ts';
@@ -46,6 +46,14 @@ watch(
   () => viewing.value.join(),
   () => api.project.viewing.mutate(viewing.value),
 );
+
+/** Only where one is really in view: an export must never take a selection that the user cannot see. */
+const onScreen = computed(() => {
+  const [visit, photo] = [visits.selected, worklist.selected];
+  if (screen.value === 'Visits') return visit && { title: titleOf(visit), photoIds: viewing.value };
+  if (byVisit.value || screen.value === 'Models') return undefined;
+  return photo && { title: photo.name, photoIds: [photo.id] };
+});
 
 provide(OPEN_PHOTO, (id) => {
   worklist.selectedId = id;
@@ -92,6 +100,7 @@ function openVisit(id: number): void {
     <ExportDialog
       v-if="dialog === 'export'"
       :initial="byVisit ? 'reports' : 'idrid'"
+      :open="onScreen"
       @close="dialog = undefined"
     />
     <SettingsDialog

@@ -22,7 +22,15 @@ const { value: list, failure } = useLoaded(
     <table v-if="list?.rows.length">
       <tr>
         <th
-          v-for="name in ['Patient', 'Outcome', 'Due', 'Right eye', 'Left eye', 'Other cause', 'Status']"
+          v-for="name in [
+            'Patient',
+            'Outcome',
+            'Due',
+            'Right eye',
+            'Left eye',
+            'Cause, findings and notes',
+            'Status',
+          ]"
           :key="name"
           scope="col"
         >
@@ -39,7 +47,11 @@ const { value: list, failure } = useLoaded(
         <td class="date">{{ row.due }}</td>
         <td>{{ row.right_eye }}</td>
         <td>{{ row.left_eye }}</td>
-        <td>{{ row.other_cause }}</td>
+        <td>
+          <p>{{ row.other_cause }}</p>
+          <p class="small quiet">{{ row.findings }}</p>
+          <p class="small quiet note">{{ row.note }}</p>
+        </td>
         <td>{{ row.status }}</td>
       </tr>
     </table>
@@ -51,6 +63,9 @@ const { value: list, failure } = useLoaded(
 td {
   vertical-align: middle;
   border-top: 1px solid var(--line);
+}
+.note {
+  white-space: pre-line;
 }
 .date {
   white-space: nowrap;

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import { GRADE_NAMES, GRADES, type Grade } from '../../shared/grading.ts';
 import {
   ACUITIES,
@@ -9,6 +10,7 @@ import {
   type Feature,
 } from '../../shared/screening/eye.ts';
 import { useKeys } from '../parts/keys.ts';
+import { isEntered } from './entered.ts';
 
 const KEYS: Partial<Record<Feature, string>> = {
   microaneurysm: 'A',
@@ -23,8 +25,14 @@ const props = defineProps<{ disabled: boolean }>();
 const eye = defineModel<EyeRead>({ required: true });
 const when = (): boolean => !props.disabled && eye.value.view !== 'missing';
 
+const shownGrade = computed(() =>
+  props.disabled || isEntered(eye.value) ? gradeEye(eye.value).grade : null,
+);
+
 function type(grade: Grade): void {
-  eye.value.typedGrade = eye.value.typedGrade === grade ? null : grade;
+  eye.value.typedGrade = grade;
+  // A grade that is not referable says that the eye could be graded after all.
+  if (grade < 2) eye.value.view = 'gradable';
 }
 
 function toggleUngradable(): void {
@@ -63,7 +71,7 @@ useKeys('Grading an eye', [
           :key="grade"
           class="grow"
           :title="GRADE_NAMES[grade]"
-          :aria-pressed="gradeEye(eye).grade === grade"
+          :aria-pressed="shownGrade === grade"
           @click="type(grade)"
         >
           {{ grade }}

@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { DISEASES, EYES, FEATURES, type EyeRead } from '../../shared/screening/eye.ts';
+import { EYES } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
-import { EYE_NAMES } from '../../shared/screening/wording.ts';
+import { describeTicks, EYE_NAMES } from '../../shared/screening/wording.ts';
 import { useKeys } from '../parts/keys.ts';
 import type { VisitView } from '../stores/visits.ts';
 import { eyeInBrief } from './wording.ts';
@@ -9,8 +9,6 @@ import { eyeInBrief } from './wording.ts';
 const STAGES = { first: 'First read', second: 'Second read', arbitration: 'Arbitration' };
 const props = defineProps<{ visit: VisitView }>();
 const emit = defineEmits<{ adopt: [read: VisitRead] }>();
-const ticked = ({ features, diseases }: EyeRead): string =>
-  [...features.map((f) => FEATURES[f].name), ...diseases.map((d) => DISEASES[d])].join('; ');
 
 useKeys('Signing', [
   {
@@ -34,7 +32,7 @@ useKeys('Signing', [
     </p>
     <p v-for="eye in EYES" :key="eye">
       {{ EYE_NAMES[eye] }}: {{ eyeInBrief(read.eyes[eye]) }}
-      <span class="quiet">{{ ticked(read.eyes[eye]) }}</span>
+      <span class="quiet">{{ describeTicks(read.eyes[eye]) }}</span>
     </p>
     <p v-if="read.otherReferral || read.note" class="quiet">{{ read.otherReferral }} {{ read.note }}</p>
     <button v-if="visit.stage === 'arbitration'" @click="emit('adopt', read)">

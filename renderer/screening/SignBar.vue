@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue';
 import { EYES } from '../../shared/screening/eye.ts';
 import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
-import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { EYE_NAMES, STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
@@ -10,6 +10,7 @@ import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
 import { doubtsAbout } from './doubts.ts';
+import { isEntered } from './entered.ts';
 import { opinionName } from './wording.ts';
 import { takeBack } from './takeBack.ts';
 
@@ -32,12 +33,17 @@ const clean = computed(
         view !== 'ungradable' && !typedGrade && features.length + diseases.length === 0,
     ),
 );
-const ready = computed(() => props.editable && props.unseen === 0 && !sending.value);
+const ungraded = computed(() => EYES.filter((eye) => !isEntered(props.read.eyes[eye])));
+/** An arbitrator is there because someone saw disease, so no eye passes as healthy by being left alone. */
+const undecided = computed(() => props.visit.stage === 'arbitration' && ungraded.value.length > 0);
+const UNDECIDED = 'Start from one of the reads, or grade each eye.';
+const ready = computed(() => props.editable && !undecided.value && props.unseen === 0 && !sending.value);
 const say = (text: string): void => notices.show({ tone: 'info', text });
 
 async function sign(): Promise<void> {
   const { visit, read, form, unseen } = props;
   if (props.editable && unseen > 0) say('Not every field has been shown yet. Step through them with →.');
+  else if (props.editable && undecided.value) say(UNDECIDED);
   if (!ready.value) return;
   const doubts = doubtsAbout(visit, read);
   if (
@@ -59,7 +65,7 @@ async function send(visit: VisitView, read: VisitRead, form: string): Promise<vo
     .mutate({ visitId: visit.id, version: visit.version, read })
     .finally(() => (sending.value = false));
   visits.forms.delete(form);
-  visits.lastSigned = { id: visit.id, form, read };
+  visits.lastSigned = { id: visit.id, grader: session.state?.grader ?? '', read };
   visits.update(after);
   const revealed = visit.model ? null : after.model;
   const signed = after.signatures.at(-1)?.outcome;
@@ -91,7 +97,12 @@ useKeys('Signing', [
 <template>
   <section class="sign" aria-label="Signing">
     <template v-if="editable">
+      <p v-if="undecided" class="caution">{{ UNDECIDED }}</p>
+      <p v-else-if="clean && ungraded.length && outcome.finding === 'routine'" class="quiet">
+        Enter what you see, or sign for no disease.
+      </p>
       <p
+        v-else
         :class="{
           urgent: outcome.met.includes('severe'),
           caution: outcome.finding !== 'routine' && !outcome.met.includes('severe'),
@@ -99,10 +110,13 @@ useKeys('Signing', [
       >
         <strong>{{ outcome.outcome }}</strong>, within {{ outcome.days }} days
       </p>
+      <p v-for="eye in clean || undecided ? [] : ungraded" :key="eye" class="quiet small">
+        {{ EYE_NAMES[eye] }}: signing says that you saw no retinopathy.
+      </p>
       <button class="primary" :disabled="!ready" @click="sign">
-        {{ clean ? 'No disease: sign' : 'Sign'
+        {{ clean && !undecided ? 'No disease: sign' : 'Sign'
         }}{{ { first: '', second: ' second read', arbitration: ' arbitration' }[visit.stage ?? 'first'] }}
-        <kbd>{{ clean ? 'N' : 'Enter' }}</kbd>
+        <kbd>{{ clean && !undecided ? 'N' : 'Enter' }}</kbd>
       </button>
       <button v-if="!visit.mine" @click="visits.forms.delete(form)">
         Leave it as it was signed

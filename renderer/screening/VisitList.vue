@@ -23,9 +23,15 @@ function openFirst(): void {
   searchBox.value?.blur();
 }
 
-function toneOf({ outcome }: VisitSummary): string {
+function toneOf(visit: VisitSummary): string {
+  const outcome = visit.provisional ?? visit.outcome;
   if (!outcome || outcome.finding === 'routine') return 'quiet';
   return outcome.met.includes('severe') ? 'urgent' : 'caution';
+}
+
+function stateOf({ outcome, provisional, status }: VisitSummary): string {
+  if (!provisional) return outcome?.outcome ?? STATUS_NAMES[status];
+  return `${provisional.outcome} (provisional) · ${STATUS_NAMES[status]}`;
 }
 
 useKeys('Visits', [
@@ -78,7 +84,7 @@ useKeys('Visits', [
           <span v-if="item.warnings.length" class="caution" :title="item.warnings.join(' ')">⚠</span>
         </p>
         <p class="clip small" :class="toneOf(item)">
-          {{ item.outcome?.outcome ?? STATUS_NAMES[item.status] }}
+          {{ stateOf(item) }}
         </p>
         <p class="clip small quiet">
           {{ [item.model && `Model: ${opinionName(item.model)}`, item.date].filter(Boolean).join(' · ') }}

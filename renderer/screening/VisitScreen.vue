@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, onMounted, reactive, ref, shallowRef, watch } from 'vue';
 import type { Box } from '../../shared/geometry.ts';
-import { byKey } from '../../shared/layers.ts';
-import { EYES, unremarkableEye, type Eye } from '../../shared/screening/eye.ts';
+import { GRADES } from '../../shared/grading.ts';
+import { EYES, type Eye, type EyeRead } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
 import { api } from '../engine/client.ts';
@@ -10,7 +10,11 @@ import { loadPhoto } from '../engine/pictures.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useSession } from '../stores/session.ts';
-import { useVisits, type FieldView, type VisitView } from '../stores/visits.ts';
+import { useVisits, type FieldView } from '../stores/visits.ts';
+import { useNotices } from '../stores/notices.ts';
+import { changeEye } from './changeEye.ts';
+import { isEntered, startingFrom } from './entered.ts';
+import { useVisitForm, type LoadedVisit } from './useVisitForm.ts';
 import EyeForm from './EyeForm.vue';
 import FieldGrid from './FieldGrid.vue';
 import ModelEvidence from './ModelEvidence.vue';
@@ -19,8 +23,8 @@ import SignBar from './SignBar.vue';
 import { eyeInBrief } from './wording.ts';
 import { takeBackLast } from './takeBack.ts';
 
-const [session, visits, dialogs] = [useSession(), useVisits(), useDialogs()];
-const loaded = shallowRef<{ visit: VisitView; grader: string }>();
+const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
+const loaded = shallowRef<LoadedVisit>();
 /** Until the chosen visit has arrived, the last one stays on screen but takes no key. */
 const current = computed(
   () => loaded.value?.visit.id === visits.selectedId && loaded.value?.grader === session.state?.grader,
@@ -81,34 +85,35 @@ watch(unseen, (count) => {
     );
 });
 
-// With the status, so that a form left open does not turn into an amendment of what another has since signed.
-const form = computed(() => JSON.stringify([loaded.value?.grader, visit.value?.id, visit.value?.status]));
+const form = useVisitForm(loaded);
 const editable = computed(() => current.value && visits.forms.has(form.value) && visit.value?.stage !== null);
 const read = computed(
   () => visits.forms.get(form.value) ?? (visit.value?.final ?? visit.value?.signatures.at(-1))?.read,
 );
-const adopt = (from: VisitRead): unknown =>
-  visits.forms.set(form.value, JSON.parse(JSON.stringify(from)) as VisitRead);
+const adopt = (from: VisitRead): unknown => visits.forms.set(form.value, startingFrom(from));
+const briefly = (eye: EyeRead): string =>
+  editable.value && !isEntered(eye) ? 'Not graded yet' : eyeInBrief(eye);
 
-// A visit that waits for this grader gets a form, whose eyes follow the photos if those are moved.
-watch(visit, (now) => {
-  if (!now) return;
-  const photographed = (eye: Eye): boolean => now.fields.some((field) => field.eye === eye);
-  if (now.mine && !visits.forms.has(form.value))
-    adopt({ eyes: byKey(EYES, (eye) => unremarkableEye(photographed(eye))), otherReferral: '', note: '' });
-  const entered = visits.forms.get(form.value);
-  for (const eye of EYES) {
-    if (entered && photographed(eye) === (entered.eyes[eye].view === 'missing'))
-      entered.eyes[eye] = unremarkableEye(photographed(eye));
-  }
-});
-
+// Meant for a visit that is not on screen yet, so it is not applied. But it must not seem to have been.
+useKeys('Grading an eye', [
+  {
+    keys: [...GRADES.map(String), 'U'],
+    label: '',
+    run: () =>
+      notices.show({
+        tone: 'problem',
+        text: 'The visit had not opened yet. Press the key again.',
+        topic: 'early key',
+      }),
+    when: () => visits.selectedId !== undefined && visits.selectedId !== visit.value?.id,
+  },
+]);
 useKeys('Signing', [{ keys: ['Backspace'], label: 'Take your last signature back', run: takeBackLast }]);
 useKeys('Visits', [
   {
     keys: ['[', ']'],
     label: 'This photo is of the right, left eye',
-    run: (i) => active.value && api.screening.setEye.mutate({ photoId: active.value.id, eye: EYES[i] }),
+    run: (i) => active.value && changeEye(active.value, EYES[i], visit.value),
     when: () => current.value,
   },
 ]);
@@ -124,6 +129,10 @@ useKeys('Visits', [
         </p>
         <p v-for="warning in visit.warnings" :key="warning">{{ warning }}</p>
       </section>
+      <section v-if="visit.provisional && visit.status === 'first'" class="caution small">
+        An earlier read of these photos gave: {{ visit.provisional.outcome }}. That stays on the referral list
+        until this visit has a final read.
+      </section>
       <PriorReads :visit @adopt="adopt" />
       <ModelEvidence v-if="visit.model" :field="active" @spot="spot = { fieldId: active.id, box: $event }" />
       <section v-else class="quiet small">The model's answer is shown after you sign.</section>
@@ -137,7 +146,7 @@ useKeys('Visits', [
             @click="chooseEye(eye)"
           >
             <strong>{{ EYE_NAMES[eye].split(' ')[0] }}</strong>
-            <span class="clip small">{{ eyeInBrief(read.eyes[eye]) }}</span>
+            <span class="clip small">{{ briefly(read.eyes[eye]) }}</span>
           </button>
           <EyeForm :model-value="read.eyes[activeEye]" :disabled="!editable" />
         </section>

@@ -16,7 +16,8 @@ export function opinionName({
 export function eyeInBrief(read: EyeRead): string {
   const result = gradeEye(read);
   if (read.view === 'missing') return 'No photo';
-  if (result.grade === null) return 'Ungradable';
+  if (result.grade === null)
+    return read.view === 'gradable' ? `Treated with laser, ${nhsGrade(result)}` : 'Ungradable';
   return [verdictName(result.grade), result.edemaRisk && `edema ${result.edemaRisk}`, nhsGrade(result)]
     .filter(Boolean)
     .join(', ');

@@ -26,7 +26,7 @@ export const useVisits = defineStore('visits', () => {
   const forms = reactive(new Map<string, VisitRead>());
   /** Whether the latest signature went through, once that is known. */
   const signing = shallowRef(Promise.resolve(false));
-  const lastSigned = shallowRef<{ id: number; form: string; read: VisitRead }>();
+  const lastSigned = shallowRef<{ id: number; grader: string; read: VisitRead }>();
 
   return {
     ...list,

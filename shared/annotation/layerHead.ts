@@ -17,6 +17,8 @@ export interface LayerHead extends Owner {
   approved: boolean;
   /** Equal for equal masks. */
   digest: string;
+  /** False for a layer that nobody has ever approved, and in which no pixel stands decided by a person. */
+  worked: boolean;
   /** The time of its latest revision. */
   madeAt: string;
   /** The other masks of its layer when these pixels were last approved, by `maskId`. */

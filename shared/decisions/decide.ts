@@ -117,7 +117,8 @@ export function decide<T extends Opinion>(opinions: readonly T[], same: Same<T>)
     return alsoPassingOver(decision, because('notApproved', rulings));
   }
   // With nothing to settle it is no ruling, and must not outrank the work that follows.
-  if (ruling.basis?.length === 0 || others.length === 0) {
+  const hadWork = ruling.basis ? ruling.basis.length > 0 : others.some((each) => knewOf(ruling, each));
+  if (!hadWork || others.length === 0) {
     const decision: Decision<T> = unruled.state === 'none' ? undecided('outOfDate', []) : unruled;
     return alsoPassingOver(decision, because('madeFromNothing', rulings));
   }

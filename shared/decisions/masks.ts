@@ -35,10 +35,15 @@ export function maskDecision<Head extends LayerHead>(
     .map((head) => ({ ...head, id: maskId(head), author: head.annotator, kind: KINDS[head.role] }));
   // A data set's second observer is there to be compared with, and is no rival to its ground truth.
   const observers = opinions.filter(({ author }) => author.startsWith(SECOND_OBSERVER));
-  const counted = opinions.filter((each) => !observers.includes(each));
+  // A dab that was undone leaves a stored layer behind, which must not hold up anyone's finished work.
+  const idle = opinions.filter(({ worked }) => !worked);
+  const counted = opinions.filter((each) => !observers.includes(each) && !idle.includes(each));
   const same = (a: LayerHead, b: LayerHead): boolean => a.digest === b.digest;
   if (counted.every(({ kind }) => kind === 'ruling')) return decide(opinions, same);
-  return alsoPassingOver(decide(counted, same), because('secondObserver', observers));
+  return alsoPassingOver(decide(counted, same), [
+    ...because('secondObserver', observers),
+    ...because('notApproved', idle),
+  ]);
 }
 
 /** Whether everyone who says so began from the model's proposal, which flatters that model's score. */

@@ -1,6 +1,6 @@
 import type { Mask } from './mask.ts';
 
-const BLANK = '0'.repeat(16);
+export const EMPTY_DIGEST = '0'.repeat(16);
 
 /** MurmurHash3's finaliser. */
 function scramble(value: number): number {
@@ -14,7 +14,7 @@ function scramble(value: number): number {
  * Each edge counts on its own, so a revision's digest follows from the last one without replaying the history.
  * Stored projects and work packages hold these, so the function must never change.
  */
-export function digestOf(flipped: Mask, before = BLANK): string {
+export function digestOf(flipped: Mask, before = EMPTY_DIGEST): string {
   let high = parseInt(before.slice(0, 8), 16);
   let low = parseInt(before.slice(8), 16);
   for (const edge of flipped) {

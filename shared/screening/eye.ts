@@ -4,14 +4,17 @@ import type { EdemaRisk, Grade } from '../grading.ts';
 export const EYES = ['right', 'left'] as const;
 export type Eye = (typeof EYES)[number];
 
-/** The least international grade and NHS R grade that each feature means. */
+/**
+ * The least international grade and NHS R grade that each feature means. R0 is "no feature of diabetic retinopathy",
+ * so a feature of maculopathy makes R1; an exudate or a cotton wool spot elsewhere does so only with another feature.
+ */
 export const FEATURES = {
   microaneurysm: { name: 'Microaneurysms', grade: 1, r: 1 },
   haemorrhage: { name: 'Haemorrhages', grade: 2, r: 1 },
   exudate: { name: 'Hard exudates', grade: 2, r: 0 },
   cottonWool: { name: 'Cotton wool spots', grade: 2, r: 0 },
-  exudateNearFovea: { name: 'Exudate within 1 DD of the fovea', grade: 2, r: 0 },
-  exudateGroup: { name: 'Group of exudates in the macula', grade: 2, r: 0 },
+  exudateNearFovea: { name: 'Exudate within 1 DD of the fovea', grade: 2, r: 1 },
+  exudateGroup: { name: 'Group of exudates in the macula', grade: 2, r: 1 },
   redNearFovea: { name: 'MA or haemorrhage within 1 DD', grade: 1, r: 1 },
   venousLoop: { name: 'Venous loop', grade: 2, r: 1 },
   blots: { name: 'Multiple blot haemorrhages', grade: 2, r: 2 },
@@ -23,7 +26,7 @@ export const FEATURES = {
   prominentIrma: { name: 'Prominent IRMA', grade: 3, r: 2 },
   newVessels: { name: 'New vessels', grade: 4, r: 3 },
   preretinal: { name: 'Preretinal or vitreous haemorrhage', grade: 4, r: 3 },
-  fibrosis: { name: 'Fibrosis', grade: 2, r: 3 },
+  fibrosis: { name: 'Preretinal fibrosis', grade: 4, r: 3 },
   laser: { name: 'Laser scars', grade: 0, r: 0 },
 } satisfies Record<string, { name: string; grade: Grade; r: number }>;
 
@@ -88,10 +91,12 @@ export function gradeEye({ view, features, typedGrade, acuity }: EyeRead): EyeRe
   const cleared = view === 'gradable' && described;
   const exudates = has('exudateNearFovea') ? 2 : has('exudate', 'exudateGroup') ? 1 : 0;
   const r = Math.max(0, ...features.map((feature) => FEATURES[feature].r));
+  // Laser hides how far the disease once went, so a quiet treated eye is neither "none" nor "mild".
+  const treated = laser && grade < 2;
   return {
-    grade,
+    grade: treated ? null : grade,
     edemaRisk: exudates || (view === 'gradable' && (described || grade < 2) ? 0 : null),
-    r: described || r === 3 ? r : null,
+    r: (described && !treated) || r === 3 ? r : null,
     m: maculopathy ? 1 : cleared ? 0 : null,
     laser,
   };

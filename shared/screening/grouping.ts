@@ -21,14 +21,21 @@ export interface Group {
 const MOST_IN_VISIT = 8;
 const LONGEST_PAUSE_MS = 3 * 60_000;
 
+type Timed = Loose & { takenAt: string };
+
+const isTimed = (photo: Loose): photo is Timed => photo.takenAt !== null;
+const byTime = (a: Timed, b: Timed): number => a.takenAt.localeCompare(b.takenAt);
+const isPause = (a: Timed, b: Timed): boolean =>
+  Date.parse(b.takenAt) - Date.parse(a.takenAt) > LONGEST_PAUSE_MS;
+
 /** A card's photos, cut into visits at each long pause, and where the eyes start over. */
-function byCaptureTime(photos: (Loose & { takenAt: string })[]): Group[] {
+function byCaptureTime(photos: Timed[]): Group[] {
   const visits: (typeof photos)[] = [];
-  for (const photo of photos.toSorted((a, b) => a.takenAt.localeCompare(b.takenAt))) {
+  for (const photo of photos.toSorted(byTime)) {
     const visit = visits.at(-1) ?? [];
     const eyes = [...new Set(visit.flatMap(({ eye }) => eye ?? []))];
     const last = visit.at(-1);
-    const continues = last && Date.parse(photo.takenAt) - Date.parse(last.takenAt) <= LONGEST_PAUSE_MS;
+    const continues = last && !isPause(last, photo);
     if (continues && !(eyes.length === 2 && photo.eye === eyes[0])) visit.push(photo);
     else visits.push([photo]);
   }
@@ -40,37 +47,86 @@ function byCaptureTime(photos: (Loose & { takenAt: string })[]): Group[] {
   }));
 }
 
+/** A folder is as often a morning's as a patient's. One sitting may pause between the eyes, and nowhere else. */
+function couldBeOneVisit(photos: readonly Loose[]): boolean {
+  if (photos.length > MOST_IN_VISIT) return false;
+  const timed = photos.filter(isTimed).sort(byTime);
+  const resumed = timed.flatMap((photo, i) => (i > 0 && isPause(timed[i - 1], photo) ? [i] : []));
+  if (resumed.length !== 1) return resumed.length === 0;
+  const [before, after] = [timed.slice(0, resumed[0]), timed.slice(resumed[0])];
+  return before.every((a) => after.every((b) => a.eye !== null && b.eye !== null && a.eye !== b.eye));
+}
+
+/** The patient that a photo's folders alone would suggest. */
+const folderPatient = (name: string): string | null => nameHints(name.replace(/[^/]*$/, 'IMG_1.jpg')).patient;
+
 export function proposeGroups(photos: readonly Loose[]): Group[] {
   const named = new Map<string, Group>();
-  for (const { id, name, takenAt } of photos) {
-    const { patient, date: stated, from } = nameHints(name);
-    if (patient === null) continue;
+  const hinted = photos.map((photo) => ({
+    ...photo,
+    ...nameHints(photo.name),
+    folder: folderPatient(photo.name),
+  }));
+  const namesakes = Map.groupBy(hinted, ({ patient }) => patient);
+  for (const { id, takenAt, patient: own, date: stated, from, folder } of hinted) {
+    if (own === null) continue;
+    // Ann/1_left.jpg and Bob/1_left.jpg may be two people.
+    const shared = folder !== null && namesakes.get(own)?.some((other) => other.folder !== folder);
+    const patient = shared && from === 'file names' ? `${folder}_${own}` : own;
     const date = stated ?? takenAt?.slice(0, 10) ?? null;
     const key = JSON.stringify([patient, date]);
     named.set(key, { patient, date, basis: from, photoIds: [...(named.get(key)?.photoIds ?? []), id] });
   }
+  const byId = new Map(photos.map((photo) => [photo.id, photo]));
   const groups = [...named.values()].filter(
-    ({ photoIds, basis }) => basis === 'file names' || photoIds.length <= MOST_IN_VISIT,
+    ({ photoIds, basis }) =>
+      basis === 'file names' || couldBeOneVisit(photoIds.flatMap((id) => byId.get(id) ?? [])),
   );
   const placed = new Set(groups.flatMap(({ photoIds }) => photoIds));
-  const timed = photos.filter(
-    (photo): photo is Loose & { takenAt: string } => !placed.has(photo.id) && photo.takenAt !== null,
+  return [...groups, ...byCaptureTime(photos.filter(isTimed).filter(({ id }) => !placed.has(id)))];
+}
+
+interface Booked {
+  identifier: string;
+  name: string | null;
+  date: string | null;
+  time: string | null;
+}
+
+function isAlphabetical(names: readonly (string | null)[]): boolean {
+  const words = names.map((name) => (name ?? '').split(/[\s,^]+/).filter(Boolean));
+  if (words.length < 3 || words.some(({ length }) => length === 0)) return false;
+  // The family name may come first or last.
+  return [0, -1].some((at) =>
+    words.every((name, i) => i === 0 || (words[i - 1].at(at) ?? '').localeCompare(name.at(at) ?? '') <= 0),
   );
-  return [...groups, ...byCaptureTime(timed)];
+}
+
+/** Null where the list does not tell who came first. */
+function inOrderOfArrival(list: readonly Booked[]): readonly Booked[] | null {
+  const times = new Set(list.flatMap(({ time }) => time ?? []));
+  if (times.size === 0) return isAlphabetical(list.map(({ name }) => name)) ? null : list;
+  return times.size === list.length
+    ? list.toSorted((a, b) => (a.time ?? '').localeCompare(b.time ?? ''))
+    : null;
 }
 
 /** Pairs a day's visits with its bookings in order, but only if they are as many: one absence would shift every name. */
-export function pairWithBookings(
-  groups: readonly Group[],
-  booked: readonly { identifier: string; date: string | null }[],
-): Group[] {
-  const timed = groups.filter(({ basis }) => basis === 'capture times');
-  const oneDay = new Set(timed.map(({ date }) => date)).size === 1;
-  return groups.map((group) => {
-    const day = timed.filter(({ date }) => date === group.date);
-    const list = booked.filter(({ date }) => date === group.date || (date === null && oneDay));
-    return day.includes(group) && day.length === list.length
-      ? { ...group, patient: list[day.indexOf(group)].identifier }
-      : group;
-  });
+export function pairWithBookings(groups: readonly Group[], booked: readonly Booked[]): Group[] {
+  const days = Map.groupBy(
+    groups.filter(({ basis }) => basis === 'capture times'),
+    ({ date }) => date,
+  );
+  const named = new Set(groups.map(({ patient }) => patient));
+  const patients = new Map<Group, string>();
+  for (const [day, visits] of days) {
+    const list = inOrderOfArrival(
+      booked.filter(
+        ({ identifier, date }) =>
+          !named.has(identifier) && (date === day || (date === null && days.size === 1)),
+      ),
+    );
+    if (list?.length === visits.length) visits.forEach((visit, i) => patients.set(visit, list[i].identifier));
+  }
+  return groups.map((group) => ({ ...group, patient: patients.get(group) ?? group.patient }));
 }

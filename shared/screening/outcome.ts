@@ -11,7 +11,7 @@ export interface VisitRead {
 export const FINDINGS = {
   severe: 'Grade 3 or 4, or R3',
   maculopathy: 'Edema risk 2, or M1',
-  moderate: 'Grade 2, R2, or another disease that the grader refers',
+  moderate: 'Grade 2, R2, laser scars, or another disease that the grader refers',
   unseen: 'An eye that is ungradable, or missing with no recorded reason',
   routine: 'Otherwise',
 };
@@ -36,27 +36,37 @@ export interface Outcome {
   met: Finding[];
 }
 
-export function findingsMet({ eyes, otherReferral }: VisitRead): Finding[] {
-  const both = EYES.map((eye) => ({ ...eyes[eye], ...gradeEye(eyes[eye]) }));
-  const excused = ({ view, missingReason }: EyeRead): boolean =>
-    view === 'missing' && missingReason.trim() !== '';
+const excused = ({ view, missingReason }: EyeRead): boolean =>
+  view === 'missing' && missingReason.trim() !== '';
+
+export function findingsInEye(eye: EyeRead): Finding[] {
+  const { grade, edemaRisk, r, m, laser } = gradeEye(eye);
   const meets: Record<Finding, boolean> = {
-    severe: both.some(({ grade, r }) => (grade ?? 0) >= 3 || r === 3),
-    maculopathy: both.some(({ edemaRisk, m }) => edemaRisk === 2 || m === 1),
-    moderate: otherReferral.trim() !== '' || both.some(({ grade, r }) => grade === 2 || r === 2),
-    unseen: both.some((eye) => eye.grade === null && !excused(eye)) || both.every(excused),
+    severe: (grade ?? 0) >= 3 || r === 3,
+    maculopathy: edemaRisk === 2 || m === 1,
+    moderate: grade === 2 || r === 2 || (laser && grade === null && eye.view !== 'missing'),
+    unseen: grade === null && eye.view !== 'gradable' && !excused(eye),
     routine: false,
   };
-  const met = FINDING_KEYS.filter((finding) => meets[finding]);
-  return met.length > 0 ? met : ['routine'];
+  return FINDING_KEYS.filter((finding) => meets[finding]);
+}
+
+export function findingsMet({ eyes, otherReferral }: VisitRead): Finding[] {
+  const both = EYES.map((eye) => eyes[eye]);
+  const found = new Set(both.flatMap(findingsInEye));
+  if (otherReferral.trim() !== '') found.add('moderate');
+  if (both.every(excused)) found.add('unseen');
+  return found.size > 0 ? FINDING_KEYS.filter((finding) => found.has(finding)) : ['routine'];
 }
 
 /** The row due soonest wins. Routine recall competes with none, so no table can make a finding routine. */
-export function outcomeOf(read: VisitRead, table: OutcomeTable): Outcome {
-  const met = findingsMet(read);
+export function outcomeFor(met: Finding[], table: OutcomeTable): Outcome {
   const [finding] = met.toSorted((a, b) => table[a].days - table[b].days);
   return { finding, ...table[finding], met };
 }
+
+export const outcomeOf = (read: VisitRead, table: OutcomeTable): Outcome =>
+  outcomeFor(findingsMet(read), table);
 
 /** Anything that a second grader should see, referable or not. */
 export function isAbnormal(read: VisitRead): boolean {

@@ -1,5 +1,5 @@
 import { GRADE_NAMES } from '../grading.ts';
-import { gradeEye, type Eye, type EyeRead } from './eye.ts';
+import { DISEASES, FEATURES, gradeEye, type Eye, type EyeRead } from './eye.ts';
 import type { Standing } from './workflow.ts';
 
 export const EYE_NAMES: Record<Eye, string> = { right: 'Right eye', left: 'Left eye' };
@@ -16,10 +16,19 @@ export function describeEye(read: EyeRead): string {
   const { grade } = gradeEye(read);
   if (read.view === 'missing')
     return `Not photographed: ${read.missingReason.trim() || 'no reason recorded'}`;
-  if (grade === null) return 'Ungradable';
+  if (grade === null)
+    return read.view === 'gradable'
+      ? 'Laser scars: treated retinopathy, whose grade a photo cannot show'
+      : 'Ungradable';
   const name =
     grade === 0
       ? 'No diabetic retinopathy seen'
       : `${GRADE_NAMES[grade]} diabetic retinopathy (grade ${grade})`;
   return read.view === 'ungradable' ? `${name}, at least: the view is poor` : name;
+}
+
+export function describeTicks({ features, diseases }: EyeRead): string {
+  return [...features.map((each) => FEATURES[each].name), ...diseases.map((each) => DISEASES[each])].join(
+    '; ',
+  );
 }

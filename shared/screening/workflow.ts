@@ -1,6 +1,8 @@
 // From a visit's signatures to its state: who reads next, what they may see, and which read is final.
-import { EYES, gradeEye } from './eye.ts';
-import { findingsMet, type Outcome, type VisitRead } from './outcome.ts';
+import { samePerson } from '../people.ts';
+import { agree, combine } from './agreement.ts';
+import type { Eye } from './eye.ts';
+import type { Outcome, VisitRead } from './outcome.ts';
 
 export type Stage = 'first' | 'second' | 'arbitration';
 
@@ -13,7 +15,7 @@ export interface Signature {
   outcome: Outcome;
   /** Decided when a first read is signed, for the same reason. */
   needsSecond: boolean;
-  /** Which photos stood under which eye. A read holds only for those. */
+  /** Which photos stood under which eye, as `fieldsKey` writes it. A read holds only for those. */
   fields: string;
   modelVisible: boolean;
   model: string | null;
@@ -26,47 +28,47 @@ export interface Standing {
   status: Stage | 'signed';
   /** The latest first read, and the reads that followed it. */
   round: Signature[];
+  /** Where two readers agree it is the first's signature, with the findings and notes of both. */
   final: Signature | null;
 }
 
-export function agree(a: VisitRead, b: VisitRead): boolean {
-  const same = (x: number | null, y: number | null): boolean => x === null || y === null || x === y;
-  const alike = EYES.every((eye) => {
-    const [p, q] = [gradeEye(a.eyes[eye]), gradeEye(b.eyes[eye])];
-    const diseases = [a, b].map(({ eyes }) => eyes[eye].diseases.toSorted().join());
-    return (
-      p.grade === q.grade &&
-      same(p.edemaRisk, q.edemaRisk) &&
-      same(p.r, q.r) &&
-      same(p.m, q.m) &&
-      diseases[0] === diseases[1]
-    );
-  });
-  return alike && findingsMet(a).join() === findingsMet(b).join();
+export function fieldsKey(fields: readonly { id: number; eye: Eye | null }[]): string {
+  return fields.map(({ id, eye }) => `${id} ${eye ?? ''}`).join();
 }
 
-/** `signatures` are oldest first, and `fields` is the visit as it is now. */
-export function standingOf(signatures: readonly Signature[], fields: string): Standing {
+export function fieldsIn(key: string): { id: number; eye: Eye | null }[] {
+  return key.split(',').map((field) => {
+    const [id, eye] = field.split(' ');
+    return { id: Number(id), eye: eye === 'left' || eye === 'right' ? eye : null };
+  });
+}
+
+const UNREAD: Standing = { status: 'first', round: [], final: null };
+
+/**
+ * `signatures` are oldest first, and `fields` is the visit as it is now. `lastOnPhotos` is the id of the last signature
+ * that covers any of those photos: one made while a photo was in another visit is the later word on it.
+ */
+export function standingOf(signatures: readonly Signature[], fields: string, lastOnPhotos = 0): Standing {
   const kept = signatures.filter(({ takenBack }) => !takenBack);
-  const round = kept.slice(
-    Math.max(
-      0,
-      kept.findLastIndex(({ stage }) => stage === 'first'),
-    ),
-  );
+  const start = kept.findLastIndex(({ stage }) => stage === 'first');
+  const round = start < 0 ? [] : kept.slice(start);
   const [first, second, arbitration] = [round.at(0), round.at(1), round.at(2)];
-  if (first?.fields !== fields) return { status: 'first', round: [], final: null };
+  if (first?.fields !== fields || round.every(({ id }) => id < lastOnPhotos)) return UNREAD;
   if (!first.needsSecond) return { status: 'signed', round, final: first };
-  if (!second) return { status: 'second', round, final: null };
-  if (agree(first.read, second.read)) return { status: 'signed', round, final: first };
-  return arbitration
-    ? { status: 'signed', round, final: arbitration }
-    : { status: 'arbitration', round, final: null };
+  if (arbitration) return { status: 'signed', round, final: arbitration };
+  if (!second) {
+    // A second read showed the first to everyone. Once it is taken back, nobody can be sure of reading blind.
+    const revealed = signatures.some(({ id, stage }) => stage === 'second' && id > first.id);
+    return revealed ? UNREAD : { status: 'second', round, final: null };
+  }
+  if (!agree(first.read, second.read)) return { status: 'arbitration', round, final: null };
+  return { status: 'signed', round, final: { ...first, read: combine(first.read, second.read) } };
 }
 
 /** What this grader's signature would be. A first read of a visit that has one amends it, and starts a new round. */
 export function stageFor({ status, round }: Standing, grader: string | null): Stage | null {
-  const involved = round.some((signature) => signature.grader === grader);
+  const involved = round.some((signature) => samePerson(signature.grader, grader));
   if (status === 'second') return involved ? 'first' : 'second';
   if (status === 'arbitration') return involved ? null : 'arbitration';
   return 'first';
@@ -75,31 +77,4 @@ export function stageFor({ status, round }: Standing, grader: string | null): St
 /** A second read is blind: until it is signed, the first is shown only to its author. */
 export function visibleTo(standing: Standing, grader: string | null): Signature[] {
   return stageFor(standing, grader) === 'second' ? [] : standing.round;
-}
-
-/** An urgent read that is not final yet, or that photos added since have reopened. It must not wait unseen. */
-export function urgentMeanwhile(
-  signatures: readonly Signature[],
-  { final, round }: Standing,
-): Signature | null {
-  if (final) return null;
-  const kept = signatures.filter(({ takenBack }) => !takenBack);
-  const before = kept.filter((signature) => !round.includes(signature));
-  const earlier = standingOf(before, before.at(-1)?.fields ?? '');
-  return (
-    [...round, ...(earlier.final ? [earlier.final] : earlier.round)].find(({ outcome }) =>
-      outcome.met.includes('severe'),
-    ) ?? null
-  );
-}
-
-/** Whether another read was final before this one, so that a report of it may already have gone out. */
-export function wasFinalBefore(signatures: readonly Signature[], final: Signature): boolean {
-  const asTheyWere = (id: number): Signature[] =>
-    signatures
-      .filter((each) => each.id <= id)
-      .map((each) => ({ ...each, takenBack: each.takenBack && each.id !== id }));
-  return signatures.some(
-    ({ id, fields }) => (standingOf(asTheyWere(id), fields).final?.id ?? final.id) !== final.id,
-  );
 }

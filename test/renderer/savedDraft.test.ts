@@ -205,7 +205,7 @@ describe('a proposal', () => {
     ).toMatchObject(joined);
     expect(project.saved('MA')[0].mask).toEqual(union(spot(0), spot(10)));
     await window.edit('undo');
-    expect(project.saved('MA')).toMatchObject([{ mask: union(spot(0), spot(30)), threshold: 0.5 }]);
+    expect(project.saved('MA')).toMatchObject([{ mask: union(spot(0), spot(30)), origin: 'proposal' }]);
   });
 
   test('stays out of a layer that was approved, or begun with Blank start', async () => {

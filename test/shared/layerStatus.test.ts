@@ -14,6 +14,7 @@ function saved(annotator: keyof typeof ROLES, rest: Partial<SavedLayer> = {}): S
   const history = {
     madeAt: '2026-01-01T00:00:00.000Z',
     revisions: 1,
+    worked: true,
     everApproved: true,
     changedSince: null,
   };

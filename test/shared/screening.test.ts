@@ -41,7 +41,9 @@ describe('an eye', () => {
     [['prominentIrma'], 3, 0, 'R2 M0'],
     [['newVessels', 'laser'], 4, 0, 'R3 M0 P1'],
     [['preretinal'], 4, 0, 'R3 M0'],
-    [['fibrosis'], 2, 0, 'R3 M0'],
+    [['fibrosis'], 4, 0, 'R3 M0'],
+    [['exudateNearFovea'], 2, 2, 'R1 M1'],
+    [['exudateGroup'], 2, 1, 'R1 M1'],
   ])('with %j is grade %i, edema risk %i, %s', (features, grade, edemaRisk, nhs) => {
     const result = gradeEye(eye({ features }));
     expect([result.grade, result.edemaRisk, nhsGrade(result)]).toEqual([grade, edemaRisk, nhs]);
@@ -58,6 +60,26 @@ describe('an eye', () => {
   test('with a typed grade gets no NHS grade from it, and typing never lowers what is ticked', () => {
     expect(gradeEye(eye({ typedGrade: 2 }))).toMatchObject({ grade: 2, r: null, m: null, edemaRisk: null });
     expect(gradeEye(eye({ typedGrade: 0, features: ['newVessels'] })).grade).toBe(4);
+  });
+
+  test('with laser scars and little else has no grade, is never said to be free of retinopathy, and is referred', () => {
+    for (const features of [['laser'], ['laser', 'microaneurysm']] as Feature[][]) {
+      expect(nhsGrade(gradeEye(eye({ features })))).toBe('M0 P1');
+      expect(describeEye(eye({ features, typedGrade: 0 }))).toMatch(/^Laser scars: treated retinopathy/);
+      expect(outcomeOf(visitRead({ features }), DEFAULT_OUTCOMES)).toMatchObject({
+        met: ['moderate'],
+        days: 90,
+      });
+    }
+  });
+
+  test('is never R0 with M1, nor R3 below grade 4', () => {
+    fc.assert(
+      fc.property(anyEye, (entered) => {
+        const { r, m, grade } = gradeEye(eye(entered));
+        return !(r === 0 && m === 1) && (r !== 3 || grade === 4);
+      }),
+    );
   });
 
   test('that is ungradable has a grade only if referable disease shows', () => {
@@ -190,13 +212,61 @@ describe('grouping', () => {
       ),
     );
     expect(groups.map(({ photoIds }) => photoIds)).toEqual([[1, 2, 3], [4, 5], [6]]);
-    const booked = ['a', 'b', 'c', 'd'].map((identifier) => ({ identifier, date: '2026-03-04' }));
+    const booked = ['a', 'b', 'c', 'd'].map((identifier) => ({
+      identifier,
+      date: '2026-03-04',
+      name: null,
+      time: null,
+    }));
     expect(pairWithBookings(groups, booked.slice(0, 3)).map(({ patient }) => patient)).toEqual([
       'a',
       'b',
       'c',
     ]);
     expect(pairWithBookings(groups, booked).map(({ patient }) => patient)).toEqual([null, null, null]);
+  });
+
+  test('bookings are paired by their times, and not at all if the list is only alphabetical or the times tie', () => {
+    const groups = proposeGroups(card(['00:00', null], ['15:00', null], ['30:00', null]));
+    const paired = (...times: (string | null)[]) =>
+      pairWithBookings(
+        groups,
+        ['Zed Abe', 'Ann Moe', 'Kit Roe'].map((name, i) => ({
+          identifier: name,
+          name,
+          date: '2026-03-04',
+          time: times[i],
+        })),
+      ).map(({ patient }) => patient);
+    expect(paired('09:30', '09:00', '09:15')).toEqual(['Ann Moe', 'Kit Roe', 'Zed Abe']);
+    expect(paired(null, null, null)).toEqual([null, null, null]);
+    expect(paired('09:00', '09:00', '09:15')).toEqual([null, null, null]);
+  });
+
+  test("a folder is one patient's only if its photos were taken at one sitting", () => {
+    const inFolder = (...shots: Parameters<typeof card>) =>
+      proposeGroups(card(...shots).map((shot) => ({ ...shot, name: `Tuesday/${shot.name}` }))).map(
+        ({ patient }) => patient,
+      );
+    expect(inFolder(['00:00', 'right'], ['00:30', 'left'], ['15:00', 'right'], ['15:30', 'left'])).toEqual([
+      null,
+      null,
+    ]);
+    expect(inFolder(['00:00', null], ['15:00', null], ['30:00', null])).toEqual([null, null, null]);
+    expect(inFolder(['00:00', 'right'], ['00:30', 'right'], ['06:00', 'left'])).toEqual(['Tuesday']);
+  });
+
+  test('one number in two folders is two patients, unless the folders are only the eyes', () => {
+    const patients = (...names: string[]) =>
+      proposeGroups(names.map((name, id) => ({ id, name, takenAt: null, eye: null }))).map(
+        ({ patient }) => patient,
+      );
+    expect(patients('Ann/1_left.jpg', 'Ann/1_right.jpg', 'Bob/1_left.jpg', 'Bob/2_left.jpg')).toEqual([
+      'Ann_1',
+      'Bob_1',
+      '2',
+    ]);
+    expect(patients('left/15_left.jpg', 'right/15_right.jpg')).toEqual(['15']);
   });
 
   test("a batch's folder is not taken for a patient", () => {

@@ -1,9 +1,14 @@
+import { importFiles } from '../../electron/engine/jobs/import/importFiles.ts';
+import { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
 import type { Policy } from '../../electron/engine/project/policy.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { startEngine } from './engine.ts';
 import { dicomFile } from './dicom.ts';
 import { scratch } from './files.ts';
 import { everyVisit } from './lists.ts';
+
+/** One for all the tests of a file, since starting a worker takes longer than most of them. It ends with this process. */
+const worker = new WorkerProcess();
 
 /** Two DICOM photos, one of each eye. */
 export function bothEyes(PatientID: string, shade: number, tags = {}) {
@@ -28,7 +33,7 @@ export async function clinic(files: Record<string, Uint8Array | string>, policy:
     await api.project.import.mutate([folder.path(name)]);
     await engine.idle();
   };
-  await bring('in');
+  await importFiles({ project: workstation.open(folder.path('p')).project, worker }, [folder.path('in')]);
 
   const visits = () => everyVisit(api);
   async function viewAs(grader: string, index = 0) {

@@ -17,7 +17,7 @@ import { allPhotos, getPhoto } from '../../electron/engine/project/photos.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
 import { basisFor } from '../../shared/decisions/masks.ts';
 import { LAYERS, type Layer } from '../../shared/layers.ts';
-import { difference, EMPTY, toPixels, type Mask } from '../../shared/masks/mask.ts';
+import { difference, toPixels, type Mask } from '../../shared/masks/mask.ts';
 import { rectangle } from './masks.ts';
 import { flat } from './pictures.ts';
 
@@ -54,7 +54,7 @@ export function projectAt(folder: string, worker: WorkerProcess) {
       }),
     draw(id: number, annotator: string, layer: Layer, mask: Mask, approved = true) {
       const key = { layer, annotator, role: 'annotator', origin: 'blank' } as const;
-      const before = stateAfter(revisionsOf(db, getPhoto(db, id), key)).mask;
+      const before = stateAfter(revisionsOf(db, getPhoto(db, id), key));
       const note = {
         uid: randomUUID(),
         author: annotator,
@@ -63,7 +63,13 @@ export function projectAt(folder: string, worker: WorkerProcess) {
         basis: approved ? basisFor(key, layerHeads(db, id)) : null,
       };
       appendRevisions(db, id, key, [
-        { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved },
+        {
+          ...note,
+          mask: difference(before.mask, mask),
+          touched: difference(before.touched, mask),
+          threshold: null,
+          approved,
+        },
       ]);
     },
     [Symbol.dispose]: project[Symbol.dispose],

@@ -1,54 +1,24 @@
 import { z } from 'zod';
-import { GRADES } from '../../../shared/grading.ts';
-import { ACUITIES, DISEASE_KEYS, EYES, FEATURE_KEYS } from '../../../shared/screening/eye.ts';
-import { displayName } from '../formats/capture.ts';
-import { Problem } from '../problem.ts';
+import { VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
 import { audit, auditLength, auditTrail } from '../project/audit.ts';
-import { bookedWithoutPhotos, knownPatients } from '../project/patients.ts';
 import { policyOf, policySchema, savePolicy } from '../project/policy.ts';
-import { getVisit, visitIdOf } from '../project/visits.ts';
+import { keepUnsignedRead } from '../project/unsignedReads.ts';
+import { visitReadSchema } from '../project/visitReadSchema.ts';
+import { getVisit } from '../project/visits.ts';
 import { dashboard } from '../screening/dashboard.ts';
-import { erasePatient } from '../screening/erase.ts';
 import { referralList } from '../screening/referralList.ts';
-import { placeInVisit, setEye } from '../screening/regroup.ts';
-import { sign, takeBack } from '../screening/signing.ts';
+import { retractable, sign, takeBack, versionOf } from '../screening/signing.ts';
 import { viewOf } from '../screening/views.ts';
-import { asGrader, id, inProject, router, shortText, someIds } from './trpc.ts';
-import { proposals } from '../screening/proposals.ts';
-import { allVisits, visitPage, visitsToTidy } from '../screening/visitList.ts';
-import { LONGEST_SEARCH, VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
+import { allVisits, visitPage } from '../screening/visitList.ts';
+import { intakeProcedures } from './intakeProcedures.ts';
+import { announceWithPhotos } from './visitEvents.ts';
+import { asGrader, changing, id, inProject, personName, router, search, someIds } from './trpc.ts';
 
-const words = (most: number): z.ZodString => z.string().trim().max(most, `Use at most ${most} characters.`);
-const search = words(LONGEST_SEARCH);
-/** More would only be scrolled past; the search finds the rest. */
-const TIDIED = 30;
-const eyeRead = z.object({
-  view: z.enum(['gradable', 'ungradable', 'missing']),
-  missingReason: words(100),
-  features: z.array(z.enum(FEATURE_KEYS)),
-  typedGrade: z.literal([...GRADES, null]),
-  acuity: z.enum(ACUITIES).nullable(),
-  diseases: z.array(z.enum(DISEASE_KEYS)),
-});
-const visitRead = z.object({
-  eyes: z.record(z.enum(EYES), eyeRead),
-  otherReferral: words(200),
-  note: words(1000),
-});
-const group = z.object({
-  patient: shortText.nullable(),
-  date: z.iso.date().nullable(),
-  photoIds: z.array(id).min(1),
-});
-
-/** For changes that any number of visits may show. */
-const changing = asGrader.use(async ({ ctx, next }) => {
-  const result = await next();
-  ctx.workstation.emit({ type: 'refresh' });
-  return result;
-});
+const onVisit = z.object({ visitId: id, version: z.string() });
 
 export const screeningRouter = router({
+  ...intakeProcedures,
+
   visits: inProject
     .input(z.object({ filter: z.enum(VISIT_FILTERS), sort: z.enum(VISIT_SORTS), search, limit: id }))
     .query(({ ctx: { db, workstation }, input }) => ({
@@ -65,77 +35,35 @@ export const screeningRouter = router({
       viewOf(db, getVisit(db, input), policyOf(db), workstation.settings.grader),
     ),
 
-  sign: asGrader
-    .input(z.object({ visitId: id, version: z.string(), read: visitRead }))
-    .mutation(({ ctx, input }) => {
-      sign(ctx.db, input.visitId, input.version, input.read, ctx.grader);
-      ctx.open.announceVisit(input.visitId);
-      return viewOf(ctx.db, getVisit(ctx.db, input.visitId), policyOf(ctx.db), ctx.grader);
+  /** The page names the grader: it may still be saving what was entered before the name was changed. */
+  keepUnsigned: inProject
+    .input(onVisit.extend({ grader: personName, read: visitReadSchema.nullable() }))
+    .mutation(({ ctx: { db }, input }) => {
+      const visit = getVisit(db, input.visitId);
+      // One that arrives after its own signature must not come back as an amendment.
+      if (versionOf(visit) === input.version) keepUnsignedRead(db, visit, input.grader, input.read);
     }),
+
+  sign: asGrader.input(onVisit.extend({ read: visitReadSchema })).mutation(({ ctx, input }) => {
+    sign(ctx.db, input.visitId, input.version, input.read, ctx.grader);
+    announceWithPhotos(ctx, input.visitId);
+    return viewOf(ctx.db, getVisit(ctx.db, input.visitId), policyOf(ctx.db), ctx.grader);
+  }),
 
   takeBack: asGrader.input(id).mutation(({ ctx, input }) => {
-    takeBack(ctx.db, input, ctx.grader);
-    ctx.open.announceVisit(input);
-  }),
-
-  setEye: asGrader
-    .input(z.object({ photoId: id, eye: z.enum(EYES) }))
-    .mutation(({ ctx: { db, grader, open }, input }) => {
-      const visitId = visitIdOf(db, input.photoId);
-      setEye(db, input.photoId, input.eye);
-      audit(db, grader, "Set a photo's eye", visitId);
-      open.announceVisit(visitId);
-    }),
-
-  toConfirm: inProject.query(({ ctx }) => proposals(ctx.db).groups.length),
-
-  intake: inProject.input(search).query(({ ctx: { db, open }, input }) => {
-    const { groups, photos, more } = proposals(db);
-    const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
-    const proposed = new Set([...waiting].map((photoId) => visitIdOf(db, photoId)));
-    const settled = visitsToTidy(db, input, TIDIED + proposed.size + 1).filter((each) => !proposed.has(each));
+    const { stage } = retractable(getVisit(ctx.db, input), ctx.grader) ?? {};
+    // Photos that have moved since took its warning to other visits.
+    for (const visitId of takeBack(ctx.db, input, ctx.grader)) announceWithPhotos(ctx, visitId);
     return {
-      proposals: groups,
-      moreProposals: more,
-      photos: photos.filter((photo) => waiting.has(photo.id)),
-      settled: open.summariesOf(settled.slice(0, TIDIED)),
-      moreSettled: settled.length > TIDIED,
-      booked: bookedWithoutPhotos(db).map(({ identifier, name, date }) => ({
-        identifier,
-        name: displayName(name),
-        date,
-      })),
+      visit: { id: input, status: getVisit(ctx.db, input).standing.status },
+      restarted: stage === 'second',
     };
-  }),
-
-  knownPatients: inProject
-    .input(z.object({ identifiers: z.array(z.string()), besides: z.array(id) }))
-    .query(({ ctx, input }) => knownPatients(ctx.db, input.identifiers, input.besides)),
-
-  regroup: changing.input(z.array(group)).mutation(({ ctx: { db, grader }, input }) => {
-    db.transaction(() => {
-      for (const { patient, date, photoIds } of input) {
-        placeInVisit(
-          db,
-          photoIds,
-          patient === null ? null : { identifier: patient, name: null, birthDate: null },
-          date,
-          grader,
-        );
-      }
-    })();
-  }),
-
-  erase: changing.input(id).mutation(({ ctx: { open, grader }, input }) => {
-    if (open.jobs.length > 0)
-      throw new Problem('Wait for the jobs that are running, or cancel them, then erase.');
-    erasePatient(open.project, input, grader);
   }),
 
   referrals: inProject.query(({ ctx }) => referralList(ctx.db)),
 
   quality: inProject.query(async ({ ctx }) => ({
-    ...dashboard(await allVisits(ctx.db, 'signed')),
+    ...dashboard(ctx.db, await allVisits(ctx.db, 'signed')),
     audit: auditTrail(ctx.db, 200),
   })),
 

@@ -2,7 +2,7 @@ import { initTRPC } from '@trpc/server';
 import { z } from 'zod';
 import { messageOf, Problem } from '../problem.ts';
 import type { Workstation } from './workstation.ts';
-import { MOST_ROWS } from '../../../shared/screening/lists.ts';
+import { LONGEST_SEARCH, MOST_ROWS } from '../../../shared/screening/lists.ts';
 
 export interface Context {
   workstation: Workstation;
@@ -35,6 +35,14 @@ export const asGrader = inProject.use(({ ctx, next }) => {
   return next({ ctx: { grader } });
 });
 
+/** For changes that any number of visits may show. */
+export const changing = asGrader.use(async ({ ctx, next }) => {
+  const result = await next();
+  ctx.workstation.emit({ type: 'refresh' });
+  return result;
+});
+
+export const search = z.string().trim().max(LONGEST_SEARCH, `Use at most ${LONGEST_SEARCH} characters.`);
 export const id = z.int().positive();
 export const someIds = z.array(id).max(MOST_ROWS);
 export const shortText = z

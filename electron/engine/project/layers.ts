@@ -4,7 +4,7 @@ import type { LayerHead, Owner } from '../../../shared/annotation/layerHead.ts';
 import type { Decision } from '../../../shared/decisions/decide.ts';
 import { maskDecision, type MaskOpinion } from '../../../shared/decisions/masks.ts';
 import { byKey, LAYERS, type Layer } from '../../../shared/layers.ts';
-import { digestOf } from '../../../shared/masks/digest.ts';
+import { digestOf, EMPTY_DIGEST } from '../../../shared/masks/digest.ts';
 import { applyAll, type Mask } from '../../../shared/masks/mask.ts';
 import { packMask, unpackMask } from './maskBlobs.ts';
 import type { PhotoRecord } from './photos.ts';
@@ -38,10 +38,20 @@ const bind = (photoId: number, { layer, role, annotator }: LayerKey): object => 
 });
 
 export function layerHeads(db: Database, photoId: number): LayerHead[] {
+  // A layer that began blank counts as the model's once a proposal has joined it.
   // An undo that brings approved pixels back also brings back what that approval knew, and no more.
   return db
-    .prepare<[number], Omit<LayerHead, 'approved' | 'basis'> & { approved: number; basis: string | null }>(
-      `SELECT layer, role, annotator, origin, approved, digest, made_at AS madeAt,
+    .prepare<
+      [number],
+      Omit<LayerHead, 'approved' | 'worked' | 'basis'> & {
+        approved: number;
+        worked: number;
+        basis: string | null;
+      }
+    >(
+      `SELECT layer, role, annotator, approved, digest, made_at AS madeAt,
+         touched_digest != '${EMPTY_DIGEST}' OR EXISTS (SELECT 1 FROM mask_revision WHERE layer_id = id AND approved) AS worked,
+         iif(EXISTS (SELECT 1 FROM mask_revision WHERE layer_id = id AND threshold < 1), 'proposal', origin) AS origin,
          (SELECT basis FROM mask_revision WHERE layer_id = id AND digest = last.digest AND basis IS NOT NULL AND last.approved
           ORDER BY number DESC LIMIT 1) AS basis
        FROM mask_layer JOIN mask_revision last
@@ -49,7 +59,12 @@ export function layerHeads(db: Database, photoId: number): LayerHead[] {
        WHERE photo_id = ? ORDER BY id`,
     )
     .all(photoId)
-    .map((row) => ({ ...row, approved: row.approved === 1, basis: parseBasis(row.basis) }));
+    .map((row) => ({
+      ...row,
+      approved: row.approved === 1,
+      worked: row.worked === 1,
+      basis: parseBasis(row.basis),
+    }));
 }
 
 export type RevisionNote = Pick<Revision, 'uid' | 'author' | 'madeAt' | 'action'>;
@@ -133,19 +148,21 @@ export function appendRevisions(
     const insert = db.prepare(
       `INSERT INTO mask_revision
        SELECT id, (SELECT coalesce(max(number), 0) + 1 FROM mask_revision WHERE layer_id = id),
-         :uid, :author, :madeAt, :action, :threshold, :approved, :mask, :touched, :digest, :basis
+         :uid, :author, :madeAt, :action, :threshold, :approved, :mask, :touched, :digest, :touchedDigest, :basis
        FROM mask_layer WHERE ${OF_LAYER}`,
     );
-    let digest = db
-      .prepare<[object], string>(
-        `SELECT digest FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number DESC LIMIT 1`,
+    let digests = db
+      .prepare<[object], { digest: string; touchedDigest: string }>(
+        `SELECT digest, touched_digest AS touchedDigest FROM mask_revision JOIN mask_layer ON id = layer_id WHERE ${OF_LAYER} ORDER BY number DESC LIMIT 1`,
       )
-      .pluck()
       .get(bind(photoId, key));
     for (const revision of revisions) {
-      digest = digestOf(revision.mask, digest);
+      digests = {
+        digest: digestOf(revision.mask, digests?.digest),
+        touchedDigest: digestOf(revision.touched, digests?.touchedDigest),
+      };
       const packed = {
-        digest,
+        ...digests,
         basis: revision.basis && JSON.stringify(revision.basis),
         approved: Number(revision.approved),
         mask: packMask(revision.mask),

@@ -3,39 +3,69 @@ import type { Patient } from '../formats/capture.ts';
 import { folded } from '../formats/table.ts';
 import { Problem } from '../problem.ts';
 
-export interface Booking extends Patient {
-  date: string | null;
-  /** HH:MM. */
-  time: string | null;
-}
+export type StoredPatient = Patient & { id: number };
 
-const COLUMNS = 'identifier, name, birth_date AS birthDate';
+export const PATIENT_COLUMNS = 'identifier, name, birth_date AS birthDate, issuer';
 
 export function patientById(db: Database, id: number | null): Patient | null {
-  return db.prepare<[number | null], Patient>(`SELECT ${COLUMNS} FROM patient WHERE id = ?`).get(id) ?? null;
+  return (
+    db.prepare<[number | null], Patient>(`SELECT ${PATIENT_COLUMNS} FROM patient WHERE id = ?`).get(id) ??
+    null
+  );
+}
+
+function inAnyCase(db: Database, identifier: string): StoredPatient[] {
+  return db
+    .prepare<[string], StoredPatient>(
+      `SELECT id, ${PATIENT_COLUMNS} FROM patient WHERE identifier = ? COLLATE NOCASE`,
+    )
+    .all(identifier);
+}
+
+export function findPatient(db: Database, identifier: string): StoredPatient | undefined {
+  return inAnyCase(db, identifier).find((patient) => patient.identifier === identifier);
+}
+
+export function getPatient(db: Database, identifier: string): StoredPatient {
+  const patient = findPatient(db, identifier);
+  if (!patient) throw new Problem('This patient is no longer in the project.');
+  return patient;
 }
 
 /** Names match in any order and case, since DICOM puts the family name first and clinic lists often do not. */
 function sameName(a: string, b: string): boolean {
   const words = (name: string): string[] =>
     name
-      .split(/[\s,^]+/)
+      .split(/[\s,^=]+/)
       .map(folded)
       .filter(Boolean);
   const [fewer, more] = [words(a), words(b)].sort((x, y) => x.length - y.length);
-  return fewer.every((word) => more.includes(word));
+  // Chinese, Japanese and Korean names are usually written without a space.
+  return fewer.every((word) => more.includes(word)) || fewer.join('') === more.join('');
 }
 
-/** Finds or adds a patient. One identifier with two names or birth dates may be two people, and is refused. */
-export function ensurePatient(db: Database, { identifier, name, birthDate }: Patient): number {
-  const known = db
-    .prepare<[string], Patient & { id: number }>(`SELECT id, ${COLUMNS} FROM patient WHERE identifier = ?`)
-    .get(identifier);
+function refuseLookalike(db: Database, identifier: string, ownId?: number): void {
+  const other = inAnyCase(db, identifier).find(({ id }) => id !== ownId);
+  if (other?.identifier === identifier)
+    throw new Problem(
+      `Patient ${identifier} is already in the project. To join two records, move the visits there.`,
+    );
+  if (other) {
+    throw new Problem(
+      `${identifier} differs only in capital letters from patient ${other.identifier}. If they are one person, use ${other.identifier}.`,
+    );
+  }
+}
+
+/** Finds or adds a patient. One identifier with two names, birth dates or issuers may be two people, and is refused. */
+export function ensurePatient(db: Database, { identifier, name, birthDate, issuer = null }: Patient): number {
+  const known = findPatient(db, identifier);
   if (!known) {
+    refuseLookalike(db, identifier);
     return Number(
       db
-        .prepare('INSERT INTO patient (identifier, name, birth_date) VALUES (?, ?, ?)')
-        .run(identifier, name, birthDate).lastInsertRowid,
+        .prepare('INSERT INTO patient (identifier, name, birth_date, issuer) VALUES (?, ?, ?, ?)')
+        .run(identifier, name, birthDate, issuer).lastInsertRowid,
     );
   }
   if (
@@ -44,13 +74,61 @@ export function ensurePatient(db: Database, { identifier, name, birthDate }: Pat
   ) {
     throw new Problem(`Patient ${identifier} is already in the project with another name or date of birth.`);
   }
-  if ((name && !known.name) || (birthDate && !known.birthDate))
-    db.prepare('UPDATE patient SET name = ?, birth_date = ? WHERE id = ?').run(
+  if (issuer && known.issuer && folded(issuer) !== folded(known.issuer)) {
+    throw new Problem(
+      `Patient ${identifier} is already in the project with an identifier from ${known.issuer}, and this one is from ${issuer}.`,
+    );
+  }
+  if ((name && !known.name) || (birthDate && !known.birthDate) || (issuer && !known.issuer))
+    db.prepare('UPDATE patient SET name = ?, birth_date = ?, issuer = ? WHERE id = ?').run(
       known.name ?? name,
       known.birthDate ?? birthDate,
+      known.issuer ?? issuer,
       known.id,
     );
   return known.id;
+}
+
+/** Reports that were signed under the old details are amended by this. */
+export function correctPatient(
+  db: Database,
+  known: StoredPatient,
+  { identifier, name, birthDate }: Patient,
+): void {
+  if (identifier !== known.identifier) refuseLookalike(db, identifier, known.id);
+  db.prepare('UPDATE patient SET identifier = ?, name = ?, birth_date = ? WHERE id = ?').run(
+    identifier,
+    name,
+    birthDate,
+    known.id,
+  );
+  db.prepare(
+    'UPDATE visit SET reassigned = 1 WHERE patient_id = ? AND id IN (SELECT visit_id FROM signature)',
+  ).run(known.id);
+}
+
+/** A mistyped identifier must not linger with nothing under it. */
+export function dropIfUnused(db: Database, id: number | null): void {
+  db.prepare(
+    `DELETE FROM patient WHERE id = :id AND NOT EXISTS (SELECT 1 FROM visit WHERE patient_id = :id)
+       AND NOT EXISTS (SELECT 1 FROM booking WHERE patient_id = :id)`,
+  ).run({ id });
+}
+
+/** Those who have neither photos nor a booking, and are kept for a read that was signed under their name. */
+export function patientsWithOnlyReads(db: Database): Patient[] {
+  return db
+    .prepare<[], Patient>(
+      `SELECT ${PATIENT_COLUMNS} FROM patient WHERE NOT EXISTS (SELECT 1 FROM booking WHERE patient_id = patient.id)
+       AND NOT EXISTS (SELECT 1 FROM visit JOIN photo ON visit_id = visit.id WHERE patient_id = patient.id) ORDER BY id`,
+    )
+    .all();
+}
+
+export interface Booking extends Patient {
+  date: string | null;
+  /** HH:MM. */
+  time: string | null;
 }
 
 /** Returns whether the booking is new, or has a new time. */
@@ -64,32 +142,4 @@ export function addBooking(db: Database, booking: Booking): boolean {
       )
       .run(id, booking.date ?? '', booking.time).changes > 0
   );
-}
-
-/** In the order of the clinic's list. */
-export function bookedWithoutPhotos(db: Database): Booking[] {
-  return db
-    .prepare<[], Booking>(
-      `SELECT ${COLUMNS}, nullif(booking.date, '') AS date, time FROM booking JOIN patient ON patient.id = patient_id
-       WHERE NOT EXISTS (
-         SELECT 1 FROM visit JOIN photo ON visit_id = visit.id
-         WHERE visit.patient_id = patient.id AND (booking.date = '' OR visit.date IS NULL OR visit.date = booking.date))
-       ORDER BY booking.id`,
-    )
-    .all();
-}
-
-/** Those of the identifiers that have photos other than these. */
-export function knownPatients(
-  db: Database,
-  identifiers: readonly string[],
-  photoIds: readonly number[],
-): string[] {
-  return db
-    .prepare<[string, string], string>(
-      `SELECT DISTINCT identifier FROM patient JOIN visit ON patient.id = patient_id JOIN photo ON visit.id = visit_id
-       WHERE identifier IN (SELECT value FROM json_each(?)) AND photo.id NOT IN (SELECT value FROM json_each(?))`,
-    )
-    .pluck()
-    .all(JSON.stringify(identifiers), JSON.stringify(photoIds));
 }

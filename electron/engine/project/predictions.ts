@@ -55,17 +55,25 @@ export function photosAwaiting(db: Database, model: string, after = 0): { id: nu
 function find(db: Database, rest: string, ...values: (string | number)[]): Prediction | null {
   const row = db
     .prepare<unknown[], Omit<Prediction, 'findings'> & { findings: string }>(
-      `SELECT id, model, findings FROM prediction WHERE photo_id = ? ${rest}`,
+      `SELECT id, model, findings FROM prediction WHERE ${rest}`,
     )
     .get(...values);
   return row ? { ...row, findings: JSON.parse(row.findings) as Findings } : null;
 }
 
 export function predictionOf(db: Database, photoId: number, model: string): Prediction | null {
-  return find(db, 'AND model = ?', photoId, model);
+  return find(db, 'photo_id = ? AND model = ?', photoId, model);
+}
+
+export function predictionById(db: Database, id: number): Prediction | null {
+  return find(db, 'id = ?', id);
 }
 
 /** By the models in use if they have seen the photo, else by the latest that did. */
 export function shownPrediction(db: Database, photoId: number): Prediction | null {
-  return find(db, 'ORDER BY model IN (SELECT model FROM model_in_use) DESC, id DESC LIMIT 1', photoId);
+  return find(
+    db,
+    'photo_id = ? ORDER BY model IN (SELECT model FROM model_in_use) DESC, id DESC LIMIT 1',
+    photoId,
+  );
 }

@@ -1,7 +1,18 @@
 import type { Database } from 'better-sqlite3';
+import { z } from 'zod';
+import { FINDING_KEYS } from '../../../shared/screening/outcome.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
+import { visitReadSchema } from './visitReadSchema.ts';
 
-type Content = Pick<Signature, 'read' | 'outcome' | 'needsSecond' | 'fields' | 'modelVisible' | 'model'>;
+const finding = z.enum(FINDING_KEYS);
+const contentSchema = z.object({
+  read: visitReadSchema,
+  outcome: z.object({ finding, outcome: z.string(), days: z.number(), met: z.array(finding) }),
+  needsSecond: z.boolean(),
+  fields: z.string(),
+  modelVisible: z.boolean(),
+  model: z.string().nullable(),
+});
 
 /** Oldest first. */
 export function signaturesOf(db: Database, visitId: number): Signature[] {
@@ -16,7 +27,7 @@ export function signaturesOf(db: Database, visitId: number): Signature[] {
     .all(visitId)
     .map(({ content, takenBack, ...row }) => ({
       ...row,
-      ...(JSON.parse(content) as Content),
+      ...contentSchema.parse(JSON.parse(content)),
       takenBack: takenBack === 1,
     }));
 }
@@ -24,17 +35,17 @@ export function signaturesOf(db: Database, visitId: number): Signature[] {
 export function addSignature(
   db: Database,
   visitId: number,
-  { grader, stage, ...content }: Content & Pick<Signature, 'grader' | 'stage'>,
-): void {
-  db.prepare('INSERT INTO signature (visit_id, grader, stage, made_at, content) VALUES (?, ?, ?, ?, ?)').run(
-    visitId,
-    grader,
-    stage,
-    new Date().toISOString(),
-    JSON.stringify(content),
-  );
+  signature: Omit<Signature, 'id' | 'madeAt' | 'takenBack'>,
+): Signature {
+  const { grader, stage, ...content } = signature;
+  const madeAt = new Date().toISOString();
+  const { lastInsertRowid } = db
+    .prepare('INSERT INTO signature (visit_id, grader, stage, made_at, content) VALUES (?, ?, ?, ?, ?)')
+    .run(visitId, grader, stage, madeAt, JSON.stringify(content));
+  return { ...signature, id: Number(lastInsertRowid), madeAt, takenBack: false };
 }
 
 export function retract(db: Database, signatureId: number): void {
   db.prepare('INSERT INTO retraction VALUES (?, ?)').run(signatureId, new Date().toISOString());
+  db.prepare('UPDATE signed_photo SET taken_back = 1 WHERE signature_id = ?').run(signatureId);
 }

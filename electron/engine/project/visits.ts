@@ -2,12 +2,14 @@ import type { Database } from 'better-sqlite3';
 import { showsRetina } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
-
-import { standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
+import { localDate } from '../../../shared/screening/outcome.ts';
+import { fieldsKey, standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
+import { bookedDate } from './bookings.ts';
 import { patientById } from './patients.ts';
 import { signaturesOf } from './signatures.ts';
+import { signedHistory, type StoredSignedPhoto } from './signedPhotos.ts';
 import { shownPrediction, type Prediction } from './predictions.ts';
 
 export interface Field extends Size {
@@ -23,6 +25,8 @@ export interface Field extends Size {
   /** The same picture stands in another visit too. */
   repeated: boolean;
   prediction: Prediction | null;
+  /** The reads that were signed on it, here or in another visit. */
+  signed: StoredSignedPhoto[];
 }
 
 export interface Visit {
@@ -30,9 +34,11 @@ export interface Visit {
   patientId: number | null;
   patient: Patient | null;
   date: string | null;
+  /** For a visit with no date: that of its booking. */
+  bookedFor: string | null;
   /** A person has grouped it, so it is left out of proposals. */
   confirmed: boolean;
-  /** Its patient or date changed after a signature. */
+  /** What its report says of the patient or the date changed after a signature. */
   reassigned: boolean;
   /** From 0 to 100, drawn once, so that signing again cannot dodge a second read. */
   lot: number;
@@ -40,12 +46,6 @@ export interface Visit {
   fields: Field[];
   signatures: Signature[];
   standing: Standing;
-  /** The signatures of each visit that was merged into this one. They no longer hold, but may be urgent. */
-  absorbed: Signature[][];
-}
-
-export function fieldsKey(fields: readonly Pick<Field, 'id' | 'eye'>[]): string {
-  return fields.map(({ id, eye }) => `${id} ${eye ?? ''}`).join();
 }
 
 function fieldsOf(db: Database, visitId: number): Field[] {
@@ -66,6 +66,7 @@ function fieldsOf(db: Database, visitId: number): Field[] {
       return {
         ...photo,
         prediction,
+        signed: signedHistory(db, photo.id),
         suggestedEye,
         eye: photo.statedEye ?? suggestedEye,
         repeated: repeated === 1,
@@ -83,31 +84,46 @@ export function getVisit(db: Database, id: number): Visit {
   if (!row) throw new Problem('This visit is no longer in the project.');
   const [fields, signatures] = [fieldsOf(db, id), signaturesOf(db, id)];
   // A photo that was signed with no eye stays so, whatever a later model suggests.
-  const standing = standingOf(
-    signatures,
-    fieldsKey(fields.map(({ id, statedEye }) => ({ id, eye: statedEye }))),
-  );
-  const flags = { confirmed: row.confirmed === 1, reassigned: row.reassigned === 1 };
-  const absorbed = db
-    .prepare<[number], number>('SELECT id FROM visit WHERE merged_into = ?')
-    .pluck()
-    .all(id)
-    .map((old) => signaturesOf(db, old));
+  const stated = fieldsKey(fields.map(({ id, statedEye }) => ({ id, eye: statedEye })));
+  const lastOnPhotos = Math.max(0, ...fields.map((field) => lastSigned(field)?.signatureId ?? 0));
+  const by = localDate(signatures.at(0)?.madeAt ?? Date.now());
   return {
     ...row,
-    ...flags,
-    absorbed,
     id,
+    confirmed: row.confirmed === 1,
+    reassigned: row.reassigned === 1,
     patient: patientById(db, row.patientId),
+    bookedFor: row.date === null && row.patientId !== null ? bookedDate(db, row.patientId, by) : null,
     fields,
     signatures,
-    standing,
+    standing: standingOf(signatures, stated, lastOnPhotos),
   };
+}
+
+export function lastSigned({ signed }: Field): StoredSignedPhoto | undefined {
+  return signed.findLast(({ takenBack }) => !takenBack);
+}
+
+export function visitIdsOf(db: Database, patientId: number): number[] {
+  return db.prepare<[number], number>('SELECT id FROM visit WHERE patient_id = ?').pluck().all(patientId);
+}
+
+export function photosOfPatient(db: Database, patientId: number): number[] {
+  return db
+    .prepare<[number], number>(
+      'SELECT photo.id FROM photo JOIN visit ON visit.id = visit_id WHERE patient_id = ?',
+    )
+    .pluck()
+    .all(patientId);
 }
 
 /** A visit that lost all its photos is kept only for its signatures, and is not shown. */
 export function hasPhotos(db: Database, visitId: number): boolean {
   return db.prepare('SELECT 1 FROM photo WHERE visit_id = ?').get(visitId) !== undefined;
+}
+
+export function hasPhoto(db: Database, photoId: number): boolean {
+  return db.prepare('SELECT 1 FROM photo WHERE id = ?').get(photoId) !== undefined;
 }
 
 export function visitIdOf(db: Database, photoId: number): number {

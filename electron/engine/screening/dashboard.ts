@@ -1,9 +1,12 @@
+import type { Database } from 'better-sqlite3';
+import { personKey } from '../../../shared/people.ts';
 import { GRADES, type Grade } from '../../../shared/grading.ts';
 import { EYES, gradeEye, type Eye } from '../../../shared/screening/eye.ts';
 import { modelOpinion } from '../../../shared/screening/fields.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
 import { quadraticKappa } from '../learning/statistics.ts';
-import type { Visit } from '../project/visits.ts';
+import { predictionById } from '../project/predictions.ts';
+import type { Field, Visit } from '../project/visits.ts';
 
 export interface Agreement {
   rows: string;
@@ -22,20 +25,32 @@ export interface Dashboard {
   agreements: Agreement[];
 }
 
+/** What the model said when the read was signed. A later model was not there to agree with, or to be followed. */
+function modelGradeAt(db: Database, { id }: Signature, fields: readonly Field[]): Grade | null {
+  return modelOpinion(
+    fields.map(({ statedEye, signed }) => {
+      const predictionId = signed.find(({ signatureId }) => signatureId === id)?.predictionId;
+      return { eye: statedEye, prediction: predictionId ? predictionById(db, predictionId) : null };
+    }),
+  ).grade;
+}
+
 /** Only signed visits count, so that nothing here gives away a read that is still blind. */
-export function dashboard(visits: readonly Visit[]): Dashboard {
+export function dashboard(db: Database, visits: readonly Visit[]): Dashboard {
   const signed = visits.flatMap(({ fields, standing: { final, round } }) =>
     final ? [{ fields, final, round }] : [],
   );
   const gradeBy = ({ read }: Signature, eye: Eye): Grade | null => gradeEye(read.eyes[eye]).grade;
   const finals = signed.flatMap(({ final }) =>
-    EYES.filter((eye) => final.read.eyes[eye].view !== 'missing').map((eye) => gradeBy(final, eye)),
+    EYES.map((eye) => final.read.eyes[eye])
+      .filter(({ view }) => view !== 'missing')
+      .map((eye) => ({ ...eye, ...gradeEye(eye) })),
   );
 
   const pairs = new Map<string, Omit<Agreement, 'eyes' | 'kappa'>>();
   function tally(rows: string, columns: string, a: Grade | null, b: Grade | null): void {
     if (a === null || b === null) return;
-    const key = JSON.stringify([rows, columns]);
+    const key = JSON.stringify([rows, columns].map(personKey));
     const pair = pairs.get(key) ?? { rows, columns, confusion: GRADES.map(() => GRADES.map(() => 0)) };
     pairs.set(key, pair);
     pair.confusion[a][b]++;
@@ -44,7 +59,7 @@ export function dashboard(visits: readonly Visit[]): Dashboard {
     // An arbitrator saw both reads, so theirs is no independent opinion.
     const readers = round.slice(0, 2).sort((a, b) => a.grader.localeCompare(b.grader));
     for (const eye of EYES) {
-      const model = modelOpinion(fields.filter((field) => field.eye === eye));
+      const ofEye = fields.filter(({ statedEye }) => statedEye === eye);
       if (readers.length === 2)
         tally(readers[0].grader, readers[1].grader, gradeBy(readers[0], eye), gradeBy(readers[1], eye));
       for (const reader of readers)
@@ -52,15 +67,15 @@ export function dashboard(visits: readonly Visit[]): Dashboard {
           reader.grader,
           `the model (${reader.modelVisible ? 'in view' : 'hidden'})`,
           gradeBy(reader, eye),
-          model.grade,
+          modelGradeAt(db, reader, ofEye),
         );
     }
   }
   return {
     signed: signed.length,
     referred: signed.filter(({ final }) => final.outcome.finding !== 'routine').length,
-    grades: GRADES.map((grade) => finals.filter((final) => final === grade).length),
-    ungradable: finals.filter((final) => final === null).length,
+    grades: GRADES.map((grade) => finals.filter((final) => final.grade === grade).length),
+    ungradable: finals.filter(({ grade, view }) => grade === null && view === 'ungradable').length,
     agreements: [...pairs.values()].map((pair) => ({
       ...pair,
       eyes: pair.confusion.flat().reduce((a, b) => a + b),

@@ -1,24 +1,17 @@
 import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit } from '../project/audit.ts';
+import { deleteRecords, photosOf, type Erasure } from '../project/erasure.ts';
+import { forgetInComparisons } from '../project/modelVersions.ts';
 import { originalPath } from '../project/photoFiles.ts';
-import { allPhotos, forgetRefusedFiles } from '../project/photos.ts';
+import { allPhotos } from '../project/photos.ts';
 import { BACKUPS, type Project } from '../project/project.ts';
 import { getVisit } from '../project/visits.ts';
-import { forgetInComparisons } from '../project/modelVersions.ts';
 import { updateListings } from './listings.ts';
 
-/** Removes a visit's patient with all their visits, or the visit alone if it has none, and leaves no trace in the folder. */
-export function erasePatient({ db, folder }: Project, visitId: number, actor: string): void {
-  const { patientId } = getVisit(db, visitId);
-  const theirs = new Set(
-    db
-      .prepare<[number, number | null], number>(
-        'SELECT photo.id FROM photo JOIN visit ON visit.id = visit_id WHERE visit.id = ? OR patient_id = ?',
-      )
-      .pluck()
-      .all(visitId, patientId),
-  );
+/** Leaves no trace in the folder. */
+export function erase({ db, folder }: Project, whom: Erasure, actor: string): void {
+  const theirs = new Set(photosOf(db, whom));
   const stillUsed = new Set(
     allPhotos(db).flatMap((photo) => (theirs.has(photo.id) ? [] : originalPath(folder, photo))),
   );
@@ -29,17 +22,18 @@ export function erasePatient({ db, folder }: Project, visitId: number, actor: st
     if (!stillUsed.has(join(folder, entry))) rmSync(join(folder, entry), { force: true });
   for (const name of ['cache', BACKUPS]) rmSync(join(folder, name), { recursive: true, force: true });
   db.transaction(() => {
-    db.prepare('DELETE FROM visit WHERE id = ?').run(visitId);
-    db.prepare('DELETE FROM patient WHERE id = ?').run(patientId);
+    deleteRecords(db, whom);
     forgetInComparisons(db, theirs);
-    // Both hold file names, which can name the patient.
-    forgetRefusedFiles(db);
-    db.exec('DELETE FROM job');
     updateListings(db);
     // The search index only marks what is deleted.
     db.exec("INSERT INTO visit_search (visit_search) VALUES ('rebuild')");
-    audit(db, actor, `Erased a patient and their photos (${theirs.size})`, visitId);
+    audit(db, actor, `Erased a patient and their photos (${theirs.size})`, whom.visitId);
   })();
   // Deleted rows linger in free pages until the file is rewritten.
   db.exec('VACUUM');
+}
+
+/** Removes a visit's patient with all their visits, or the visit alone if it has none. */
+export function erasePatient(project: Project, visitId: number, actor: string): void {
+  erase(project, { patientId: getVisit(project.db, visitId).patientId, visitId }, actor);
 }

@@ -1,11 +1,13 @@
 // Keeps what the lists are ordered and filtered by. The rules stay in TypeScript, and only their results are stored.
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
+import { personKey } from '../../../shared/people.ts';
+import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
 import { displayName } from '../formats/capture.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
 import { decidedGrade } from './photoLabel.ts';
-import { referringSignature } from './referrals.ts';
+import { referralOf } from './referrals.ts';
 import { riskOf, warningsOf } from './views.ts';
 
 /** Patient 9 comes before patient 10. */
@@ -22,14 +24,14 @@ function listVisit(db: Database, visit: Visit): void {
     date,
     ...fields.map(({ name }) => name),
   ];
-  const referring = referringSignature(visit);
-  db.prepare('INSERT INTO visit_listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
+  // Whether a visit is referred does not depend on the table's wording or days.
+  const referral = referralOf(visit, DEFAULT_OUTCOMES);
+  db.prepare('INSERT INTO visit_listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
     id,
     standing.status,
-    JSON.stringify(standing.final ? [] : standing.round.map(({ grader }) => grader)),
+    JSON.stringify(standing.final ? [] : standing.round.map(({ grader }) => personKey(grader))),
     riskOf(visit),
-    Number(referring !== null && standing.final !== null),
-    Number(referring?.outcome.met.includes('severe') ?? false),
+    Number(referral !== null),
     Number(patient === null || warningsOf(visit).length > 0),
     naturalOrder(patient?.identifier ?? ''),
     date ?? '',

@@ -5,9 +5,11 @@ import { samePerson } from '../../../shared/people.ts';
 import type { Read } from '../../../shared/reads.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
+import { policyOf } from '../project/policy.ts';
 import { addRead, readsOf } from '../project/reads.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
 import { inVisit } from './photoLabel.ts';
+import { hasSeenModel } from './signing.ts';
 
 function opinionsOn(db: Database, photoId: number): GradeOpinion[] {
   return gradeOpinions(readsOf(db, photoId), inVisit(getVisit(db, visitIdOf(db, photoId)), photoId)).opinions;
@@ -20,6 +22,11 @@ export function gradePhoto(
   read: Pick<Read, 'grader' | 'verdict' | 'modelVisible'>,
 ): void {
   const opinions = opinionsOn(db, photoId);
+  const policy = policyOf(db);
+  // Where the project hides the model, the page cannot know that a signature has revealed it.
+  const revealed =
+    policy.gradeThenReveal && hasSeenModel(getVisit(db, visitIdOf(db, photoId)), policy, read.grader);
+  const modelVisible = read.modelVisible || revealed;
   const imports = opinions.filter(({ kind }) => kind === 'import').map(({ id }) => id);
   const overturnsOwnRuling = opinions.some(
     ({ kind, author, verdict }) =>
@@ -28,7 +35,7 @@ export function gradePhoto(
   db.transaction(() => {
     if (overturnsOwnRuling)
       addRead(db, photoId, { ...read, stage: 'arbitration', verdict: null, edemaRisk: null });
-    addRead(db, photoId, { ...read, stage: 'first', edemaRisk: null, basis: imports });
+    addRead(db, photoId, { ...read, modelVisible, stage: 'first', edemaRisk: null, basis: imports });
   })();
 }
 

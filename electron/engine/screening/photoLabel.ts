@@ -5,10 +5,11 @@ import { diseaseDecision, type DiseaseOpinion } from '../../../shared/decisions/
 import { gradeDecision, type GradeOpinion, type InVisit } from '../../../shared/decisions/grades.ts';
 import { diseasesImportedAt, factsOf } from '../project/facts.ts';
 import { readsOf } from '../project/reads.ts';
-import { getVisit, visitIdOf, type Visit } from '../project/visits.ts';
+import { getVisit, lastSigned, visitIdOf, type Visit } from '../project/visits.ts';
 
 export function inVisit({ fields, standing }: Visit, photoId: number): InVisit {
-  return { standing, eye: fields.find(({ id }) => id === photoId)?.statedEye ?? null, lastSigned: null };
+  const field = fields.find(({ id }) => id === photoId);
+  return { standing, eye: field?.statedEye ?? null, lastSigned: (field && lastSigned(field)) ?? null };
 }
 
 export function decidedGrade(

@@ -6,7 +6,9 @@ import {
   type Group,
   type Loose,
 } from '../../../shared/screening/grouping.ts';
-import { bookedWithoutPhotos } from '../project/patients.ts';
+import { localDate } from '../../../shared/screening/outcome.ts';
+import { bookedDate, bookedWithoutPhotos } from '../project/bookings.ts';
+import { findPatient } from '../project/patients.ts';
 import { updateListings } from './listings.ts';
 
 /** Several clinic days. A data set may leave a hundred thousand photos unconfirmed for good. */
@@ -29,10 +31,17 @@ export function proposals(db: Database, most = PROPOSED_AT_ONCE): Proposals {
     )
     .all(most + 1)
     .reverse();
-  const groups = proposeGroups(photos);
+  const today = localDate(Date.now());
+  const dateFor = (patient: string | null): string | null =>
+    patient === null ? null : bookedDate(db, findPatient(db, patient)?.id ?? null, today);
+  const groups = proposeGroups(photos).map((group) => ({
+    ...group,
+    date: group.date ?? dateFor(group.patient),
+  }));
   // The oldest group may be cut short, and so may its day, which bookings would then be paired with wrongly.
   if (photos.length > most)
     return { groups: groups.filter(({ photoIds }) => !photoIds.includes(photos[0].id)), photos, more: true };
   const timed = groups.some(({ basis }) => basis === 'capture times');
-  return { groups: timed ? pairWithBookings(groups, bookedWithoutPhotos(db)) : groups, photos, more: false };
+  const booked = timed ? bookedWithoutPhotos(db) : [];
+  return { groups: pairWithBookings(groups, booked), photos, more: false };
 }

@@ -1,8 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import { EYES } from '../../../shared/screening/eye.ts';
-import { describeEye, STATUS_NAMES } from '../../../shared/screening/wording.ts';
+import type { VisitRead } from '../../../shared/screening/outcome.ts';
+import { describeEye, describeTicks, EYE_NAMES, STATUS_NAMES } from '../../../shared/screening/wording.ts';
 import { displayName } from '../formats/capture.ts';
-import { dueDate, isAmended, referringSignature } from './referrals.ts';
+import { policyOf } from '../project/policy.ts';
+import type { Visit } from '../project/visits.ts';
+import { dueDate, isAmended, needsAmending, referralOf } from './referrals.ts';
 import { allVisits, visitCounts } from './visitList.ts';
 
 export const REFERRAL_COLUMNS = [
@@ -17,6 +20,8 @@ export const REFERRAL_COLUMNS = [
   'status',
   'grader',
   'photo',
+  'findings',
+  'note',
 ] as const;
 
 export interface ReferralList {
@@ -26,30 +31,45 @@ export interface ReferralList {
   complete: boolean;
 }
 
+function statusOf(visit: Visit): string {
+  const { final, status } = visit.standing;
+  if (!final) return `Provisional: ${STATUS_NAMES[status].toLowerCase()}`;
+  if (needsAmending(visit)) return 'Provisional: to be amended';
+  return isAmended(visit, final) ? 'Signed, amended' : 'Signed';
+}
+
+function tickedIn({ eyes }: VisitRead): string {
+  return EYES.filter((eye) => describeTicks(eyes[eye]))
+    .map((eye) => `${EYE_NAMES[eye]}: ${describeTicks(eyes[eye])}.`)
+    .join(' ');
+}
+
 export async function referralList(db: Database): Promise<ReferralList> {
   // Counted first, so that a visit signed while the list is read cannot make it pass for complete.
   const { all, first, second, arbitration, signed } = visitCounts(db);
+  const { outcomes } = policyOf(db);
   const rows = (await allVisits(db, 'referred')).flatMap((visit) => {
-    const { final, status } = visit.standing;
-    const signature = referringSignature(visit);
-    if (!signature) return [];
-    // A read that is not final shows its urgency and no more, for the sake of the blind second read.
+    const referral = referralOf(visit, outcomes);
+    if (!referral) return [];
+    const { final } = visit.standing;
+    // A read that is not final shows its outcome and no more, for the sake of the blind second read.
     const [right, left] = EYES.map((eye) => (final ? describeEye(final.read.eyes[eye]) : ''));
-    const settled = final && (isAmended(visit, final) ? 'Signed, amended' : 'Signed');
     return {
       visitId: visit.id,
-      urgent: signature.outcome.met.includes('severe'),
+      urgent: referral.outcome.met.includes('severe'),
       patient: visit.patient?.identifier ?? '',
       name: visit.patient ? displayName(visit.patient.name) : 'Not identified',
       visit_date: visit.date ?? '',
-      outcome: signature.outcome.outcome,
-      due: dueDate(visit, signature),
+      outcome: referral.outcome.outcome,
+      due: dueDate(visit, referral),
       right_eye: right,
       left_eye: left,
       other_cause: final?.read.otherReferral ?? '',
-      status: settled ?? `Provisional: ${STATUS_NAMES[status].toLowerCase()}`,
-      grader: signature.grader,
+      status: statusOf(visit),
+      grader: referral.grader,
       photo: visit.fields[0].name,
+      findings: final ? tickedIn(final.read) : '',
+      note: final?.read.note ?? '',
     };
   });
   return {

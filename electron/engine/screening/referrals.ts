@@ -1,24 +1,53 @@
-import { addDays, localDate } from '../../../shared/screening/outcome.ts';
 import {
-  standingOf,
-  urgentMeanwhile,
-  wasFinalBefore,
-  type Signature,
-} from '../../../shared/screening/workflow.ts';
+  addDays,
+  findingsMet,
+  localDate,
+  outcomeFor,
+  type Outcome,
+  type OutcomeTable,
+} from '../../../shared/screening/outcome.ts';
+import { findingsIn, signedPhotos, warningsOn } from '../../../shared/screening/signedPhotos.ts';
+import type { Signature } from '../../../shared/screening/workflow.ts';
 import type { Visit } from '../project/visits.ts';
 
-/** Counted from the photographs, since that is when the eye was as it was graded. */
-export function dueDate({ date }: Visit, { madeAt, outcome }: Signature): string {
-  return addDays(date ?? localDate(madeAt), outcome.days);
+export interface Referral extends Pick<Signature, 'grader' | 'madeAt'> {
+  outcome: Outcome;
+  /** No final read stands behind it yet. */
+  provisional: boolean;
 }
 
-export function isAmended({ signatures, reassigned, absorbed }: Visit, final: Signature): boolean {
-  return reassigned || absorbed.length > 0 || wasFinalBefore(signatures, final);
+/** Counted from the photographs, since that is when the eye was as it was graded. They cannot be later than the read. */
+export function dueDate(
+  { date, bookedFor }: Visit,
+  { madeAt, outcome }: Pick<Referral, 'madeAt' | 'outcome'>,
+): string {
+  const [photographed, signed] = [date ?? bookedFor, localDate(madeAt)];
+  return addDays(photographed !== null && photographed < signed ? photographed : signed, outcome.days);
 }
 
-/** The signature that puts a visit on the referral list, if any does. */
-export function referringSignature({ standing, signatures, absorbed }: Visit): Signature | null {
-  const inherited = absorbed.map((old) => urgentMeanwhile(old, standingOf(old, ''))).find(Boolean);
-  const signature = standing.final ?? urgentMeanwhile(signatures, standing) ?? inherited;
-  return signature && signature.outcome.finding !== 'routine' ? signature : null;
+/** Whether another read was final before this one, so that a report of it may already have gone out. */
+export function isAmended({ fields, signatures, reassigned }: Visit, final: Signature): boolean {
+  const ofPhotos = fields.flatMap(({ signed }) => signed);
+  const ofVisit = signatures.flatMap((signature) => signedPhotos(signature, signatures));
+  return reassigned || [...ofPhotos, ...ofVisit].some(({ finalId }) => (finalId ?? final.id) !== final.id);
+}
+
+/** Signed as routine under earlier grading rules, with findings that the present ones refer. */
+export function needsAmending({ standing: { final } }: Visit): boolean {
+  return final?.outcome.finding === 'routine' && findingsMet(final.read)[0] !== 'routine';
+}
+
+/** What puts a visit on the referral list, if anything does. `table` serves where no signed outcome does. */
+export function referralOf(visit: Visit, table: OutcomeTable): Referral | null {
+  const { final } = visit.standing;
+  if (final && needsAmending(visit))
+    return { ...final, outcome: outcomeFor(findingsMet(final.read), table), provisional: true };
+  if (final) return final.outcome.finding === 'routine' ? null : { ...final, provisional: false };
+  const warnings = visit.fields.flatMap(({ signed }) => warningsOn(signed));
+  if (warnings.length === 0) return null;
+  const outcome = outcomeFor(findingsIn(warnings), table);
+  const [{ grader, madeAt }] = warnings
+    .filter(({ met }) => met.includes(outcome.finding))
+    .sort((a, b) => a.signatureId - b.signatureId);
+  return { grader, madeAt, outcome, provisional: true };
 }

@@ -1,14 +1,47 @@
 // Puts photos under patients, visits and eyes.
 import type { Database } from 'better-sqlite3';
 import type { Eye } from '../../../shared/screening/eye.ts';
+import { localDate } from '../../../shared/screening/outcome.ts';
+import { fieldsIn } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
-import { ensurePatient } from '../project/patients.ts';
-import { getVisit, visitIdOf } from '../project/visits.ts';
+import { bookedDate } from '../project/bookings.ts';
+import { dropIfUnused, ensurePatient } from '../project/patients.ts';
+import { getVisit, visitIdOf, type Visit } from '../project/visits.ts';
 
 export function setEye(db: Database, photoId: number, eye: Eye | null): void {
   db.prepare('UPDATE photo SET eye = ? WHERE id = ?').run(eye, photoId);
+}
+
+/** With no date to go by, a visit that has been read is over, and new photos are the next one. */
+function visitsOfDay(db: Database, patientId: number | null, date: string | null): Visit[] {
+  return db
+    .prepare<[number | null, string | null], number>(
+      `SELECT id FROM visit WHERE patient_id = ? AND date IS ?
+         AND (date IS NOT NULL OR id NOT IN (SELECT visit_id FROM signature))`,
+    )
+    .pluck()
+    .all(patientId, date)
+    .map((id) => getVisit(db, id));
+}
+
+/** A visit takes its reads to another patient only if every photo that they speak of goes too. */
+function movesWhole(visit: Visit, photoIds: readonly number[], patientId: number | null): boolean {
+  const signed = visit.signatures.flatMap(({ fields }) => fieldsIn(fields));
+  const keepsPatient = visit.patientId === null || visit.patientId === patientId;
+  return [...visit.fields, ...(keepsPatient ? [] : signed)].every(({ id }) => photoIds.includes(id));
+}
+
+function targetVisit(db: Database, sameDay: Visit[], whole: Visit[]): Visit {
+  return (
+    sameDay.find(({ fields }) => fields.length > 0) ??
+    whole.find(({ standing }) => standing.round.length > 0) ??
+    // Photos that return to a visit which they had all left find its signature again.
+    sameDay.at(0) ??
+    whole.at(0) ??
+    getVisit(db, Number(db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid))
+  );
 }
 
 /** Makes one visit of these photos, joining the patient's visit of that day if there is one. */
@@ -16,49 +49,31 @@ export function placeInVisit(
   db: Database,
   photoIds: number[],
   patient: Patient | null,
-  date: string | null,
+  stated: string | null,
   actor: string,
 ): void {
   db.transaction(() => {
     const patientId = patient && ensurePatient(db, patient);
+    const date = stated ?? bookedDate(db, patientId, localDate(Date.now()));
     const from = [...new Set(photoIds.map((id) => visitIdOf(db, id)))].map((id) => getVisit(db, id));
-    const whole = from.find(({ fields }) => fields.every(({ id }) => photoIds.includes(id)));
-    // With no date to go by, a visit that has been read is over, and new photos are the next one.
-    const sameDay = db
-      .prepare<[number | null, string | null], number>(
-        `SELECT id FROM visit WHERE patient_id = ? AND date IS ? AND id IN (SELECT visit_id FROM photo)
-           AND (date IS NOT NULL OR id NOT IN (SELECT visit_id FROM signature))`,
-      )
-      .pluck()
-      .get(patientId, date);
-    const target =
-      sameDay ?? whole?.id ?? Number(db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid);
-    const before = getVisit(db, target);
-    const changed = before.patientId !== patientId || before.date !== date;
+    const whole = from.filter((visit) => movesWhole(visit, photoIds, patientId));
+    const target = targetVisit(db, visitsOfDay(db, patientId, date), whole);
+    const changed = target.patientId !== patientId || target.date !== date;
     db.prepare('UPDATE visit SET patient_id = ?, date = ?, confirmed = 1, reassigned = ? WHERE id = ?').run(
       patientId,
       date,
-      Number(before.reassigned || (changed && before.patientId !== null && before.signatures.length > 0)),
-      target,
+      Number(target.reassigned || (changed && target.patientId !== null && target.signatures.length > 0)),
+      target.id,
     );
-    for (const id of photoIds) db.prepare('UPDATE photo SET visit_id = ? WHERE id = ?').run(target, id);
-    for (const { id, signatures, fields } of from.filter((visit) => visit.id !== target)) {
-      if (signatures.length > 0) audit(db, actor, `Moved photos of a read visit to visit ${target}`, id);
-      if (!fields.every((field) => photoIds.includes(field.id))) continue;
-      // An emptied visit's signatures follow its photos, to stay on the referral list and to be erased with them.
-      db.prepare('UPDATE visit SET merged_into = ?, patient_id = NULL WHERE ? IN (id, merged_into)').run(
-        target,
-        id,
-      );
-      if (signatures.length === 0) db.prepare('DELETE FROM visit WHERE id = ?').run(id);
+    for (const id of photoIds) db.prepare('UPDATE photo SET visit_id = ? WHERE id = ?').run(target.id, id);
+    for (const { id, signatures, fields } of from.filter((visit) => visit.id !== target.id)) {
+      // A visit that was read stays with its patient even when empty, so that erasing them reaches its notes.
+      if (signatures.length > 0) audit(db, actor, `Moved photos of a read visit to visit ${target.id}`, id);
+      else if (fields.every((field) => photoIds.includes(field.id)))
+        db.prepare('DELETE FROM visit WHERE id = ?').run(id);
     }
-    if (changed) audit(db, actor, 'Set the patient and date', target);
-    // A mistyped identifier must not linger where nobody could find it to erase it.
-    for (const old of [before, ...from])
-      db.prepare(
-        `DELETE FROM patient WHERE id = :id AND NOT EXISTS (SELECT 1 FROM visit WHERE patient_id = :id)
-           AND NOT EXISTS (SELECT 1 FROM booking WHERE patient_id = :id)`,
-      ).run({ id: old.patientId });
+    if (changed) audit(db, actor, 'Set the patient and date', target.id);
+    for (const old of [target, ...from]) dropIfUnused(db, old.patientId);
   })();
 }
 

@@ -1,30 +1,50 @@
 import type { Database } from 'better-sqlite3';
 import { showsRetina } from '../../../shared/findings.ts';
+import { samePerson } from '../../../shared/people.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
 import { isAbnormal, outcomeOf, type VisitRead } from '../../../shared/screening/outcome.ts';
+import { signedPhotos } from '../../../shared/screening/signedPhotos.ts';
 import { EYE_NAMES } from '../../../shared/screening/wording.ts';
-import { stageFor, type Signature } from '../../../shared/screening/workflow.ts';
+import { fieldsIn, fieldsKey, stageFor, type Signature } from '../../../shared/screening/workflow.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
 import { policyOf, type Policy } from '../project/policy.ts';
 import { addSignature, retract } from '../project/signatures.ts';
-import { fieldsKey, getVisit, type Visit } from '../project/visits.ts';
+import { addSignedPhoto } from '../project/signedPhotos.ts';
+import { dropUnsignedAmendments, keepUnsignedRead } from '../project/unsignedReads.ts';
+import { getVisit, hasPhoto, visitIdOf, type Visit } from '../project/visits.ts';
+import { referralOf } from './referrals.ts';
 import { setEye } from './regroup.ts';
 
 /** Changes whenever the visit does in a way that its reader must know of. */
-export function versionOf({ patientId, fields, signatures }: Visit): string {
-  return JSON.stringify([patientId, fieldsKey(fields), signatures.map(({ takenBack }) => takenBack)]);
+export function versionOf({ patientId, fields, signatures, standing }: Visit): string {
+  return JSON.stringify([
+    patientId,
+    standing.status,
+    fieldsKey(fields),
+    signatures.map(({ takenBack }) => takenBack),
+  ]);
 }
 
 /** Under grade-then-reveal, the model's answer is shown once the grader has given theirs. */
 export function maySeeModel(visit: Visit, policy: Policy, grader: string | null): boolean {
-  return !policy.gradeThenReveal || visit.signatures.some((signature) => signature.grader === grader);
+  return (
+    !policy.gradeThenReveal || visit.signatures.some((signature) => samePerson(signature.grader, grader))
+  );
+}
+
+/** Also where the grader saw its answer for one of the photos in another visit. */
+export function hasSeenModel(visit: Visit, policy: Policy, grader: string): boolean {
+  return (
+    maySeeModel(visit, policy, grader) ||
+    visit.fields.some(({ signed }) => signed.some((each) => samePerson(each.grader, grader)))
+  );
 }
 
 /** Only a visit's last signature, since later ones rest on the earlier. */
 export function retractable({ signatures }: Visit, grader: string | null): Signature | undefined {
   const last = signatures.findLast(({ takenBack }) => !takenBack);
-  return last?.grader === grader ? last : undefined;
+  return last && samePerson(last.grader, grader) ? last : undefined;
 }
 
 function checkAgainstPhotos({ fields }: Visit, read: VisitRead): void {
@@ -49,17 +69,19 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
     if (versionOf(visit) !== version)
       throw new Problem('This visit changed while you were reading it. Look again, then sign.');
     const stage = stageFor(visit.standing, grader);
+    if (visit.fields.length === 0) throw new Problem('This visit has no photos any more.');
     if (stage === null) throw new Problem('You read this visit, so a third grader must arbitrate.');
     checkAgainstPhotos(visit, read);
     // An amendment is checked as its original was, or it could clear a referral on one person's word.
     const checked =
       isAbnormal(read) ||
       visit.lot < policy.normalsPercent ||
+      referralOf(visit, policy.outcomes)?.provisional === true ||
       visit.signatures.some((s) => s.needsSecond && !s.takenBack);
     const model = visit.fields.find(({ prediction }) => prediction)?.prediction?.model ?? null;
     // Signing confirms the eyes that were only suggested.
     for (const field of visit.fields) setEye(db, field.id, field.eye);
-    addSignature(db, visitId, {
+    const signature = addSignature(db, visitId, {
       grader,
       stage,
       read,
@@ -67,8 +89,14 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
       needsSecond: stage === 'first' && policy.secondRead && checked,
       fields: fieldsKey(visit.fields),
       model,
-      modelVisible: model !== null && maySeeModel(visit, policy, grader),
+      modelVisible: model !== null && hasSeenModel(visit, policy, grader),
     });
+    for (const row of signedPhotos(signature, [...visit.signatures, signature])) {
+      const predictionId = visit.fields.find(({ id }) => id === row.photoId)?.prediction?.id ?? null;
+      addSignedPhoto(db, { ...row, predictionId });
+    }
+    keepUnsignedRead(db, visit, grader, null);
+    dropUnsignedAmendments(db, visitId);
     const amends = stage === 'first' && visit.standing.round.length > 0;
     audit(
       db,
@@ -79,12 +107,16 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
   })();
 }
 
-export function takeBack(db: Database, visitId: number, grader: string): void {
+/** Returns the visits that this changes. */
+export function takeBack(db: Database, visitId: number, grader: string): number[] {
   const signature = retractable(getVisit(db, visitId), grader);
   if (!signature)
     throw new Problem('Only the last signature of a visit can be taken back, and only by its author.');
   db.transaction(() => {
     retract(db, signature.id);
+    dropUnsignedAmendments(db, visitId);
     audit(db, grader, 'Took a signature back', visitId);
   })();
+  const holding = fieldsIn(signature.fields).flatMap(({ id }) => (hasPhoto(db, id) ? visitIdOf(db, id) : []));
+  return [...new Set([visitId, ...holding])];
 }

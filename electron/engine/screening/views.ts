@@ -2,7 +2,8 @@
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
 import { landmarksIn, modelOpinion, type Landmarks } from '../../../shared/screening/fields.ts';
-import type { Outcome } from '../../../shared/screening/outcome.ts';
+import type { Outcome, VisitRead } from '../../../shared/screening/outcome.ts';
+import { whyImpossible } from '../../../shared/screening/visitDate.ts';
 import {
   stageFor,
   visibleTo,
@@ -12,13 +13,16 @@ import {
 } from '../../../shared/screening/workflow.ts';
 import { displayName } from '../formats/capture.ts';
 import type { Policy } from '../project/policy.ts';
+import { unsignedRead } from '../project/unsignedReads.ts';
 import { previousVisit, type Field, type Visit } from '../project/visits.ts';
+import { needsAmending, referralOf } from './referrals.ts';
 import { maySeeModel, retractable, versionOf } from './signing.ts';
 
 export interface VisitSummary {
   id: number;
   identifier: string | null;
   name: string;
+  birthDate: string | null;
   date: string | null;
   photos: Pick<Field, 'id' | 'name' | 'eye' | 'statedEye' | 'takenAt'>[];
   warnings: string[];
@@ -26,6 +30,8 @@ export interface VisitSummary {
   /** Whether it waits for a read that this grader may give. */
   mine: boolean;
   outcome: Outcome | null;
+  /** The referral that stands until the visit has a final read again. A blind second reader is not told. */
+  provisional: Outcome | null;
   model: ReturnType<typeof modelOpinion> | null;
 }
 
@@ -33,32 +39,43 @@ export function riskOf({ fields }: Visit): number {
   return Math.max(...fields.map(({ prediction }) => risk(prediction?.findings ?? null)));
 }
 
-export function warningsOf({ fields }: Visit): string[] {
-  return fields.flatMap(({ name, statedEye, suggestedEye, repeated }) => [
+export function warningsOf(visit: Visit): string[] {
+  const impossible = whyImpossible(visit.date, visit.patient?.birthDate ?? null);
+  const ofPhotos = visit.fields.flatMap(({ name, statedEye, suggestedEye, repeated }) => [
     ...(statedEye && suggestedEye && statedEye !== suggestedEye
       ? [`${name} is said to be a ${statedEye} eye, but looks like a ${suggestedEye} one.`]
       : []),
     ...(repeated ? [`The same picture as ${name} is in another visit too.`] : []),
   ]);
+  return [
+    ...(needsAmending(visit)
+      ? ['This visit was signed as routine, but laser scars now call for a referral. Amend it.']
+      : []),
+    ...(impossible ? [`${impossible} Correct it under Intake.`] : []),
+    ...ofPhotos,
+  ];
 }
 
 export function summarise(visit: Visit, policy: Policy, grader: string | null): VisitSummary {
   const { id, patient, date, fields, standing } = visit;
+  const referral = stageFor(standing, grader) === 'second' ? null : referralOf(visit, policy.outcomes);
   return {
     id,
     identifier: patient?.identifier ?? null,
     name: displayName(patient?.name ?? null),
+    birthDate: patient?.birthDate ?? null,
     date,
     photos: fields.map(({ id, name, eye, statedEye, takenAt }) => ({ id, name, eye, statedEye, takenAt })),
     warnings: warningsOf(visit),
     status: standing.status,
     mine: stageFor(standing, grader) === standing.status,
     outcome: standing.final?.outcome ?? null,
+    provisional: referral?.provisional ? referral.outcome : null,
     model: maySeeModel(visit, policy, grader) ? modelOpinion(fields) : null,
   };
 }
 
-export type FieldView = Field & Landmarks;
+export type FieldView = Omit<Field, 'signed'> & Landmarks;
 
 export interface VisitView extends VisitSummary {
   version: string;
@@ -68,11 +85,13 @@ export interface VisitView extends VisitSummary {
   signatures: Signature[];
   final: Signature | null;
   mayTakeBack: boolean;
+  /** What this grader has entered and not signed. */
+  unsigned: VisitRead | null;
   previous: { date: string | null; fields: FieldView[]; final: Signature | null } | null;
 }
 
 function fieldViews({ fields }: Visit, withModel: boolean): FieldView[] {
-  return fields.map((field) => ({
+  return fields.map(({ signed: _, ...field }) => ({
     ...field,
     ...landmarksIn(field.prediction?.findings ?? null),
     prediction: withModel ? field.prediction : null,
@@ -89,6 +108,7 @@ export function viewOf(db: Database, visit: Visit, policy: Policy, grader: strin
     signatures: visibleTo(visit.standing, grader),
     final: visit.standing.final,
     mayTakeBack: retractable(visit, grader) !== undefined,
+    unsigned: grader === null ? null : unsignedRead(db, visit, grader),
     previous: earlier && {
       date: earlier.date,
       fields: fieldViews(earlier, false),

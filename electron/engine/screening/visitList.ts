@@ -2,6 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { sum } from 'd3-array';
 import { setImmediate } from 'node:timers/promises';
+import { personKey } from '../../../shared/people.ts';
 import type { VisitQuery } from '../../../shared/screening/lists.ts';
 import type { Standing } from '../../../shared/screening/workflow.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
@@ -50,7 +51,7 @@ function finder(
     ...words.map((_, i) => `instr(words, :word${i})`),
   ];
   const values = {
-    grader,
+    grader: grader && personKey(grader),
     phrases: phrases.join(' '),
     ...Object.fromEntries(words.map((word, i) => [`word${i}`, word])),
   };
@@ -75,7 +76,7 @@ export function visitCounts(
     .prepare<[object], { status: string; mine: number; count: number }>(
       `SELECT status, ${MINE} AS mine, count FROM visit_tally`,
     )
-    .all({ grader });
+    .all({ grader: grader && personKey(grader) });
   const at = (wanted: string): number => sum(rows, ({ status, count }) => (status === wanted ? count : 0));
   return {
     all: sum(rows, ({ count }) => count),
@@ -132,7 +133,7 @@ export function visitsToTidy(db: Database, search: string, limit: number): numbe
   );
 }
 
-const WANTED = { signed: FILTERS.Signed, referred: 'referred OR urgent' };
+const WANTED = { signed: FILTERS.Signed, referred: FILTERS.Referred };
 
 /** Reading thousands takes seconds, so the engine is let answer other requests meanwhile. */
 export async function allVisits(db: Database, which: keyof typeof WANTED): Promise<Visit[]> {

@@ -16,15 +16,13 @@ const schemaOf = (path: string, create = false) => {
   return project.db.prepare('SELECT sql FROM sqlite_schema ORDER BY name').pluck().all();
 };
 
-test('every format has a stored project', () => {
-  expect(readdirSync(FORMATS).sort()).toEqual(
-    range(MIGRATIONS.length)
-      .map((n) => String(n + 1))
-      .sort(),
-  );
+const NUMBERED = readdirSync(FORMATS).filter((name) => /^\d+$/.test(name));
+
+test('every format that has been replaced has a stored project', () => {
+  expect(NUMBERED).toEqual(expect.arrayContaining(range(1, MIGRATIONS.length).map(String)));
 });
 
-test.each(readdirSync(FORMATS))('a project of format %s opens whole', async (format) => {
+test.each(NUMBERED)('a project of format %s opens whole', async (format) => {
   using folder = scratch();
   cpSync(join(FORMATS, format), folder.path('p'), { recursive: true });
   // A released migration that was edited would show here.
@@ -52,9 +50,9 @@ test.each(readdirSync(FORMATS))('a project of format %s opens whole', async (for
   expect((await api.screening.intake.query('')).booked).toMatchObject([{ identifier: 'P3' }]);
   const eye = (await everyPhoto(api)).entries[3];
   expect(eye).toMatchObject({
-    reads: [
+    opinions: [
       { stage: 'imported', verdict: 0 },
-      { grader: 'A', verdict: 1 },
+      { author: 'A', verdict: 1 },
     ],
     prediction: { findings: { status: 'graded' } },
   });

@@ -11,13 +11,14 @@ import { erasePatient } from '../../../electron/engine/screening/erase.ts';
 import { photoPage } from '../../../electron/engine/screening/photoList.ts';
 import { proposals } from '../../../electron/engine/screening/proposals.ts';
 import { referralList } from '../../../electron/engine/screening/referralList.ts';
-import { referringSignature } from '../../../electron/engine/screening/referrals.ts';
+import { referralOf } from '../../../electron/engine/screening/referrals.ts';
 import { placeInVisit, setEye } from '../../../electron/engine/screening/regroup.ts';
 import { sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
 import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
 import { GRADES, risk, type Grade } from '../../../shared/grading.ts';
 import { VISIT_FILTERS, VISIT_SORTS, type VisitQuery } from '../../../shared/screening/lists.ts';
+import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { scratch } from '../../support/files.ts';
 import { graded } from '../../support/findings.ts';
 import { visitRead } from '../../support/reads.ts';
@@ -77,14 +78,14 @@ const CHANGES: Record<string, (project: Project, choice: Choice) => unknown> = {
   erase: (project, { id }) => erasePatient(project, visitIdOf(project.db, id), 'A'),
 };
 
-const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary) => boolean> = {
+const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary & { referred: boolean }) => boolean> = {
   All: () => true,
   'Mine to read': ({ mine }) => mine,
   Unread: ({ status }) => status === 'first',
   'Second read': ({ status }) => status === 'second',
   Arbitration: ({ status }) => status === 'arbitration',
   Signed: ({ status }) => status === 'signed',
-  Referred: ({ outcome }) => outcome !== null && outcome.finding !== 'routine',
+  Referred: ({ referred }) => referred,
   Flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
 };
 
@@ -94,7 +95,11 @@ const collate = new Intl.Collator('en', { numeric: true }).compare;
 async function expectListsToMatch({ db }: Project, search: string) {
   const ids = allPhotos(db).map(({ id }) => id);
   const visits = [...new Set(ids.map((id) => visitIdOf(db, id)))].map((id) => getVisit(db, id));
-  const summaries = visits.map((visit) => ({ ...summarise(visit, policyOf(db), 'A'), risk: riskOf(visit) }));
+  const summaries = visits.map((visit) => ({
+    ...summarise(visit, policyOf(db), 'A'),
+    risk: riskOf(visit),
+    referred: referralOf(visit, DEFAULT_OUTCOMES) !== null,
+  }));
   const found = summaries.filter(({ identifier, name, date, photos }) => {
     const text = [identifier, name, date, ...photos.map((photo) => photo.name)].join(' ').toLowerCase();
     return search
@@ -123,8 +128,10 @@ async function expectListsToMatch({ db }: Project, search: string) {
     }
   }
   const referred = (await referralList(db)).rows.map(({ visitId }) => visitId);
-  expect(new Set(referred)).toEqual(new Set(visits.filter(referringSignature).map(({ id }) => id)));
-  const entries = entriesOf(db, ids).sort(
+  expect(new Set(referred)).toEqual(
+    new Set(visits.filter((visit) => referralOf(visit, DEFAULT_OUTCOMES)).map(({ id }) => id)),
+  );
+  const entries = entriesOf(db, ids, null).sort(
     (a, b) => risk(b.prediction?.findings ?? null) - risk(a.prediction?.findings ?? null) || a.id - b.id,
   );
   expect(photoPage(db, 100, 'm0')).toMatchObject({

@@ -5,6 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';
+import { refuseInsideProject } from '../../project/outsideProjects.ts';
 import { allPhotos } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
 import { exportCoco } from './coco.ts';
@@ -50,7 +51,9 @@ const finishedIn = (out: string, format: string): string => join(out, `.finished
 export async function finishExport({ out, format }: ExportRequest): Promise<boolean> {
   const folder = finishedIn(out, format);
   if (existsSync(folder)) {
-    for (const name of await readdir(folder)) await rename(join(folder, name), join(out, name));
+    const names = await readdir(folder);
+    refuseToReplace(out, names);
+    for (const name of names) await rename(join(folder, name), join(out, name));
     await rm(folder, { recursive: true });
   }
   return existsSync(join(out, listOf(format)));
@@ -59,6 +62,7 @@ export async function finishExport({ out, format }: ExportRequest): Promise<bool
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
   const { format, photoIds } = request;
   const [out, list] = [resolve(request.out), listOf(format)];
+  refuseInsideProject(out);
   await finishExport(request);
   refuseToReplace(out, [list]);
   const chosen = photoIds && new Set(photoIds);

@@ -5,7 +5,7 @@ import { localDate } from '../../../../shared/screening/outcome.ts';
 import { STATUS_NAMES } from '../../../../shared/screening/wording.ts';
 import { getPhoto } from '../../project/photos.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
-import { dueDate, isAmended } from '../../screening/referrals.ts';
+import { dueDate, isAmended, needsAmending } from '../../screening/referrals.ts';
 import { safeName, type Exporter } from './exporter.ts';
 import { writeReferrals } from './tables.ts';
 
@@ -30,6 +30,15 @@ function reports(asDicom: boolean): Exporter {
             photo,
             'report',
             patient ? STATUS_NAMES[status].toLowerCase() : 'the visit has no identified patient',
+          );
+          return [];
+        }
+        if (needsAmending(visit)) {
+          context.leaveOut(
+            photo,
+            'report',
+            'signed as routine, but laser scars now call for a referral',
+            final.grader,
           );
           return [];
         }

@@ -1,16 +1,57 @@
 // Format 2 records what each decision rests on: an approval knows the masks before it, and a photo its signed reads.
 import type { Database } from 'better-sqlite3';
 import { digestMasks } from './format2Masks.ts';
-import { appendOnly } from './triggers.ts';
+import { indexSignatures } from './format2Signatures.ts';
+import { appendOnly, touches } from './triggers.ts';
+
+const OF_PHOTO = 'SELECT visit_id FROM photo WHERE id = new.photo_id';
 
 export function toFormat2(db: Database): void {
   db.exec(`
     ALTER TABLE mask_revision ADD COLUMN digest TEXT NOT NULL DEFAULT '';
+    ALTER TABLE mask_revision ADD COLUMN touched_digest TEXT NOT NULL DEFAULT '';
     ALTER TABLE mask_revision ADD COLUMN basis TEXT;
     ALTER TABLE read ADD COLUMN basis TEXT;
     ALTER TABLE booking ADD COLUMN time TEXT;
     ALTER TABLE patient ADD COLUMN issuer TEXT;
+    CREATE INDEX patient_in_any_case ON patient (identifier COLLATE NOCASE);
+
+    CREATE TABLE signed_photo (
+      photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+      signature_id INTEGER NOT NULL,
+      grader TEXT NOT NULL,
+      made_at TEXT NOT NULL,
+      final_id INTEGER,
+      met TEXT NOT NULL,
+      taken_back INTEGER NOT NULL,
+      prediction_id INTEGER,
+      PRIMARY KEY (photo_id, signature_id)
+    ) STRICT;
+    CREATE INDEX photo_by_signature ON signed_photo (signature_id);
+    ${touches('photo_unsigned', 'UPDATE ON signed_photo', OF_PHOTO)}
+
+    CREATE TABLE unsigned_read (
+      visit_id INTEGER NOT NULL REFERENCES visit ON DELETE CASCADE,
+      grader TEXT NOT NULL,
+      status TEXT NOT NULL,
+      read TEXT NOT NULL,
+      PRIMARY KEY (visit_id, grader)
+    ) STRICT;
+
     DROP TRIGGER mask_revision_is_append_only;`);
   digestMasks(db);
-  db.exec(appendOnly('mask_revision'));
+  indexSignatures(db);
+  db.exec(`
+    ${appendOnly('mask_revision')}
+
+    UPDATE visit SET reassigned = 1 WHERE id IN (SELECT merged_into FROM visit);
+    DROP TRIGGER visit_changed;
+    DROP TRIGGER visit_unsigned;
+    DROP INDEX visit_by_successor;
+    ALTER TABLE visit DROP COLUMN merged_into;
+    ALTER TABLE visit_listing DROP COLUMN urgent;
+    ${touches('visit_changed', 'UPDATE ON visit', 'SELECT new.id')}
+    ${touches('visit_unsigned', 'INSERT ON retraction', 'SELECT visit_id FROM signature WHERE id = new.signature_id')}
+
+    INSERT OR IGNORE INTO stale_visit SELECT id FROM visit;`);
 }

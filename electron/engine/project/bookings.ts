@@ -1,0 +1,30 @@
+import type { Database } from 'better-sqlite3';
+import { PATIENT_COLUMNS, type Booking } from './patients.ts';
+
+/** In the order of the clinic's list. */
+export function bookedWithoutPhotos(db: Database): Booking[] {
+  return db
+    .prepare<[], Booking>(
+      `SELECT ${PATIENT_COLUMNS}, nullif(booking.date, '') AS date, time FROM booking JOIN patient ON patient.id = patient_id
+       WHERE NOT EXISTS (
+         SELECT 1 FROM visit JOIN photo ON visit_id = visit.id
+         WHERE visit.patient_id = patient.id AND (booking.date = '' OR visit.date IS NULL OR visit.date = booking.date))
+       ORDER BY booking.id`,
+    )
+    .all();
+}
+
+/** The booking that undated photos belong to: the patient's latest by the given day, unless its visit has been read. */
+export function bookedDate(db: Database, patientId: number | null, by: string): string | null {
+  return (
+    db
+      .prepare<[number | null, string], string>(
+        `SELECT date FROM (SELECT patient_id, date FROM booking WHERE patient_id = ? AND date != '' AND date <= ?
+                           ORDER BY date DESC LIMIT 1) latest
+         WHERE NOT EXISTS (SELECT 1 FROM visit JOIN signature ON visit_id = visit.id
+                           WHERE visit.patient_id = latest.patient_id AND visit.date = latest.date)`,
+      )
+      .pluck()
+      .get(patientId, by) ?? null
+  );
+}

@@ -1,0 +1,39 @@
+// What a grader has entered and not signed. It is kept in the project, where a reload finds it and an erasure reaches it.
+import type { Database } from 'better-sqlite3';
+import { personKey } from '../../../shared/people.ts';
+import type { VisitRead } from '../../../shared/screening/outcome.ts';
+import { visitReadSchema } from './visitReadSchema.ts';
+import type { Visit } from './visits.ts';
+
+/** Only under the status that it was begun in, so that it never turns into an amendment of what another has signed. */
+export function unsignedRead(db: Database, { id, standing }: Visit, grader: string): VisitRead | null {
+  const json = db
+    .prepare<[number, string, string], string>(
+      'SELECT read FROM unsigned_read WHERE visit_id = ? AND grader = ? AND status = ?',
+    )
+    .pluck()
+    .get(id, personKey(grader), standing.status);
+  return json === undefined ? null : visitReadSchema.parse(JSON.parse(json));
+}
+
+/** Null discards it. */
+export function keepUnsignedRead(
+  db: Database,
+  { id, standing }: Visit,
+  grader: string,
+  read: VisitRead | null,
+): void {
+  const key = [id, personKey(grader)];
+  if (read === null) db.prepare('DELETE FROM unsigned_read WHERE visit_id = ? AND grader = ?').run(key);
+  else
+    db.prepare('INSERT OR REPLACE INTO unsigned_read VALUES (?, ?, ?, ?)').run(
+      key,
+      standing.status,
+      JSON.stringify(read),
+    );
+}
+
+/** An amendment that was begun is of a read that no longer holds. */
+export function dropUnsignedAmendments(db: Database, visitId: number): void {
+  db.prepare("DELETE FROM unsigned_read WHERE visit_id = ? AND status = 'signed'").run(visitId);
+}

@@ -1,0 +1,43 @@
+// When two reads of a visit count as one, and what they then say together.
+import { byKey } from '../layers.ts';
+import { EYES, gradeEye, type EyeRead } from './eye.ts';
+import { findingsMet, type VisitRead } from './outcome.ts';
+
+function bothTexts(a: string, b: string, separator: string): string {
+  return a.toLowerCase() === b.toLowerCase() ? a : [a, b].filter(Boolean).join(separator);
+}
+
+function combineEye(a: EyeRead, b: EyeRead): EyeRead {
+  return {
+    ...a,
+    missingReason: bothTexts(a.missingReason, b.missingReason, '; '),
+    features: [...new Set([...a.features, ...b.features])],
+    acuity: a.acuity ?? b.acuity,
+  };
+}
+
+/** Nothing that either reader saw or wrote is lost: one outcome can have two causes. */
+export function combine(a: VisitRead, b: VisitRead): VisitRead {
+  return {
+    eyes: byKey(EYES, (eye) => combineEye(a.eyes[eye], b.eyes[eye])),
+    otherReferral: bothTexts(a.otherReferral, b.otherReferral, '; '),
+    note: bothTexts(a.note, b.note, '\n'),
+  };
+}
+
+export function agree(a: VisitRead, b: VisitRead): boolean {
+  const same = (x: number | null, y: number | null): boolean => x === null || y === null || x === y;
+  const alike = EYES.every((eye) => {
+    const [p, q] = [gradeEye(a.eyes[eye]), gradeEye(b.eyes[eye])];
+    const diseases = [a, b].map(({ eyes }) => eyes[eye].diseases.toSorted().join());
+    return (
+      p.grade === q.grade &&
+      same(p.edemaRisk, q.edemaRisk) &&
+      same(p.r, q.r) &&
+      same(p.m, q.m) &&
+      diseases[0] === diseases[1]
+    );
+  });
+  // One reader's acuity and the other's microaneurysm can make a maculopathy that neither signed for.
+  return alike && new Set([a, b, combine(a, b)].map((read) => findingsMet(read).join())).size === 1;
+}

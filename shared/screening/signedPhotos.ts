@@ -1,0 +1,60 @@
+// What each signature said of each photo. It stays with the photo, whichever visit or patient the photo moves to.
+import { FINDING_KEYS, findingsInEye, type Finding } from './outcome.ts';
+import { fieldsIn, standingOf, type Signature } from './workflow.ts';
+
+export interface SignedPhoto {
+  photoId: number;
+  signatureId: number;
+  grader: string;
+  madeAt: string;
+  /** The signature that was final once this one was made; null if the visit still waited for another. */
+  finalId: number | null;
+  /** The rows of the outcome table that the photo's eye met. */
+  met: Finding[];
+  takenBack: boolean;
+}
+
+/** `signatures` are all of the visit's, oldest first, with this one among them. */
+export function signedPhotos(signature: Signature, signatures: readonly Signature[]): SignedPhoto[] {
+  const { id, stage, grader, madeAt, fields, takenBack } = signature;
+  const earlier = signatures.filter((each) => each.id < id);
+  // What went to an arbitrator was not final, even if the grading rules have changed since and the reads now agree.
+  const arbitrated = stage === 'second' && signatures.find((each) => each.id > id)?.stage === 'arbitration';
+  const final = arbitrated
+    ? null
+    : standingOf([...earlier, { ...signature, takenBack: false }], fields).final;
+  const { read, outcome } = final ?? signature;
+  return fieldsIn(fields).map(({ id: photoId, eye }) => {
+    const met = eye ? findingsInEye(read.eyes[eye]) : [];
+    // Another cause is given for the visit and not for an eye, so it follows every photo.
+    if (read.otherReferral.trim() !== '') met.push('moderate');
+    const signedFor = outcome.met.filter((finding) => met.includes(finding));
+    return {
+      photoId,
+      signatureId: id,
+      grader,
+      madeAt,
+      finalId: final?.id ?? null,
+      met: signedFor,
+      takenBack,
+    };
+  });
+}
+
+/**
+ * The reads of one photo that still call for a referral while its visit has no final read: the last final one, and
+ * any urgent one since. Less urgent reads that were never final stay hidden, for the sake of the blind second read.
+ */
+export function warningsOn(history: readonly SignedPhoto[]): SignedPhoto[] {
+  const kept = history.filter(({ takenBack }) => !takenBack);
+  const lastFinal = kept.findLastIndex(({ finalId }) => finalId !== null);
+  return kept
+    .slice(Math.max(0, lastFinal))
+    .map((each) =>
+      each.finalId === null ? { ...each, met: each.met.filter((met) => met === 'severe') } : each,
+    )
+    .filter(({ met }) => met.length > 0);
+}
+
+export const findingsIn = (warnings: readonly SignedPhoto[]): Finding[] =>
+  FINDING_KEYS.filter((finding) => warnings.some(({ met }) => met.includes(finding)));

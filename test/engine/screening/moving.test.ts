@@ -1,0 +1,167 @@
+// What becomes of signed reads, referrals and notes when photos and patients change.
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { bothEyes, clinic } from '../../support/clinic.ts';
+import { filesUnder, photo } from '../../support/projects.ts';
+import { visitRead } from '../../support/reads.ts';
+
+type Day = Awaited<ReturnType<typeof clinic>>;
+// `bothEyes` gives the left photo the lower id.
+const [LEFT, RIGHT] = [1, 2];
+const DAY = '2026-03-04';
+const twoPatients = () => clinic({ ...bothEyes('one', 10), ...bothEyes('two', 20) });
+const move = ({ api }: Day, patient: string | null, ...photoIds: number[]) =>
+  api.screening.regroup.mutate([{ patient, date: DAY, photoIds }]);
+const referrals = async ({ api }: Day) =>
+  (await api.screening.referrals.query()).rows.map((row) => `${row.patient} ${row.outcome}, ${row.status}`);
+const filesWith = ({ folder }: Day, text: string) =>
+  filesUnder(folder.path('p')).filter((name) => readFileSync(folder.path('p', name)).includes(text));
+
+test('an urgent referral follows its photo to another patient, and comes back with it', async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({}, { typedGrade: 4 }));
+  await day.sign('A', visitRead(), 1);
+  await move(day, 'two', LEFT);
+  expect(await referrals(day)).toEqual(['two Urgent referral, Provisional: unread']);
+  expect(await day.visits()).toMatchObject([{ provisional: null }, { provisional: { days: 14 } }]);
+  await move(day, 'one', LEFT);
+  expect(await referrals(day)).toEqual(['one Urgent referral, Signed']);
+  expect((await day.visits())[1].status).toBe('signed');
+});
+
+test('the eye that stays keeps its own referral, and the next report is an amendment', async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({ typedGrade: 4 }, { typedGrade: 2 }));
+  await move(day, 'two', RIGHT);
+  expect(await referrals(day)).toEqual([
+    'two Urgent referral, Provisional: unread',
+    'one Referral, Provisional: unread',
+  ]);
+  await day.sign('A', visitRead({ view: 'missing', missingReason: 'None taken' }, { typedGrade: 3 }));
+  expect(await referrals(day)).toContain('one Urgent referral, Signed, amended');
+});
+
+test('an old signature does not come back over one that was made while the photo was away', async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead());
+  await move(day, 'two', LEFT);
+  await day.sign('B', visitRead({}, { typedGrade: 4 }), 1);
+  await move(day, 'one', LEFT);
+  expect(await referrals(day)).toContain('one Urgent referral, Provisional: unread');
+});
+
+test('one person cannot clear a referral that came with a photo, where second reads are required', async () => {
+  using day = await clinic(
+    { ...bothEyes('one', 10), ...bothEyes('two', 20) },
+    { secondRead: true, normalsPercent: 0 },
+  );
+  await day.sign('A', visitRead({}, { typedGrade: 4 }));
+  await move(day, 'two', LEFT);
+  await day.sign('B', visitRead(), 1);
+  expect(await referrals(day)).toEqual(['two Urgent referral, Provisional: awaiting second read']);
+});
+
+test.each([
+  ['one photo', [LEFT]],
+  ['every photo, one by one', [LEFT, RIGHT]],
+])("erasing a patient takes their note but not another's referral, after %s has moved", async (_, ids) => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({}, { typedGrade: 4 }, { note: 'Lives alone' }));
+  for (const id of ids) await move(day, 'two', id);
+  const { withoutPhotos } = await day.api.screening.intake.query('');
+  expect(withoutPhotos.map(({ identifier }) => identifier)).toEqual(ids.length === 2 ? ['one'] : []);
+  expect(filesWith(day, 'Lives alone')).not.toEqual([]);
+  await day.api.screening.eraseByIdentifier.mutate('one');
+  expect(filesWith(day, 'Lives alone')).toEqual([]);
+  expect(await referrals(day)).toEqual(['two Urgent referral, Provisional: unread']);
+});
+
+test('erasing a patient takes a note that was signed on their photo under another name, and unsigned entries', async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({ typedGrade: 3 }, {}, { note: 'Lives alone' }));
+  await move(day, 'two', LEFT);
+  const { id, version } = await day.viewAs('A', 1);
+  const read = visitRead({}, {}, { note: 'Half written' });
+  await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', read });
+  expect([(await day.viewAs('B', 1)).unsigned, (await day.viewAs('a', 1)).unsigned]).toEqual([null, read]);
+  await day.api.screening.erase.mutate(id);
+  expect([...filesWith(day, 'Lives alone'), ...filesWith(day, 'Half written')]).toEqual([]);
+  expect(await referrals(day)).toEqual(['one Urgent referral, Provisional: unread']);
+});
+
+test('a booked patient with no photos can be erased', async () => {
+  using day = await clinic({ 'in/list.csv': `patient,name,date\nXY-1,Zebedee,${DAY}\n` });
+  expect(filesWith(day, 'Zebedee')).toContain('project.sqlite');
+  await day.api.screening.eraseByIdentifier.mutate('XY-1');
+  expect(filesWith(day, 'Zebedee')).toEqual([]);
+});
+
+test('the consequences of a change are told beforehand, and asking changes nothing', async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({ typedGrade: 3 }));
+  const ask = (patient: string | null, ...photoIds: number[]) =>
+    day.api.screening.consequences.query([{ patient, date: DAY, photoIds }]);
+  expect(await ask(null, RIGHT)).toEqual({ joined: [], reopened: ['one'], reassigned: [] });
+  expect(await ask('one', 3)).toEqual({ joined: ['one'], reopened: ['one'], reassigned: [] });
+  expect(await ask('three', LEFT, RIGHT)).toEqual({ joined: [], reopened: [], reassigned: ['one'] });
+  expect(await ask('three', 3, 4)).toEqual({ joined: [], reopened: [], reassigned: [] });
+  expect(await referrals(day)).toEqual(['one Urgent referral, Signed']);
+});
+
+test('a date that cannot be, and an identifier that differs only in case, are refused', async () => {
+  using day = await twoPatients();
+  await expect(
+    day.api.screening.regroup.mutate([{ patient: 'one', date: '2062-03-04', photoIds: [LEFT, RIGHT] }]),
+  ).rejects.toThrow(/in the future/);
+  await expect(move(day, 'TWO', LEFT)).rejects.toThrow(/only in capital letters from patient two/);
+});
+
+test("a camera's wrong year is flagged, and does not put off an urgent referral", async () => {
+  using day = await clinic(bothEyes('one', 10, { StudyDate: '20620304' }));
+  expect((await day.sign('A', visitRead({ typedGrade: 4 }))).warnings).toEqual([
+    expect.stringContaining('future'),
+  ]);
+  const [{ due }] = (await day.api.screening.referrals.query()).rows;
+  expect(Date.parse(due) - Date.now()).toBeLessThan(15 * 86_400_000);
+});
+
+test("a patient's details can be corrected, which amends their reports", async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({ typedGrade: 3 }));
+  const correct = (identifier: string) =>
+    day.api.screening.correctPatient.mutate({
+      patient: 'one',
+      identifier,
+      name: 'Lee, Ann',
+      birthDate: '1948-02-01',
+    });
+  await expect(correct('two')).rejects.toThrow(/already in the project/);
+  await correct('ONE');
+  expect((await day.api.screening.referrals.query()).rows).toMatchObject([
+    { patient: 'ONE', name: 'Lee, Ann', status: 'Signed, amended' },
+  ]);
+});
+
+test.each(['before', 'after'])(
+  'undated photos take the date of a booking that came %s them',
+  async (when) => {
+    const list = { [`${when === 'before' ? 'in' : 'late'}/list.csv`]: `patient,date\n15,${DAY}\n` };
+    using day = await clinic({
+      'in/15_left.png': await photo(1),
+      'in/15_right.png': await photo(2),
+      ...list,
+    });
+    await day.api.screening.regroup.mutate((await day.api.screening.intake.query('')).proposals);
+    if (when === 'after') await day.bring('late');
+    await day.sign('A', visitRead({ typedGrade: 4 }));
+    expect((await day.api.screening.referrals.query()).rows).toMatchObject([{ due: '2026-03-18' }]);
+  },
+);
+
+test.each([
+  [{ PatientName: '王^小明' }, { PatientName: '李^华' }],
+  [{ IssuerOfPatientID: 'North' }, { IssuerOfPatientID: 'South' }],
+])('one identifier is not taken for one person with %j and %j', async (first, second) => {
+  using day = await clinic({ ...bothEyes('5', 10, first), ...bothEyes('5', 20, second) });
+  expect((await day.visits()).map(({ identifier }) => identifier)).toEqual(['5', null, null]);
+});
