@@ -1,4 +1,6 @@
 import { expect } from '@playwright/test';
+import { openProject } from '../../../electron/engine/project/project.ts';
+import { addRead } from '../../../electron/engine/project/reads.ts';
 import { serve } from '../../support/cli.ts';
 import { trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 import { answer, expectAccessible, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
@@ -52,5 +54,43 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   await button('Adopt').click();
   await expect(inUse).toHaveText(/Version 1/);
   await expectModelToSay(/2 · Moderate/);
+  expect(faults).toEqual([]);
+});
+
+test('a refusal and a score list what they left out, and the score goes out of date', async ({
+  page,
+  folder,
+}) => {
+  const faults = watchForFaults(page);
+  const path = await unseenCamera(folder, 'p', 4, 'dr_grade', (n) => (n < 2 ? null : trueGrade(n)));
+  {
+    using project = openProject(path);
+    for (const [grader, verdict] of [
+      ['Grader B', 0],
+      ['Grader C', 3],
+    ] as const)
+      addRead(project.db, 1, { grader, stage: 'first', verdict, edemaRisk: null, modelVisible: false });
+  }
+  await using engine = await serve(folder.path('home'), path);
+  await page.goto(engine.url);
+  const button = (name: string | RegExp) => page.getByRole('button', { name });
+  const disputed = page.getByRole('row', { name: /000.png Grade Grader C it differs/i });
+
+  await button(/^Models$/).click();
+  await button('Retrain').click();
+  await answer(page, 'Your name', 'Grader A');
+  await expect(disputed).toBeVisible();
+  await expectAccessible(page);
+
+  await button(/^Scores$/).click();
+  await button('Score the models').click();
+  await page.getByText('Photos with work that was left out: 1').click();
+  await expect(disputed).toBeVisible();
+  await expect(page.getByText('Out of date.')).toBeHidden();
+  await disputed.getByRole('button').click();
+  await photoShown(page);
+  await page.keyboard.press('2');
+  await button(/^Scores$/).click();
+  await expect(page.getByText('Out of date. Labels have been added or changed since.')).toBeVisible();
   expect(faults).toEqual([]);
 });
