@@ -14,6 +14,7 @@ import { useIntake } from './stores/intake.ts';
 import { useSession } from './stores/session.ts';
 import SaveProblems from './annotate/SaveProblems.vue';
 import ConfirmQuestion from './parts/ConfirmQuestion.vue';
+import TablePreview from './tables/TablePreview.vue';
 
 const session = useSession();
 const dialogs = useDialogs();
@@ -76,6 +77,13 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
       @answer="dialogs.open.answer"
     />
     <FolderPicker v-else-if="dialogs.open" :title="dialogs.open.title" @answer="dialogs.open.answer" />
+    <TablePreview
+      v-for="{ id, source, names, answer } in intake.waiting.slice(0, 1)"
+      :key="id"
+      :source="source"
+      :names="names"
+      @answer="answer"
+    />
     <ShortcutSheet v-if="showKeys" @close="showKeys = false" />
     <NoticeList />
   </div>

@@ -1,13 +1,17 @@
-/** The columns that a label or patient table can have, and the headers that each is known by, without case or spaces. */
+/**
+ * The columns that a label or patient table can have, and the headers that each is known by, without case or spaces.
+ * Of two headers for the photo, the patient or the time, the one that comes first here is used.
+ */
 export const COLUMNS = {
-  file: ['file', 'filename', 'image', 'imagename', 'imageno', 'imageid', 'idcode', 'photo'],
-  patient: ['patient', 'patientid', 'patientno', 'patientnumber', 'mrn', 'nhsnumber', 'hospitalnumber'],
+  file: ['file', 'filename', 'imagename', 'image', 'imageno', 'imageid', 'idcode', 'photo'],
+  patient: ['patientid', 'patientno', 'patientnumber', 'mrn', 'hospitalnumber', 'nhsnumber', 'patient'],
   name: ['name', 'patientname', 'fullname'],
   birth_date: ['birthdate', 'dateofbirth', 'dob', 'born'],
   date: ['date', 'visitdate', 'appointment', 'appointmentdate', 'studydate'],
-  time: ['time', 'appointmenttime', 'visittime', 'starttime', 'slot'],
+  time: ['appointmenttime', 'time', 'visittime', 'starttime'],
   eye: ['eye', 'laterality', 'side'],
-  dr_grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis'],
+  dr_grade: ['drgrade', 'retinopathygrade', 'grade', 'level', 'drlevel', 'diagnosis', 'adjudicateddrgrade'],
+  gradable: ['gradable', 'adjudicatedgradable'],
   edema_risk: ['edemarisk', 'riskofmacularedema', 'oedemarisk'],
   glaucoma: ['glaucoma'],
   amd: ['amd'],
@@ -20,6 +24,26 @@ export const COLUMNS = {
 
 export type Column = keyof typeof COLUMNS;
 export const COLUMN_KEYS = Object.keys(COLUMNS) as Column[];
+
+export const COLUMN_LABELS: Record<Column, string> = {
+  file: 'Photo',
+  patient: 'Patient ID',
+  name: 'Name',
+  birth_date: 'Date of birth',
+  date: 'Visit date',
+  time: 'Time',
+  eye: 'Eye',
+  dr_grade: 'Grade',
+  gradable: 'Gradable',
+  edema_risk: 'Edema risk',
+  glaucoma: 'Glaucoma',
+  amd: 'AMD',
+  myopia: 'Myopia',
+  good_quality: 'Good quality',
+  split: 'Split',
+  x: 'X position',
+  y: 'Y position',
+};
 
 /** A clinic's own header for a column. It is known besides the usual ones. */
 export type ColumnNames = Partial<Record<Column, string>>;

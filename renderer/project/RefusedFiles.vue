@@ -1,11 +1,15 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { api } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useWorklist } from '../stores/worklist.ts';
 
 const worklist = useWorklist();
 const open = ref(false);
+
+const NAMES_SHOWN = 10;
+const MOST_CAUSES = 200;
+const causes = computed(() => [...Map.groupBy(worklist.refused, ({ reason }) => reason)]);
 
 async function forget(): Promise<void> {
   await api.project.forgetRefused.mutate();
@@ -19,11 +23,17 @@ async function forget(): Promise<void> {
   </button>
   <ModalDialog v-if="open" title="Not imported" @close="open = false">
     <table>
-      <tr v-for="{ name, reason } in worklist.refused" :key="name + reason">
-        <th scope="row">{{ name }}</th>
+      <tr v-for="[reason, files] in causes.slice(0, MOST_CAUSES)" :key="reason">
+        <th scope="row">
+          <p v-for="{ name } in files.slice(0, NAMES_SHOWN)" :key="name">{{ name }}</p>
+          <p v-if="files.length > NAMES_SHOWN">
+            and {{ (files.length - NAMES_SHOWN).toLocaleString('en') }} more
+          </p>
+        </th>
         <td>{{ reason }}</td>
       </tr>
     </table>
+    <p v-if="causes.length > MOST_CAUSES">{{ causes.length - MOST_CAUSES }} other causes are not shown.</p>
     <p class="quiet">Mend these or copy them from the camera again, then import them again.</p>
     <div class="row end">
       <button @click="forget">Clear this list</button>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
-import { COLUMN_KEYS } from '../../shared/columns.ts';
+import { COLUMN_KEYS, COLUMN_LABELS } from '../../shared/columns.ts';
 import { FINDINGS } from '../../shared/screening/outcome.ts';
 import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
@@ -19,6 +19,10 @@ async function save(): Promise<void> {
     () => emit('close'),
     (error: unknown) => (problem.value = messageOf(error)),
   );
+}
+
+function forgetPreviews(): void {
+  policy.value = { ...policy.value, layouts: {}, encoding: undefined };
 }
 
 async function watchFolder(): Promise<void> {
@@ -97,10 +101,17 @@ async function watchFolder(): Promise<void> {
         <summary>Your tables' own headers</summary>
         <div class="headers">
           <label v-for="column in COLUMN_KEYS" :key="column" class="row"
-            ><span class="grow">{{ column.replace('_', ' ') }}</span
+            ><span class="grow">{{ COLUMN_LABELS[column] }}</span
             ><input v-model="policy.columns[column]" type="text" size="12"
           /></label>
         </div>
+        <button
+          v-if="policy.encoding || Object.keys(policy.layouts).length"
+          type="button"
+          @click="forgetPreviews"
+        >
+          Forget the columns and encoding chosen in previews
+        </button>
       </details>
       <div class="row">
         <p class="grow caution" role="alert">{{ problem }}</p>

@@ -1,17 +1,62 @@
 import { defineStore } from 'pinia';
-import { shallowRef } from 'vue';
+import { shallowRef, watch } from 'vue';
 import { MAX_FILE_BYTES, TOO_LARGE } from '../../shared/limits.ts';
 import { progressMeter, type Progress } from '../../shared/progress.ts';
+import type { TableChoices } from '../../shared/tables.ts';
 import { api, desktop, request } from '../engine/client.ts';
 import { pickFiles, type LocalFile } from '../engine/dropped.ts';
 import { messageOf, useNotices } from './notices.ts';
 import { useSession } from './session.ts';
+
+export type ImportSource = { paths: string[] } | { batch: string };
+
+export interface ChosenTable {
+  name: string;
+  headers: string[];
+  choices: TableChoices;
+}
+
+/** An import whose tables a person has yet to check. An answer of null cancels it. */
+interface Waiting {
+  id: string;
+  source: ImportSource;
+  names: string[];
+  answer: (tables: ChosenTable[] | null) => void;
+}
 
 /** Gets files to the engine: by path from a native dialog, or by upload from a drop or a browser. */
 export const useIntake = defineStore('intake', () => {
   const uploading = shallowRef<Progress>();
   const session = useSession();
   let current: AbortController | undefined;
+
+  const waiting = shallowRef<Waiting[]>([]);
+
+  watch(
+    () => session.project?.key,
+    () => waiting.value.forEach(({ answer }) => answer(null)),
+  );
+
+  function preview(source: ImportSource, names: string[]): Promise<ChosenTable[] | null> {
+    const id = crypto.randomUUID();
+    return new Promise((resolve) => {
+      const answer: Waiting['answer'] = (tables) => {
+        waiting.value = waiting.value.filter((other) => other.id !== id);
+        resolve(tables);
+      };
+      waiting.value = [...waiting.value, { id, source, names, answer }];
+    });
+  }
+
+  /** Every import goes through here, so that no table is imported unseen. */
+  async function begin(source: ImportSource): Promise<void> {
+    const key = session.project?.key;
+    const names = await api.tables.find.query(source);
+    const tables = names.length > 0 && session.project?.key === key ? await preview(source, names) : [];
+    if (session.project?.key !== key) return;
+    if (tables) await api.tables.import.mutate({ source, tables });
+    else if ('batch' in source) await api.project.discardUploads.mutate(source.batch);
+  }
 
   async function upload(files: LocalFile[]): Promise<void> {
     if (files.length === 0) return;
@@ -31,16 +76,17 @@ export const useIntake = defineStore('intake', () => {
       }
     }
     current = uploading.value = undefined;
-    if (stopped()) return;
+    if (session.project?.key !== key) return;
+    if (signal.aborted) return api.project.discardUploads.mutate(batch);
     if (failures.length > 0) useNotices().fail(`These files were not imported.\n${failures.join('\n')}`);
-    if (failures.length < files.length) await api.project.importUploads.mutate(batch);
+    if (failures.length < files.length) await begin({ batch });
   }
 
   async function choose(what: 'folders' | 'files'): Promise<void> {
     if (!desktop) return upload(await pickFiles(what === 'folders'));
     const paths = await desktop.choose(what);
-    if (paths.length > 0) await api.project.import.mutate(paths);
+    if (paths.length > 0) await begin({ paths });
   }
 
-  return { uploading, upload, choose, cancel: () => current?.abort() };
+  return { uploading, waiting, begin, upload, choose, cancel: () => current?.abort() };
 });

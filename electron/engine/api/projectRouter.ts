@@ -19,10 +19,6 @@ export const projectRouter = router({
     open.import(workstation.grantToJob(input));
   }),
 
-  importUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
-    open.import([join(open.uploads, input)], { staged: true });
-  }),
-
   /** For a batch whose copying was cancelled. */
   discardUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
     discardUploads(open.project, [join(open.uploads, input)]);

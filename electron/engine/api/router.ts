@@ -11,6 +11,7 @@ import { policyOf } from '../project/policy.ts';
 import { screeningRouter } from './screeningRouter.ts';
 import { modelsRouter } from './modelsRouter.ts';
 import { methodsRouter } from './methodsRouter.ts';
+import { tablesRouter } from './tablesRouter.ts';
 
 const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
 
@@ -76,6 +77,7 @@ export const appRouter = router({
   }),
 
   project: projectRouter,
+  tables: tablesRouter,
   annotation: annotationRouter,
   screening: screeningRouter,
   models: modelsRouter,

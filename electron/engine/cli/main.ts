@@ -7,7 +7,7 @@ import { exportCommand, importCommand, runCommand } from './projects.ts';
 import { serve } from './serve.ts';
 import { evaluate } from './evaluate.ts';
 import { EXPORT_FORMATS } from '../project/jobRecords.ts';
-import { COLUMN_KEYS, type ColumnNames } from '../../../shared/columns.ts';
+import { withReadingOptions } from './importOptions.ts';
 import { z } from 'zod';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
 import { models, suggest, train } from './models.ts';
@@ -27,12 +27,6 @@ const program = new Command('redfree')
   .description(`${manifest.description}. Not a certified medical device.`)
   .version(manifest.version)
   .exitOverride();
-
-function addColumn(pair: string, all?: ColumnNames): ColumnNames {
-  const column = COLUMN_KEYS.find((key) => pair.startsWith(`${key}=`));
-  if (!column) throw new InvalidArgumentError(`Start with one of ${COLUMN_KEYS.join('=, ')}=`);
-  return { ...all, [column]: pair.slice(column.length + 1) };
-}
 
 function numberIn(range: z.ZodType<number>): (text: string) => number {
   return (text) => {
@@ -59,9 +53,8 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .option('--models <dir>', 'use these models instead of the bundled ones')
   .option('--shard <i/n>', 'only the ith of n parts, counted from 1', parseShard)
   .action(analyze);
-command('import <project> <paths...>', 'add to a project, creating it if needed')
+withReadingOptions(command('import <project> <paths...>', 'add to a project, creating it if needed'))
   .option('--group', 'accept the patients that file and folder names suggest')
-  .option('--column <column=header>', "a table's own header for a column (repeatable)", addColumn)
   .action(importCommand);
 command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
 command('export <project>', 'write reports, grades, a data set or a work package')

@@ -44,8 +44,22 @@ export function warnIfSlow({ backend, reason, tookOver }: Backend): void {
     console.error(`Analysing on the slower WASM back end. ${reason} See \`redfree doctor\`.`);
 }
 
-export function listCauses(files: readonly { name: string; reason: string }[]): string {
-  return files.map(({ name, reason }) => `\n  ${JSON.stringify(name)}: ${reason}`).join('');
+/** Past the `most` that have one cause, the others are only counted. */
+export function listCauses(files: readonly { name: string; reason: string }[], most = Infinity): string {
+  const byCause = [...Map.groupBy(files, ({ reason }) => reason)];
+  const listed = new Set(byCause.flatMap(([, same]) => same.slice(0, most)));
+  const lines = [
+    ...files
+      .filter((file) => listed.has(file))
+      .map(({ name, reason }) => `${JSON.stringify(name)}: ${reason}`),
+    ...byCause
+      .filter(([, same]) => same.length > most)
+      .map(
+        ([reason, same]) =>
+          `${(same.length - most).toLocaleString('en')} more, which --json lists: ${reason}`,
+      ),
+  ];
+  return lines.map((line) => `\n  ${line}`).join('');
 }
 
 export function textTable(rows: readonly (readonly (string | number)[])[]): string {

@@ -10,7 +10,8 @@ import { openProject } from '../project/project.ts';
 import { COMMAND_LINE, listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
 import type { ExportRequest } from '../project/jobRecords.ts';
 import { allPhotos } from '../project/photos.ts';
-import type { ColumnNames } from '../../../shared/columns.ts';
+import { describeTable } from '../jobs/import/labels.ts';
+import type { ReadingFlags } from './importOptions.ts';
 import { audit } from '../project/audit.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
 import { placeInVisit } from '../screening/regroup.ts';
@@ -18,20 +19,30 @@ import { proposals } from '../screening/proposals.ts';
 import { updateListings } from '../screening/listings.ts';
 import { Analysts } from '../jobs/analysts.ts';
 
+const LISTED_OF_A_CAUSE = 20;
+
 export async function importCommand(
   folder: string,
   paths: string[],
-  flags: Flags & { column?: ColumnNames; group?: boolean },
+  flags: Flags & ReadingFlags & { group?: boolean },
 ): Promise<void> {
   // Checked first, so that a typing mistake leaves no empty project behind.
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new Problem(`${missing} does not exist.`);
   using project = openProject(folder, { create: true });
+  // Left to itself, Ctrl+C would end the process before it removes what it has unpacked.
+  process.on('SIGINT', () => process.exit(130));
   using worker = new WorkerProcess();
   const { db } = project;
   const policy = policyOf(db);
-  if (flags.column) savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column } });
-  const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths);
+  // The latest word stands, so this takes the place of what was chosen in previews.
+  if (flags.column)
+    savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column }, layouts: {} });
+  const { encoding, sheet, scale, dates, ignore, grade: grades, maskValues } = flags;
+  const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths, {
+    tables: [{ choices: { encoding, sheet, scale, dates, ignore, grades } }],
+    maskValues,
+  });
   // Capture times are too weak a hint to go unseen, so those proposals always wait for a person.
   const byName = proposals(db, Number.MAX_SAFE_INTEGER - 1).groups.filter(
     ({ basis }) => basis !== 'capture times',
@@ -50,7 +61,14 @@ export async function importCommand(
     console.error(
       'Names suggest patients for some photos. Confirm them on the Intake screen, or import with --group.',
     );
-  report(flags, summary, describeImport(summary) + listCauses(summary.refused));
+  report(
+    flags,
+    summary,
+    [
+      describeImport(summary) + listCauses(summary.refused, LISTED_OF_A_CAUSE),
+      ...summary.tables.map(describeTable),
+    ].join('\n'),
+  );
 }
 
 export async function exportCommand(

@@ -3,6 +3,8 @@ import { isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../../shared/layer
 import { components } from '../../../shared/masks/components.ts';
 import { forEachSpan, measure, pushRun, type Mask } from '../../../shared/masks/mask.ts';
 
+export const OWN_DESCRIPTION = 'Exported from Redfree';
+
 export interface CocoImage extends Size {
   file: string;
   masks: Partial<Record<Layer, Mask>>;
@@ -50,7 +52,7 @@ export function cocoJson(images: readonly CocoImage[], layers: readonly Layer[])
     }),
   );
   return JSON.stringify({
-    info: { description: 'Exported from Redfree' },
+    info: { description: OWN_DESCRIPTION },
     licenses: [],
     images: complete.map(({ file, width, height }, i) => ({ id: i + 1, file_name: file, width, height })),
     categories: layers.map((layer) => ({

@@ -8,6 +8,8 @@ export interface FoundFile {
   name: string;
   /** Set where the entry could not even be opened. */
   problem?: string;
+  /** The path of the ZIP file that it was unpacked from. */
+  archive?: string;
 }
 
 /** What operating systems leave beside photos, macOS's `._` side files among them. */
@@ -31,38 +33,55 @@ export interface ListOptions {
   allowed?: (path: string) => boolean;
 }
 
-/** Lists files and folders, and all below them, in natural order. */
+function whyUnopened(error: unknown, name: string): string {
+  if (name.includes('\ufffd')) return 'has letters in its name that this computer cannot read. Rename it';
+  if (codeOf(error) === 'ELOOP') return 'is a link that leads back to itself';
+  if (codeOf(error) === 'ENOENT') return 'does not exist';
+  return `cannot be opened (${codeOf(error) ?? '?'})`;
+}
+
+/** Lists files and folders, and all below them, in natural order. A folder is listed once, however many links lead to it. */
 export async function listFiles(paths: readonly string[], options: ListOptions = {}): Promise<FoundFile[]> {
   const except = await Promise.all((options.except ?? []).map((path) => realpath(path).catch(() => path)));
   const found = new Map<string, FoundFile>();
+  const walked = new Set(except);
 
-  async function visit(path: string, name: string, ancestors: string[]): Promise<void> {
+  /** `root` is where the path that was given really is. It is null for that path itself. */
+  async function visit(path: string, name: string, root: string | null, isLink = false): Promise<void> {
     try {
       const real = await realpath(path);
-      if (ancestors.includes(real) || except.includes(real)) return;
-      if (options.allowed?.(real) === false) {
-        found.set(path, { path, name, problem: 'This is a link to a place outside the chosen folder.' });
+      if (walked.has(real)) return;
+      if (options.allowed?.(real) === false)
+        throw new Problem('This is a link to a place outside the chosen folder.');
+      const entry = await stat(real);
+      if (entry.isFile()) {
+        if (!found.has(path)) found.set(path, { path, name });
         return;
       }
-      const entry = await stat(real);
-      if (entry.isFile() && !found.has(path)) found.set(path, { path, name });
-      if (!entry.isDirectory()) return;
-      for (const child of (await readdir(path)).filter((n) => !isLitter(n)).sort(byName)) {
-        await visit(join(path, child), ancestors.length > 0 ? `${name}/${child}` : child, [
-          ...ancestors,
-          real,
-        ]);
+      if (!entry.isDirectory()) throw new Problem('This is a pipe or a device, not a file.');
+      // The folder itself is listed under its own name, unless it is hidden.
+      if (isLink && root && isWithin(real, root) && !relative(root, real).split(sep).some(isLitter)) return;
+      walked.add(real);
+      const children = (await readdir(path, { withFileTypes: true })).filter(
+        (child) => !isLitter(child.name),
+      );
+      for (const child of children.sort((a, b) => byName(a.name, b.name))) {
+        const file = { path: join(path, child.name), name: root ? `${name}/${child.name}` : child.name };
+        if (!child.isFile() || child.name.includes('\ufffd') || except.includes(join(real, child.name)))
+          await visit(file.path, file.name, root ?? real, child.isSymbolicLink());
+        else if (!found.has(file.path)) found.set(file.path, file);
       }
     } catch (error) {
-      const cause =
-        codeOf(error) === 'ENOENT' ? 'does not exist' : `cannot be opened (${codeOf(error) ?? '?'})`;
-      if (ancestors.length === 0) throw new Problem(`${path} ${cause}.`);
-      found.set(path, { path, name, problem: `This file or folder ${cause}.` });
+      if (root === null && !(error instanceof Problem))
+        throw new Problem(`${path} ${whyUnopened(error, name)}.`);
+      const problem =
+        error instanceof Problem ? error.message : `This file or folder ${whyUnopened(error, name)}.`;
+      found.set(path, { path, name, problem });
     }
   }
 
   for (const path of paths.map((given) => resolve(given)))
-    await visit(path, relative(options.base ?? dirname(path), path).replaceAll(sep, '/'), []);
+    await visit(path, relative(options.base ?? dirname(path), path).replaceAll(sep, '/'), null);
   return withUniqueNames([...found.values()]);
 }
 

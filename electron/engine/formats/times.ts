@@ -29,7 +29,7 @@ export function readTime(cell: string): string | undefined {
 
 /** Parts "4 March 2026 9:05" into its day and its time. Midnight is how spreadsheets write a day with no time. */
 export function dayAndTime(cell: string): { day: string; clock: string } {
-  const match = /^(.*\d{2}.*?\d)(?:,? +|T)(\d{1,2}[:.h]\d\d(?![./-]?\d{3}).*)$/.exec(cell);
+  const match = /^(.{5,40}?[\d日])(?:,? +|T)(\d{1,2}[:.h]\d\d(?![./-]?\d{3}).*)$/.exec(cell);
   if (!match) return { day: cell, clock: '' };
   return { day: match[1], clock: /^(0?0[:.]00[:.0]*Z?|12:00(:00)? ?AM)$/i.test(match[2]) ? '' : match[2] };
 }

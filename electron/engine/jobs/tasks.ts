@@ -6,6 +6,9 @@ import type { ModelSet } from '../networks/modelSet.ts';
 import type { Networks } from '../networks/network.ts';
 import { Problem } from '../problem.ts';
 import { readOriginal, renderView, storePhoto, type StoredPhoto } from '../project/photoFiles.ts';
+import { unpackArchive } from '../formats/archive.ts';
+import { readCoco } from '../formats/cocoRead.ts';
+import { plainTextAmong } from '../formats/plainText.ts';
 import { readLabels } from '../formats/labels.ts';
 import { readMaskFile } from '../formats/maskFile.ts';
 import { countMask } from '../learning/maskScores.ts';
@@ -66,7 +69,10 @@ export const tasks = {
   renderView,
   writeMaskFiles,
   readMaskFile,
+  plainTextAmong,
+  readCoco,
   readLabels,
+  unpackArchive,
   packageEntries,
   unpackEntry,
   exportPhoto,

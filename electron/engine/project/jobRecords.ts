@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { TableChoices } from '../../../shared/tables.ts';
 import type { TrainingRequest } from '../../../shared/training.ts';
 import type { StudyRequest } from '../jobs/study/runStudy.ts';
 
@@ -32,7 +33,13 @@ export type JobRequest =
   | ({ kind: 'train'; actor: string } & TrainingRequest)
   | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */
-  | { kind: 'import'; paths: string[]; staged?: boolean; base?: string };
+  | {
+      kind: 'import';
+      paths: string[];
+      staged?: boolean;
+      base?: string;
+      tables?: { name: string; choices: TableChoices }[];
+    };
 
 export type JobEnd = 'done' | 'cancelled' | 'failed';
 

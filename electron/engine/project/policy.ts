@@ -2,6 +2,8 @@ import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { COLUMN_KEYS } from '../../../shared/columns.ts';
 import { DEFAULT_OUTCOMES, FINDING_KEYS } from '../../../shared/screening/outcome.ts';
+import { ENCODING_KEYS } from '../../../shared/tables.ts';
+import { layoutSchema } from './tableChoices.ts';
 
 const row = z.object({
   outcome: z.string().trim().min(1, 'Name each outcome.').max(60),
@@ -22,6 +24,10 @@ export const policySchema = z.object({
     )
     .default(DEFAULT_OUTCOMES),
   columns: z.partialRecord(z.enum(COLUMN_KEYS), z.string().max(100)).default({}),
+  /** The columns that were chosen in a table's preview, by the digest of its headers. */
+  layouts: z.record(z.string(), layoutSchema).default({}),
+  /** The one last chosen in a preview, for tables that are not Unicode. */
+  encoding: z.enum(ENCODING_KEYS).optional(),
 });
 
 export type Policy = z.infer<typeof policySchema>;

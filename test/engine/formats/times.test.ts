@@ -4,7 +4,7 @@ import { scratch } from '../../support/files.ts';
 
 async function booking(date: string, time = '') {
   using folder = scratch({ 'list.csv': `patient;date;time\n7;${date};${time}\n` });
-  const [row] = await readLabels(folder.path('list.csv'));
+  const [row] = (await readLabels(folder.path('list.csv'))).rows;
   return 'problem' in row ? row.problem : [row.labels.date, row.labels.time];
 }
 

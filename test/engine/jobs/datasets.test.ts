@@ -99,6 +99,26 @@ test('DRIVE: the first observer is the truth, and the field-of-view masks are pa
   expect(allPhotos(project.db).map(({ split }) => split)).toEqual(['test', 'train']);
 });
 
+test("masks in a layer's folder, as in DDR, and masks of several classes", async () => {
+  const ddr = 'lesion_segmentation/valid';
+  using folder = scratch({
+    [`${ddr}/image/007.png`]: await photo(1),
+    [`${ddr}/segmentation label/EX/007.tif`]: await dotFile(1),
+    'own/images/a.png': await photo(2),
+    'own/masks/a.png': await dotFile(2),
+    'own/mask-values.txt': '255=HE\r\n128=SE\r\n',
+    'unmapped/b.png': await photo(3),
+    'unmapped/b_mask.png': await dotFile(3),
+    'visits/OD/c.png': await photo(4),
+  });
+  using project = projectAt(folder.path('p'), worker);
+  expect((await project.import(folder.path())).refused).toEqual([
+    { name: 'unmapped/b_mask.png', reason: expect.stringContaining('255=MA') as unknown },
+  ]);
+  expect(project.truths()).toEqual([{ EX: 1 }, { HE: 2, SE: 'none' }, {}, {}]);
+  expect(allPhotos(project.db)[0].split).toBe('validation');
+});
+
 test('masks and rows find their own photo, or are refused by name', async () => {
   using folder = scratch({
     'photos/a/1.png': await photo(1),
@@ -167,12 +187,14 @@ describe('work that is not finished', () => {
     using project = await unfinished();
     const out = project.folder.path('out');
     await project.export({ format: 'idrid', out, partial });
+    const differs = 'it differs from another person’s work or from a later import';
     expect(readCsv(`${out}/idrid-left-out.csv`).map((row) => Object.values(row).join('|'))).toEqual([
-      ...(partial ? [] : ['b/eye.png|MA HE|approved, but the photo is not fully approved']),
-      'b/eye.png|EX|not approved',
-      'b/eye.png|SE|annotators disagree',
-      'b/eye.png|OD|not annotated',
-      'c.png|MA HE EX SE OD|not annotated',
+      ...(partial ? [] : ['b/eye.png|MA HE|approved, but the photo is not fully approved|A']),
+      'b/eye.png|EX|not approved|A',
+      `b/eye.png|SE|${differs}|A`,
+      `b/eye.png|SE|${differs}|B`,
+      'b/eye.png|OD|not annotated|',
+      'c.png|MA HE EX SE OD|not annotated|',
     ]);
     using again = projectAt(project.folder.path('again'), worker);
     expect((await again.import(out)).refused).toEqual([]);
@@ -198,6 +220,14 @@ describe('work that is not finished', () => {
     });
     expect(coco('instances_HE.json')).toMatchObject({ images: [first, second], annotations: [] });
     expect(coco('instances_EX.json')).toMatchObject({ images: [first] });
+  });
+
+  test.each([false, true])('comes back from COCO as it went out (partial: %s)', async (partial) => {
+    using project = await unfinished();
+    await project.export({ format: 'coco', out: project.folder.path('out'), partial });
+    using again = projectAt(project.folder.path('again'), worker);
+    expect((await again.import(project.folder.path('out'))).refused).toEqual([]);
+    expect(again.truths()).toEqual(partial ? [done, { MA: 2, HE: 'none' }] : [done]);
   });
 
   test('gets no overlay, and a lost photo leaves no half-written export', async () => {

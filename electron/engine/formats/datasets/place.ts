@@ -22,6 +22,8 @@ export function placeOf(path: string): Place {
   if (drive) return { collection: 'DRIVE', split: drive[1].toLowerCase() === 'test' ? 'test' : 'train' };
   // Some downloads of IDRiD have %20 in place of each space.
   const parts = partsOf(path.replaceAll('%20', ' '));
+  const ddr = /(?:^|\/)lesion_segmentation\/(train|valid|test)\//.exec(parts.join('/'))?.[1];
+  if (ddr) return { collection: null, split: SPLITS.find((split) => split.startsWith(ddr)) ?? null };
   const part = parts.findLast((name) =>
     /^(a\. segmentation|b\. disease grading|c\. localization)$/.test(name),
   );

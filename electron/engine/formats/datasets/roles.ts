@@ -1,16 +1,20 @@
 import { basename } from 'node:path';
 import { LAYERS, type Layer } from '../../../../shared/layers.ts';
+import { layerNamed, MASK_VALUES_FILE } from '../maskValues.ts';
 import { withoutExtension } from '../results.ts';
-import { placeOf } from './place.ts';
+import { partsOf, placeOf } from './place.ts';
 
 export interface MaskName {
-  layer: Layer;
+  /** Null where the name says only that it is a mask. */
+  layer: Layer | null;
   /** The photo's name may be any of these, without its extension. */
   stems: string[];
   secondObserver: boolean;
 }
 
 const MASK_NAME = /^(.+)[_\- ](ma|he|ex|se|od|vs|vessels?|manual[12]|observer[12]|1stho|2ndho)$/i;
+const ANY_MASK_ENDING = /(?<=.)[_\-. ](mask|labels?|seg|gt)$/i;
+const MASK_FOLDER = /(^|[ _-])(masks?|labels?|annotations?|ground.?truths?|gt|segmentationclass)$/;
 /** DRIVE's outlines of the field of view, IDRiD's licences, and the lists that Redfree's own exports add. */
 const NOT_FOR_IMPORT = /^\d\d_(training|test)_mask\.gif$|^[a-z]+-(names|left-out)\.csv$/i;
 
@@ -18,18 +22,32 @@ export function isPassedOver(path: string): boolean {
   return NOT_FOR_IMPORT.test(basename(path)) || (placeOf(path).collection !== null && /\.txt$/i.test(path));
 }
 
-export function isTable(path: string): boolean {
-  return /\.(csv|tsv|xlsx)$/i.test(path);
-}
+export const isTable = (path: string): boolean =>
+  /\.(csv|tsv|txt|xls[xmb]?|ods)$/i.test(path) && !isMaskValues(path);
+export const isMaskValues = (path: string): boolean => basename(path).toLowerCase() === MASK_VALUES_FILE;
+export const isArchive = (path: string): boolean => /\.zip$/i.test(path);
+export const isCoco = (path: string): boolean => /\.json$/i.test(path);
 
 /** What a file would be if it is a mask. Only its content can tell whether it is. */
 export function maskNameOf(path: string): MaskName | null {
-  const match = MASK_NAME.exec(withoutExtension(basename(path)));
-  if (!match) return null;
-  const [stem, suffix] = [match[1], match[2].toUpperCase()];
-  return {
-    layer: LAYERS.find((layer) => layer === suffix) ?? 'VS',
-    stems: suffix.startsWith('MANUAL') ? [stem, `${stem}_training`, `${stem}_test`] : [stem],
-    secondObserver: suffix.includes('2'),
-  };
+  const name = withoutExtension(basename(path));
+  const match = MASK_NAME.exec(name);
+  if (match) {
+    const [stem, suffix] = [match[1], match[2].toUpperCase()];
+    return {
+      layer: LAYERS.find((layer) => layer === suffix) ?? 'VS',
+      stems: suffix.startsWith('MANUAL') ? [stem, `${stem}_training`, `${stem}_test`] : [stem],
+      secondObserver: suffix.includes('2'),
+    };
+  }
+  // Folders of photos have such names too, so only the formats in which tools save masks are looked into.
+  if (!/\.(png|tiff?|gif|bmp)$/i.test(path)) return null;
+  const folders = partsOf(path).slice(-4, -1);
+  const layer = layerNamed(folders.at(-1) ?? '') ?? null;
+  const stem = name.replace(ANY_MASK_ENDING, '');
+  const nearest = folders.filter((folder) => !/^(train(ing)?|val(id(ation)?)?|test(ing)?)$/.test(folder));
+  const amongMasks = nearest.slice(layer ? -2 : -1).some((folder) => MASK_FOLDER.test(folder));
+  // By itself, a folder named OD holds right eyes.
+  if (!amongMasks && stem === name && (layer === null || layer === 'OD')) return null;
+  return { layer, stems: [...new Set([stem, name])], secondObserver: false };
 }

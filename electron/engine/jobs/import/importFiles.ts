@@ -1,20 +1,46 @@
 import { resolve } from 'node:path';
+import { ENCODINGS, type TableChoices } from '../../../../shared/tables.ts';
 import { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
-import { isPassedOver, isTable, maskNameOf } from '../../formats/datasets/roles.ts';
+import {
+  isArchive,
+  isCoco,
+  isMaskValues,
+  isPassedOver,
+  isTable,
+  maskNameOf,
+} from '../../formats/datasets/roles.ts';
 import { isWithin, listFiles, type FoundFile, type ListOptions } from '../../formats/folders.ts';
-import { allPhotos, forgetRefusal, refuseFile } from '../../project/photos.ts';
+import type { MaskValues } from '../../formats/maskValues.ts';
+import { PLAIN_TEXT } from '../../formats/plainText.ts';
+import { placeOf } from '../../formats/datasets/place.ts';
+import { isModelOutput } from '../../formats/results.ts';
+import { forgetRefusal, refuseFile } from '../../project/photos.ts';
 import { PACKAGE_EXTENSION } from '../../project/workPackage.ts';
+import { updateListings } from '../../screening/listings.ts';
 import type { JobContext } from '../job.ts';
-import type { ImportSummary, Intake } from './intake.ts';
+import { Archives } from './archives.ts';
+import { projectIndex, type ImportSummary, type Intake } from './intake.ts';
 import { importLabels } from './labels.ts';
 import { implyEmptyMasks, maskImporter } from './masks.ts';
 import { importPackage } from './packages.ts';
 import { importPhoto } from './photos.ts';
 import { importShards, shardFolders } from './shards.ts';
-import { isModelOutput } from '../../formats/results.ts';
-import { updateListings } from '../../screening/listings.ts';
 
-function begin(context: JobContext, files: readonly FoundFile[]): Intake {
+const BATCH = 100;
+
+const isPackage = (path: string): boolean => path.toLowerCase().endsWith(PACKAGE_EXTENSION);
+
+export interface ImportOptions extends Omit<ListOptions, 'except'> {
+  /** What was chosen for the table of each name. Choices with no name hold for all. */
+  tables?: { name?: string; choices: TableChoices }[];
+  maskValues?: MaskValues;
+}
+
+/** `record` stores the refusals so far. Storing each by itself would wait for the disk each time. */
+function begin(
+  context: JobContext,
+  files: readonly FoundFile[],
+): Intake & Disposable & { record: () => void } {
   const { db } = context.project;
   const summary: ImportSummary = {
     added: 0,
@@ -23,68 +49,105 @@ function begin(context: JobContext, files: readonly FoundFile[]): Intake {
     labels: 0,
     results: 0,
     forked: 0,
+    unusable: 0,
     refused: [],
+    tables: [],
   };
-  const index = new PhotoIndex();
   // Only masks and tables look a photo up, and a camera's files come one import at a time.
-  if (files.some(({ path }) => isTable(path) || maskNameOf(path)))
-    for (const photo of allPhotos(db)) index.add({ ...photo, path: photo.name, fresh: false });
-  const refuse: Intake['refuse'] = (file, reason, line) => {
-    const name = line === undefined ? file.name : `${file.name}, line ${line}`;
-    refuseFile(db, { ...file, name }, reason);
+  const looksUp = files.some(({ path }) => isTable(path) || isCoco(path) || maskNameOf(path));
+  const unrecorded: [FoundFile, string][] = [];
+  const refuse: Intake['refuse'] = (file, reason, part) => {
+    const name = part === undefined ? file.name : `${file.name}, ${part}`;
+    unrecorded.push([{ path: file.archive ?? file.path, name }, reason]);
     summary.refused.push({ name, reason });
+    summary.unusable++;
   };
-  return { ...context, index, summary, refuse, claimed: new Set() };
+  const record = (): void => {
+    if (unrecorded.length > 0 && db.open)
+      db.transaction(() => unrecorded.splice(0).forEach((refusal) => refuseFile(db, ...refusal)))();
+  };
+  const index = looksUp ? projectIndex(db) : new PhotoIndex();
+  return { ...context, index, summary, refuse, record, claimed: new Set(), [Symbol.dispose]: record };
 }
 
 /** Photos come before their masks. `eye_OD.jpg` may prove to be a photo, and its masks have longer names. */
 function inOrder(files: FoundFile[]): FoundFile[] {
-  const turn = ({ path }: FoundFile): number => maskNameOf(path)?.stems[0].length ?? 0;
-  return files.toSorted((a, b) => turn(a) - turn(b));
+  const turn = ({ path }: FoundFile): number => {
+    if (isCoco(path)) return Number.MAX_SAFE_INTEGER;
+    return maskNameOf(path)?.stems[0].length ?? 0;
+  };
+  return [...Map.groupBy(files, turn)].sort(([a], [b]) => a - b).flatMap(([, same]) => same);
+}
+
+async function plainTextIn({ worker }: JobContext, files: readonly FoundFile[]): Promise<Set<string>> {
+  const hasOwnReader = (path: string): boolean =>
+    isPackage(path) ||
+    isArchive(path) ||
+    isCoco(path) ||
+    isMaskValues(path) ||
+    (isTable(path) && !/\.txt$/i.test(path));
+  const paths = files.flatMap(({ path, problem }) => (problem || hasOwnReader(path) ? [] : path));
+  return new Set(await worker.run('plainTextAmong', paths));
 }
 
 /**
- * Takes photos, masks, label tables, work packages and shards' results. Safe to repeat, which is also how it resumes.
+ * Takes photos, masks, label tables, work packages and shards' results, loose or in ZIP files.
+ * Safe to repeat, which is also how it resumes.
  * A full disk stops it; a bad file does not.
  */
 export async function importFiles(
   context: JobContext,
   paths: readonly string[],
-  options: Omit<ListOptions, 'except'> = {},
+  options: ImportOptions = {},
 ): Promise<ImportSummary> {
-  const listed = await listFiles(paths, { ...options, except: [context.project.folder] });
+  using archives = new Archives(context);
+  const listed = await archives.expand(
+    await listFiles(paths, { ...options, except: [context.project.folder] }),
+  );
   context.signal?.throwIfAborted();
   const shards = shardFolders(listed);
   const ofShard = (path: string): boolean =>
     shards.some((folder) => isWithin(path, folder)) && isModelOutput(path);
   const files = inOrder(listed.filter(({ path }) => !isPassedOver(path) && !ofShard(path)));
-  const intake = begin(context, files);
-  const importMask = maskImporter(intake);
+  const { db } = context.project;
+  db.transaction(() => files.forEach(({ path }) => forgetRefusal(db, path)))();
+  using intake = begin(context, files);
+  const masks = maskImporter(intake, files, options.maskValues);
   const photos = new Map<string, number>();
   const tables: FoundFile[] = [];
+  let plainText = new Set<string>();
 
   for (const [done, file] of files.entries()) {
     context.onProgress?.(done, files.length);
-    forgetRefusal(context.project.db, file.path);
+    if (done % BATCH === 0) {
+      intake.record();
+      updateListings(db);
+      plainText = await plainTextIn(context, files.slice(done, done + BATCH));
+    }
     const maskName = maskNameOf(file.path);
-    if (file.problem) intake.refuse(file, file.problem);
+    const problem = file.problem ?? (plainText.has(file.path) ? PLAIN_TEXT : undefined);
+    if (problem) {
+      intake.refuse(file, problem);
+      if (!maskName && !isTable(file.path))
+        intake.index.add({ ...file, ...placeOf(file.path), id: null, fresh: true });
+    } else if (isArchive(file.path) || isMaskValues(file.path)) continue;
     else if (isTable(file.path)) tables.push(file);
-    else if (file.path.toLowerCase().endsWith(PACKAGE_EXTENSION)) await importPackage(intake, file);
-    else if (!maskName || !(await importMask(file, maskName))) {
+    else if (isCoco(file.path)) await masks.fromCoco(file);
+    else if (isPackage(file.path)) await importPackage(intake, file);
+    else if (!maskName || !(await masks.fromPicture(file, maskName))) {
       const id = await importPhoto(intake, file);
       if (id !== null) photos.set(file.path, id);
     }
-    if (done % 100 === 99) updateListings(context.project.db);
   }
-  implyEmptyMasks(
+  const roots = [...paths.map((path) => resolve(path)), ...archives.roots];
+  implyEmptyMasks(intake, photos, listed, roots);
+  await importShards(intake, shards, options.allowed, paths);
+  await importLabels(
     intake,
-    photos,
-    listed,
-    paths.map((path) => resolve(path)),
+    tables,
+    (file) => options.tables?.find(({ name }) => (name ?? file.name) === file.name)?.choices ?? {},
   );
-  await importShards(intake, shards, options.allowed);
-  await importLabels(intake, tables);
-  updateListings(context.project.db);
+  updateListings(db);
   context.onProgress?.(files.length, files.length);
   return intake.summary;
 }
@@ -96,16 +159,19 @@ export function describeImport({
   labels,
   results,
   forked,
-  refused,
+  unusable,
+  tables,
 }: ImportSummary): string {
+  const encodings = [...new Set(tables.flatMap(({ encoding }) => (encoding ? ENCODINGS[encoding] : [])))];
   const counts = [
     `New photos: ${added}`,
     known && `already here: ${known}`,
     layers && `mask layers: ${layers}`,
     labels && `rows of labels: ${labels}`,
+    encodings.length && `text that is not Unicode read as: ${encodings.join(', ')}`,
     results && `results of analysis: ${results}`,
     forked && `layers edited in both places, and kept twice: ${forked}`,
-    refused.length && `not usable: ${refused.length}`,
+    unusable && `not usable: ${unusable}`,
   ];
   return `${counts.filter(Boolean).join('; ')}.`;
 }

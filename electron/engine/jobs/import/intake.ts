@@ -1,7 +1,9 @@
-import type { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
+import type { Database } from 'better-sqlite3';
+import { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
 import type { FoundFile } from '../../formats/folders.ts';
-import type { RefusedFile } from '../../project/photos.ts';
+import { allPhotos, type RefusedFile } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
+import type { TableReport } from './labels.ts';
 
 export interface ImportSummary {
   /** Photos that are new, and photos that the project already had. */
@@ -14,7 +16,10 @@ export interface ImportSummary {
   results: number;
   /** Layers from a work package that were kept beside a different one of the same name. */
   forked: number;
+  /** Files and rows that could not be used. `refused` sums up the rows of a table that share a cause. */
+  unusable: number;
   refused: RefusedFile[];
+  tables: TableReport[];
 }
 
 /** What the parts of one import share. */
@@ -23,6 +28,12 @@ export interface Intake extends JobContext {
   /** The photos that files of this import have turned out to be. */
   claimed: Set<number>;
   summary: ImportSummary;
-  /** Lists a file, or a line of one, with the cause. */
-  refuse: (file: FoundFile, reason: string, line?: number) => void;
+  /** Lists a file, or a part of one such as a line, with the cause. */
+  refuse: (file: FoundFile, reason: string, part?: string) => void;
+}
+
+export function projectIndex(db: Database): PhotoIndex {
+  const index = new PhotoIndex();
+  for (const photo of allPhotos(db)) index.add({ ...photo, path: photo.name, fresh: false });
+  return index;
 }

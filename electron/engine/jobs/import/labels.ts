@@ -1,113 +1,143 @@
-import { isDeepStrictEqual } from 'node:util';
+import type { Database } from 'better-sqlite3';
+import { COLUMN_LABELS, type Column } from '../../../../shared/columns.ts';
+import {
+  ENCODINGS,
+  SCALES,
+  type Encoding,
+  type Scale,
+  type TableChoices,
+} from '../../../../shared/tables.ts';
 import type { FoundFile } from '../../formats/folders.ts';
-import type { Labels } from '../../formats/labels.ts';
+import type { LabelTable, TableReading } from '../../formats/labels.ts';
+import { systemEncoding } from '../../formats/text.ts';
 import { keepProblem, Problem } from '../../problem.ts';
-import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
-import { getPhoto, placePhoto } from '../../project/photos.ts';
-import { addRead, readsOf } from '../../project/reads.ts';
-import { IMPORTED } from '../../../../shared/people.ts';
-import type { Intake } from './intake.ts';
-import { addBooking } from '../../project/patients.ts';
 import { policyOf } from '../../project/policy.ts';
-import { getVisit, visitIdOf } from '../../project/visits.ts';
-import { identify, setEye } from '../../screening/regroup.ts';
-import { FACTS } from '../../../../shared/columns.ts';
-import { addFacts } from '../../project/facts.ts';
+import type { JobContext } from '../job.ts';
+import type { Intake } from './intake.ts';
+import { TableRows } from './tableRows.ts';
 
-interface Claim {
-  file: FoundFile;
-  line: number;
-  id: number;
-  labels: Labels;
+/** How a table was read. */
+export interface TableReport {
+  name: string;
+  used: { header: string; column: Column }[];
+  notUsed: string[];
+  /** Null for Unicode. */
+  encoding: Encoding | null;
+  /** Null if it has no grades. */
+  scale: Scale | null;
 }
 
-function contradict(a: Labels, b: Labels): boolean {
-  const differ = (x: unknown, y: unknown): boolean =>
-    x !== undefined && y !== undefined && !isDeepStrictEqual(x, y);
-  return (
-    (['grade', 'split', 'patient', 'date', 'eye', ...LANDMARKS] as const).some((key) =>
-      differ(a[key], b[key]),
-    ) || FACTS.some((fact) => differ(a.facts?.[fact], b.facts?.[fact]))
-  );
+/** Reads a table by what was chosen for it, and else by what the project remembers. */
+export async function readProjectTable(
+  { project, worker, signal }: JobContext,
+  file: FoundFile,
+  choices: TableChoices,
+): Promise<LabelTable | Problem> {
+  const { columns, layouts, encoding } = policyOf(project.db);
+  const table = await worker
+    .run(
+      'readLabels',
+      file.path,
+      { ...choices, encoding: choices.encoding ?? encoding },
+      { columns, layouts },
+    )
+    .catch(keepProblem);
+  signal?.throwIfAborted();
+  return table;
 }
 
-/** Returns whether the project learnt anything. */
-function apply({ project: { db } }: Intake, { id, labels }: Claim): boolean {
-  const photo = getPhoto(db, id);
-  const { grade, split } = labels;
-  if (split && photo.split && split !== photo.split)
-    throw new Problem(`The photo is already in the ${photo.split} split.`);
-  const marks = LANDMARKS.flatMap((kind) =>
-    labels[kind] ? [{ kind, point: labels[kind], author: IMPORTED }] : [],
-  );
-  if (marks.some(({ point: { x, y } }) => x < 0 || y < 0 || x > photo.width || y > photo.height)) {
-    throw new Problem(`The position lies outside the photo, which is ${photo.width} × ${photo.height}.`);
-  }
-
-  const statedEye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.statedEye;
-  if (labels.eye && statedEye && labels.eye !== statedEye)
-    throw new Problem(`The photo is already said to be of the ${statedEye} eye.`);
-  const newPatient =
-    labels.patient !== undefined && identify(db, id, labels.patient, labels.date ?? null, IMPORTED);
-  const newEye = labels.eye !== undefined && !statedEye;
-  if (newEye) setEye(db, id, labels.eye ?? null);
-
-  const had = landmarksOf(db, id).filter(({ author }) => author === IMPORTED);
-  const newMarks = marks.filter(
-    ({ kind, point }) => !isDeepStrictEqual(had.findLast((mark) => mark.kind === kind)?.point, point),
-  );
-  for (const mark of newMarks) addLandmark(db, id, mark);
-  const last = readsOf(db, id).findLast(({ stage }) => stage === 'imported');
-  const newGrade = grade && (last?.verdict !== grade.verdict || last.edemaRisk !== grade.edemaRisk);
-  if (newGrade) addRead(db, id, { ...grade, grader: IMPORTED, stage: 'imported', modelVisible: false });
-  const newSplit = split !== undefined && photo.split === null;
-  if (newSplit) placePhoto(db, id, { collection: null, split });
-  const newFacts = addFacts(db, id, labels.facts ?? {});
-  return newFacts || newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye;
+/**
+ * The names in a table that was first imported in the wrong code page, each with its right spelling.
+ * Unless they are mended, the same patients would now be refused for having two names.
+ */
+export async function misspeltNames(
+  context: JobContext,
+  file: FoundFile,
+  { encoding, layout, rows }: LabelTable,
+  choices: TableChoices,
+): Promise<(db: Database) => void> {
+  const mayDiffer = encoding !== null && encoding !== systemEncoding() && layout.includes('name');
+  const first = mayDiffer
+    ? await readProjectTable(context, file, { ...choices, layout, encoding: systemEncoding() })
+    : null;
+  const names = new Map(rows.map((row) => [row.line, 'labels' in row ? row.labels.patient?.name : null]));
+  return (db) => {
+    for (const row of first && !(first instanceof Problem) ? first.rows : []) {
+      const [patient, name] = ['labels' in row ? row.labels.patient : undefined, names.get(row.line)];
+      if (patient && name && name !== patient.name)
+        db.prepare('UPDATE patient SET name = ? WHERE identifier = ? AND name = ?').run(
+          name,
+          patient.identifier,
+          patient.name,
+        );
+    }
+  };
 }
 
-/** All the tables together, so that two which disagree about a photo are both left out. */
-export async function importLabels(intake: Intake, tables: readonly FoundFile[]): Promise<void> {
-  const claims: Claim[] = [];
-  const { db } = intake.project;
-  for (const file of tables) {
-    const rows = await intake.worker.run('readLabels', file.path, policyOf(db).columns).catch(keepProblem);
-    intake.signal?.throwIfAborted();
-    if (rows instanceof Problem) {
-      intake.refuse(file, rows.message);
+function reportOf(name: string, { headers, layout, encoding, scale }: TableReading): TableReport {
+  return {
+    name,
+    used: layout.flatMap((column, at) => (column ? [{ header: headers[at], column }] : [])),
+    notUsed: headers.filter((header, at) => header && !layout[at]),
+    encoding,
+    scale: layout.includes('dr_grade') ? scale : null,
+  };
+}
+
+export function describeTable({ name, used, notUsed, encoding, scale }: TableReport): string {
+  const lines = [
+    `Columns used: ${used.map(({ header, column }) => `"${header}" as ${COLUMN_LABELS[column]}`).join(', ')}.`,
+    notUsed.length > 0 && `Columns not used: ${notUsed.map((header) => `"${header}"`).join(', ')}.`,
+    scale && `Scale of the grades: ${SCALES[scale]}.`,
+    encoding &&
+      `It is not Unicode, and was read as ${ENCODINGS[encoding]} (${encoding}). If names look wrong, import it again with --encoding.`,
+  ];
+  return [`Table ${JSON.stringify(name)}`, ...lines.filter(Boolean)].join('\n  ');
+}
+
+export async function importLabels(
+  intake: Intake,
+  files: readonly FoundFile[],
+  choicesFor: (file: FoundFile) => TableChoices,
+): Promise<void> {
+  const { project, summary } = intake;
+  const rows = new TableRows(project.db, intake.index);
+  const taken = [];
+  for (const file of files) {
+    const choices = choicesFor(file);
+    if (choices.skip) continue;
+    const table = await readProjectTable(intake, file, choices);
+    if (table instanceof Problem) {
+      intake.refuse(file, table.message);
       continue;
     }
-    db.transaction(() => {
-      for (const row of rows) {
-        try {
-          if ('problem' in row) throw new Problem(row.problem);
-          const { line, photo, labels } = row;
-          const id = photo === null ? null : intake.index.find([photo], file.path);
-          if (id instanceof Problem) throw id;
-          if (id !== null) claims.push({ file, line, id, labels });
-          else if (
-            labels.patient &&
-            addBooking(db, { ...labels.patient, date: labels.date ?? null, time: labels.time ?? null })
-          )
-            intake.summary.labels++;
-        } catch (error) {
-          intake.refuse(file, keepProblem(error).message, row.line);
-        }
-      }
-    })();
-  }
-
-  const byPhoto = Map.groupBy(claims, ({ id }) => id);
-  db.transaction(() => {
-    for (const claim of claims) {
-      try {
-        const rival = byPhoto.get(claim.id)?.find(({ labels }) => contradict(labels, claim.labels));
-        if (rival)
-          throw new Problem(`Line ${rival.line} of ${rival.file.name} says otherwise about the same photo.`);
-        if (apply(intake, claim)) intake.summary.labels++;
-      } catch (error) {
-        intake.refuse(claim.file, keepProblem(error).message, claim.line);
-      }
+    if (table.fault) {
+      const headers = table.headers.slice(0, 20).map((header) => `"${header.slice(0, 40)}"`);
+      intake.refuse(
+        file,
+        table.headers.length > 1 ? `${table.fault} Its headers are ${headers.join(', ')}.` : table.fault,
+      );
+      continue;
     }
-  })();
+    summary.tables.push(reportOf(file.name, table));
+    for (const header of table.unreadGrades)
+      intake.refuse(
+        file,
+        'This column looks like grades, but its header is not known, so no grade was stored. Choose it in the preview, or with --column.',
+        `column ${header}`,
+      );
+    const respell = await misspeltNames(intake, file, table, choices);
+    const leftOut = project.db.transaction(() => {
+      respell(project.db);
+      return rows.add(file, table.rows);
+    })();
+    taken.push({ file, leftOut });
+  }
+  project.db.transaction(() => rows.settle())();
+  summary.labels += rows.learnt;
+  for (const { file, leftOut } of taken) {
+    const { entries, count } = leftOut;
+    for (const { where, reason } of entries) intake.refuse(file, reason, where);
+    summary.unusable += count - entries.length;
+  }
 }

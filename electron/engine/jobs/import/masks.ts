@@ -1,11 +1,14 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { SECOND_OBSERVER } from '../../../../shared/decisions/masks.ts';
 import { LAYERS, type Layer } from '../../../../shared/layers.ts';
 import { difference, EMPTY, sameMask, type Mask } from '../../../../shared/masks/mask.ts';
 import { folderThatImpliesNone } from '../../formats/datasets/idrid.ts';
-import type { MaskName } from '../../formats/datasets/roles.ts';
+import { isMaskValues, type MaskName } from '../../formats/datasets/roles.ts';
+import type { MaskFile } from '../../formats/maskFile.ts';
+import { readMaskValues, type MaskValues } from '../../formats/maskValues.ts';
 import { isWithin, type FoundFile } from '../../formats/folders.ts';
 import { isModelOutput, withoutExtension } from '../../formats/results.ts';
 import { keepProblem, Problem } from '../../problem.ts';
@@ -21,7 +24,7 @@ const SECOND = { role: 'annotator', annotator: SECOND_OBSERVER, origin: 'blank' 
 function store(
   intake: Intake,
   photo: PhotoRecord,
-  name: Pick<MaskName, 'layer' | 'secondObserver'>,
+  name: { layer: Layer; secondObserver: boolean },
   mask: Mask,
   action: string,
 ): void {
@@ -38,16 +41,36 @@ function store(
   intake.onPhoto?.(photo.id);
 }
 
-/** Makes the function that imports each file named like a mask. That returns false if the file is a photo after all. */
-export function maskImporter(intake: Intake): (file: FoundFile, name: MaskName) => Promise<boolean> {
-  const taken = new Map<string, string>();
+/** Gives each mask the values of the nearest mask-values.txt above it, unless the import was given its own. */
+function valueFinder(
+  files: readonly FoundFile[],
+  given?: MaskValues,
+): (mask: FoundFile) => Promise<MaskValues | undefined> {
+  const lists = files
+    .filter(({ path, problem }) => isMaskValues(path) && !problem)
+    .sort((a, b) => b.path.length - a.path.length);
+  return async (mask) => {
+    const list = lists.find(({ path }) => isWithin(mask.path, dirname(path)));
+    return given ?? (list && readMaskValues(list.path));
+  };
+}
+
+interface MaskImporter {
+  /** Returns false if the file is a photo after all. */
+  fromPicture: (file: FoundFile, name: MaskName) => Promise<boolean>;
+  fromCoco: (file: FoundFile) => Promise<void>;
+}
+
+export function maskImporter(intake: Intake, files: readonly FoundFile[], given?: MaskValues): MaskImporter {
+  const taken = new Map<string, { name: string; digest: string }>();
+  const valuesFor = valueFinder(files, given);
 
   function attach(
     file: FoundFile,
-    name: MaskName,
-    { mask, width, height }: { mask: Mask; width: number; height: number },
+    { stems, secondObserver }: Omit<MaskName, 'layer'>,
+    { masks, width, height }: MaskFile,
   ): void {
-    const id = intake.index.find(name.stems, file.path);
+    const id = intake.index.find(stems, file.path);
     if (id instanceof Problem) throw id;
     const photo = getPhoto(intake.project.db, id);
     if (width !== photo.width || height !== photo.height) {
@@ -55,27 +78,72 @@ export function maskImporter(intake: Intake): (file: FoundFile, name: MaskName) 
         `The mask is ${width} × ${height}, but ${photo.name} is ${photo.width} × ${photo.height}.`,
       );
     }
-    const slot = JSON.stringify([id, name.layer, name.secondObserver]);
-    const rival = taken.get(slot);
-    if (rival)
-      throw new Problem(`${rival} is also a mask of this class for ${photo.name}, and was taken instead.`);
-    taken.set(slot, file.name);
-    store(intake, photo, name, mask, 'Imported from a file');
+    const layers = LAYERS.flatMap((layer) => {
+      const mask = masks[layer];
+      return mask
+        ? [{ layer, mask, slot: JSON.stringify([id, layer, secondObserver]), digest: hash('sha256', mask) }]
+        : [];
+    });
+    for (const { slot, digest } of layers) {
+      const rival = taken.get(slot);
+      if (rival && rival.digest !== digest)
+        throw new Problem(
+          `${rival.name} is also a mask of this class for ${photo.name}, and was taken instead.`,
+        );
+    }
+    for (const { layer, mask, slot, digest } of layers) {
+      taken.set(slot, { name: file.name, digest });
+      store(intake, photo, { layer, secondObserver }, mask, 'Imported from a file');
+    }
   }
 
-  return async (file, name) => {
+  /** A refusal counts as done. */
+  async function orRefuse(
+    file: FoundFile,
+    part: string | undefined,
+    work: () => Promise<boolean> | boolean,
+  ): Promise<boolean> {
     try {
-      if (isModelOutput(file.path))
-        throw new Problem("Redfree's models made this mask, so it is not ground truth.");
-      const read = await intake.worker.run('readMaskFile', file.path);
-      intake.signal?.throwIfAborted();
-      if (read === null) return false;
-      attach(file, name, read);
+      return await work();
     } catch (error) {
       intake.signal?.throwIfAborted();
-      intake.refuse(file, keepProblem(error).message);
+      intake.refuse(file, keepProblem(error).message, part);
+      return true;
     }
-    return true;
+  }
+
+  return {
+    fromPicture: (file, name) =>
+      orRefuse(file, undefined, async () => {
+        if (isModelOutput(file.path))
+          throw new Problem("Redfree's models made this mask, so it is not ground truth.");
+        const read = await intake.worker.run('readMaskFile', file.path, name.layer, await valuesFor(file));
+        intake.signal?.throwIfAborted();
+        if (read) attach(file, name, read);
+        return read !== null;
+      }),
+
+    async fromCoco(file) {
+      await orRefuse(file, undefined, async () => {
+        const { images, unknownCategories } = await intake.worker.run(
+          'readCoco',
+          file.path,
+          await valuesFor(file),
+        );
+        for (const { name, problem } of unknownCategories) intake.refuse(file, problem, `category ${name}`);
+        for (const image of images) {
+          // Storing is slow, and the engine must go on answering.
+          await setImmediate();
+          intake.signal?.throwIfAborted();
+          await orRefuse(file, `image ${image.file}`, () => {
+            if ('problem' in image) throw new Problem(image.problem);
+            attach(file, { stems: [image.file], secondObserver: false }, image);
+            return true;
+          });
+        }
+        return true;
+      });
+    },
   };
 }
 

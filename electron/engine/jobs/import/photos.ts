@@ -31,6 +31,6 @@ export async function importPhoto(intake: Intake, file: FoundFile): Promise<numb
     summary[photo.added ? 'added' : 'known']++;
     intake.onPhoto?.(id);
   }
-  index.add({ id, path: file.path, fresh: true, ...place });
+  index.add({ id, path: file.path, name: file.name, fresh: true, ...place });
   return id;
 }
