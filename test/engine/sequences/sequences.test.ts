@@ -4,14 +4,31 @@ import { expect, test } from 'vitest';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { ACTIONS, type Choice } from './actions.ts';
-import { expectInvariants } from './invariants.ts';
+import { expectInvariants, situationsIn } from './invariants.ts';
 import { makeWorld, PEOPLE, type World } from './world.ts';
 
 const STEPS = Number(process.env.REDFREE_STEPS ?? 400);
 
+const HARD_SITUATIONS = [
+  'visit first with a referral',
+  'visit second',
+  'visit arbitration with a referral',
+  'visit signed',
+  'erased note',
+  ...['final', 'inProgress', 'disputed', 'outOfDate'].flatMap((state) => [`grade ${state}`, `mask ${state}`]),
+];
+
 type Action = keyof typeof ACTIONS;
 /** Every other action has a weight of 1. */
-const WEIGHTS: Partial<Record<Action, number>> = { sign: 7, move: 3, importVisit: 3, approve: 3, takeBack: 3, grade: 2, amend: 2 };
+const WEIGHTS: Partial<Record<Action, number>> = {
+  sign: 7,
+  move: 3,
+  importVisit: 3,
+  approve: 3,
+  takeBack: 3,
+  grade: 2,
+  amend: 2,
+};
 
 const choice = fc.record({
   person: fc.constantFrom(...PEOPLE, PEOPLE[0].toUpperCase()),
@@ -20,33 +37,51 @@ const choice = fc.record({
   grade: fc.constantFrom(...GRADES),
 });
 
-function command(action: Action, chosen: Choice): fc.AsyncCommand<{ steps: number }, World> {
+function command(
+  action: Action,
+  chosen: Choice,
+): fc.AsyncCommand<{ steps: number; reached: Set<string> }, World> {
   return {
     check: () => true,
     async run(tally, world) {
       for (const side of [world.clinic, world.colleague]) await side.actAs(chosen.person);
       await ACTIONS[action](world, chosen);
       await expectInvariants(world);
+      for (const situation of await situationsIn(world)) tally.reached.add(situation);
       tally.steps++;
     },
     toString: () => `${action} ${JSON.stringify(chosen)}`,
   };
 }
 
-test('whatever people do, no referral, erasure, blind read or saved work goes astray', { timeout: 1000 * STEPS + 300_000 }, async () => {
-  using worker = new WorkerProcess();
-  const commands = (Object.keys(ACTIONS) as Action[]).flatMap((action) =>
-    Array.from({ length: WEIGHTS[action] ?? 1 }, () => fc.noBias(choice).map((chosen) => command(action, chosen))),
-  );
-  const tally = { steps: 0 };
-  const property = fc.asyncProperty(fc.commands(commands, { maxCommands: 200, size: 'max' }), fc.nat(3), async (sequence, policy) => {
-    using world = makeWorld(worker);
-    await world.clinic.actAs(PEOPLE[0]);
-    await world.clinic.api.screening.setPolicy({ secondRead: policy > 0, normalsPercent: policy === 1 ? 100 : 0 });
-    await fc.asyncModelRun(() => ({ model: tally, real: world }), sequence);
-  });
-  // Sequences differ in length, so they are run one at a time until there have been enough steps.
-  const { seed = 0 } = fc.readConfigureGlobal();
-  for (let run = 0; tally.steps < STEPS; run++) await fc.assert(property, { numRuns: 1, seed: seed + run, unbiased: true, endOnFailure: STEPS > 1000 });
-  expect(tally.steps).toBeGreaterThanOrEqual(STEPS);
-});
+test(
+  'whatever people do, no referral, erasure, blind read or saved work goes astray',
+  { timeout: 1000 * STEPS + 300_000 },
+  async () => {
+    using worker = new WorkerProcess();
+    const commands = (Object.keys(ACTIONS) as Action[]).flatMap((action) =>
+      Array.from({ length: WEIGHTS[action] ?? 1 }, () =>
+        fc.noBias(choice).map((chosen) => command(action, chosen)),
+      ),
+    );
+    const tally = { steps: 0, reached: new Set<string>() };
+    const property = fc.asyncProperty(
+      fc.commands(commands, { maxCommands: 200, size: 'max' }),
+      fc.nat(3),
+      async (sequence, policy) => {
+        using world = makeWorld(worker);
+        await world.clinic.actAs(PEOPLE[0]);
+        await world.clinic.api.screening.setPolicy({
+          secondRead: policy > 0,
+          normalsPercent: policy === 1 ? 100 : 0,
+        });
+        await fc.asyncModelRun(() => ({ model: tally, real: world }), sequence);
+      },
+    );
+    // Sequences differ in length, so they are run one at a time until there have been enough steps.
+    const { seed = 0 } = fc.readConfigureGlobal();
+    for (let run = 0; tally.steps < STEPS; run++)
+      await fc.assert(property, { numRuns: 1, seed: seed + run, unbiased: true, endOnFailure: STEPS > 1000 });
+    expect([...tally.reached]).toEqual(expect.arrayContaining(HARD_SITUATIONS));
+  },
+);
