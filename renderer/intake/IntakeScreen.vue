@@ -75,7 +75,10 @@ const isEdited = (visit: VisitSummary): boolean =>
   JSON.stringify(cardOf(visit)) !== JSON.stringify(stored(visit));
 
 async function save(visit: VisitSummary): Promise<void> {
-  if (await placePhotos([cardOf(visit)])) edits.delete(visit.id);
+  if (!(await placePhotos([cardOf(visit)]))) return;
+  // First, or the card would show its old patient for a moment.
+  intake.value = await api.screening.intake.query(search.value);
+  edits.delete(visit.id);
 }
 
 function splitVisit(visit: VisitSummary, at: number): Promise<boolean> {

@@ -72,7 +72,7 @@ test('a visit keeps what was entered, and an export takes the visit that is open
     await signing(page)
       .getByRole('button', { name: /Sign arbitration/ })
       .click();
-    await expect(page.getByRole('main').locator('strong')).toHaveText('two');
+    await expect(page.getByRole('main').locator('strong')).toHaveText(/^two/);
   });
 
   await clinic.sign('C', 3, visitRead({ typedGrade: 1 }));

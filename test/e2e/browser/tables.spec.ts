@@ -1,4 +1,4 @@
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { zipSync } from 'fflate';
 import { openProject } from '../../../electron/engine/project/project.ts';
 import { readsOf } from '../../../electron/engine/project/reads.ts';
@@ -6,12 +6,6 @@ import { serve } from '../../support/cli.ts';
 import { sample } from '../../support/pictures.ts';
 import { filesUnder } from '../../support/projects.ts';
 import { expectAccessible, test, watchForFaults } from '../page.ts';
-
-async function choose(page: Page, ...paths: string[]) {
-  const chooser = page.waitForEvent('filechooser');
-  await page.keyboard.press('Shift+I');
-  await (await chooser).setFiles(paths);
-}
 
 test('a table is checked before it is imported, and its columns are remembered, but not its scale', async ({
   page,
@@ -36,9 +30,11 @@ test('a table is checked before it is imported, and its columns are remembered, 
   const menu = (name: string) => dialog.getByRole('combobox', { name });
   {
     await using engine = await serve(folder.path('home'), folder.path('p'));
+    // Before the page loads, or the key can open the chooser before it is intercepted.
+    page.on('filechooser', (chooser) => chooser.setFiles(zip));
     await page.goto(engine.url);
     await page.getByRole('button', { name: 'Import folder' }).first().waitFor();
-    await choose(page, zip);
+    await page.keyboard.press('Shift+I');
     await expect(dialog.getByRole('alert')).toContainText('No header was found');
     for (const [header, label] of [
       ['Plik', 'Photo'],
@@ -61,7 +57,7 @@ test('a table is checked before it is imported, and its columns are remembered, 
       page.getByText(/New photos: 1; rows of labels: 1; .*Central European; not usable: 1/),
     ).toBeVisible();
 
-    await choose(page, zip);
+    await page.keyboard.press('Shift+I');
     await expect(menu('Use “Stopien” as')).toHaveValue('dr_grade');
     await expect(menu('Scale of the grades')).toHaveValue('icdr');
     await expect(dialog).toContainText('Łucja');
