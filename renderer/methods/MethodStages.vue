@@ -1,16 +1,12 @@
 <script setup lang="ts">
 import { api, type Answers } from '../engine/client.ts';
-import BlobImage from '../parts/BlobImage.vue';
+import JpegImage from '../parts/JpegImage.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 
 const props = defineProps<{ method: Answers['methods']['list'][number]['name']; photoId: number }>();
 const { value: stages, failure } = useLoaded(
   () => [props.method, props.photoId],
-  async () =>
-    (await api.methods.stages.query({ ...props })).map(({ name, jpeg }) => ({
-      name,
-      blob: new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))], { type: 'image/jpeg' }),
-    })),
+  () => api.methods.stages.query({ ...props }),
 );
 </script>
 
@@ -19,8 +15,8 @@ const { value: stages, failure } = useLoaded(
     <h2>What it sees in the photo that is chosen</h2>
     <p v-if="!stages" :class="failure ? 'caution' : 'quiet'">{{ failure ?? 'Working…' }}</p>
     <div class="stages">
-      <figure v-for="{ name, blob } in stages" :key="name">
-        <BlobImage :blob :alt="name" />
+      <figure v-for="{ name, jpeg } in stages" :key="name">
+        <JpegImage :jpeg :alt="name" />
         <figcaption class="small quiet">{{ name }}</figcaption>
       </figure>
     </div>

@@ -45,7 +45,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
       <JobProgress
         :label="job.stage ?? 'Starting'"
         :progress="job"
-        @cancel="api.project.cancel.mutate('train')"
+        @cancel="api.project.cancel.mutate(job.id)"
       />
       <p class="quiet small">
         You can go on grading. If Redfree is closed, training goes on when the project is next opened.

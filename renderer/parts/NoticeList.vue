@@ -1,11 +1,22 @@
 <script setup lang="ts">
+import { useTemplateRef, watch } from 'vue';
 import { useNotices } from '../stores/notices.ts';
 
 const notices = useNotices();
+const list = useTemplateRef('list');
+
+// Whatever was opened last lies on top, and a dialog must not hide why its button failed.
+watch(
+  () => [list.value, ...notices.all],
+  () => {
+    list.value?.hidePopover();
+    list.value?.showPopover();
+  },
+);
 </script>
 
 <template>
-  <div class="notices stack">
+  <div ref="list" class="notices stack" popover="manual">
     <div
       v-for="notice in notices.all"
       :key="notice.text"
@@ -21,10 +32,11 @@ const notices = useNotices();
 
 <style scoped>
 .notices {
-  position: fixed;
-  z-index: 3;
-  bottom: 20px;
-  left: 50%;
+  inset: auto auto 20px 50%;
+  padding: 0;
+  color: inherit;
+  background: none;
+  border: none;
   translate: -50%;
   max-width: 640px;
 }

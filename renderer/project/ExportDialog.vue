@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
+import { FORMATS_WITH, isDeidentified } from '../../shared/exports.ts';
 import { api } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useDrafts } from '../stores/drafts.ts';
 import { useWorklist } from '../stores/worklist.ts';
+import DeidentifiedSheet from './DeidentifiedSheet.vue';
 import { FORMATS } from './exportFormats.ts';
 
 const props = defineProps<{
@@ -17,23 +19,36 @@ const format = ref(props.initial);
 const scope = ref(worklist.ticked.size > 0 && props.initial !== 'reports' ? 'ticked' : 'all');
 /** Fixed now, so that what is exported is what the menu names. */
 const chosen = props.open;
-const partial = ref(false);
+const ticked = ref({ partial: false, deidentify: false, keepMetadata: false });
+const offers = (choice: keyof typeof FORMATS_WITH): boolean => FORMATS_WITH[choice].includes(format.value);
+const choices = computed(() => {
+  const deidentify = offers('deidentify') && ticked.value.deidentify;
+  const keepMetadata = offers('keepMetadata') && ticked.value.keepMetadata && !deidentify;
+  return { format: format.value, partial: ticked.value.partial, deidentify, keepMetadata };
+});
+const sheet = shallowRef<{ id: number; name: string }[]>();
 
-async function start(): Promise<void> {
+async function start(photoIds: number[] | undefined): Promise<void> {
   if (drafts.unsaved.length > 0)
     throw new Error('Some edits are not saved yet, and the export would lack them.');
-  const photoIds =
-    scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds;
   const parent = await dialogs.chooseFolder('Where the export goes');
   if (parent === null) return;
-  await api.project.export.mutate({ format: format.value, parent, partial: partial.value, photoIds });
+  await api.project.export.mutate({ ...choices.value, parent, photoIds });
   emit('close');
+}
+
+async function next(): Promise<void> {
+  const photoIds =
+    scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds;
+  if (!isDeidentified(choices.value)) return start(photoIds);
+  sheet.value = await api.project.contactSheet.query({ ...choices.value, photoIds });
 }
 </script>
 
 <template>
   <ModalDialog title="Export" @close="emit('close')">
-    <form class="stack" @submit.prevent="start">
+    <DeidentifiedSheet v-if="sheet" :photos="sheet" @back="sheet = undefined" @export="start" />
+    <form v-else class="stack" @submit.prevent="next">
       <label v-for="([name, hint], key) in FORMATS" :key class="row">
         <input v-model="format" type="radio" name="format" :value="key" />
         <strong>{{ name }}</strong> <span class="quiet">{{ hint }}</span>
@@ -49,14 +64,24 @@ async function start(): Promise<void> {
         </select>
         <span class="quiet">Ctrl-click or Shift-click photos in the list to tick them.</span>
       </label>
-      <label v-if="['idrid', 'coco', 'overlays'].includes(format)" class="row">
-        <input v-model="partial" type="checkbox" /> Also the approved layers of photos that are not fully
-        approved, kept apart
+      <label v-if="offers('partial')" class="row">
+        <input v-model="ticked.partial" type="checkbox" /> Also the approved layers of photos that are not
+        fully approved, kept apart
       </label>
-      <p v-if="format !== 'deidentified'" class="quiet">This export may identify patients.</p>
+      <label v-if="offers('deidentify')" class="row">
+        <input v-model="ticked.deidentify" type="checkbox" /> De-identify: codes for names, and nothing
+        outside the retina
+      </label>
+      <label v-if="offers('keepMetadata') && !choices.deidentify" class="row">
+        <input v-model="ticked.keepMetadata" type="checkbox" /> Keep the EXIF and DICOM tags, which can hold
+        names, dates and places
+      </label>
+      <p v-if="!isDeidentified(choices)" class="quiet">This export may identify patients.</p>
       <div class="row end">
         <button type="button" @click="emit('close')">Cancel</button>
-        <button class="primary">Choose a folder and export</button>
+        <button class="primary">
+          {{ isDeidentified(choices) ? 'Check the photos' : 'Choose a folder and export' }}
+        </button>
       </div>
     </form>
   </ModalDialog>

@@ -1,22 +1,40 @@
 import { z } from 'zod';
+import { EXPORT_FORMATS, FORMATS_WITH } from '../../../shared/exports.ts';
+import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
-import { EXPORT_FORMATS } from '../project/jobRecords.ts';
+import { getPhoto } from '../project/photos.ts';
 import { newFolder } from './newFolder.ts';
 import { id, inProject } from './trpc.ts';
 
+const choices = z.object({
+  format: z.enum(EXPORT_FORMATS),
+  partial: z.boolean(),
+  deidentify: z.boolean().optional(),
+  keepMetadata: z.boolean().optional(),
+  photoIds: z.array(id).optional(),
+});
+
 export const exportProcedures = {
   export: inProject
-    .input(
-      z.object({
-        format: z.enum(EXPORT_FORMATS),
-        parent: z.string(),
-        partial: z.boolean(),
-        photoIds: z.array(id).optional(),
-      }),
-    )
+    .input(choices.extend({ parent: z.string() }))
     .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
-      const out = newFolder(workstation, open, parent, request.format);
-      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${request.format}`);
+      const what = request.format + (request.deidentify ? ' deidentified' : '');
+      const out = newFolder(workstation, open, parent, what);
+      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${what}`);
       open.start({ kind: 'export', out, ...request });
     }),
+
+  /** The photos that a de-identified export would try to write. */
+  contactSheet: inProject
+    .input(choices.refine(({ format }) => ['deidentified', ...FORMATS_WITH.deidentify].includes(format)))
+    .query(async ({ ctx: { open }, input }) =>
+      (await photosWanted(open.forScreen, input)).map((photo) => ({ id: photo.id, name: photo.name })),
+    ),
+
+  deidentifiedPreview: inProject.input(id).query(async ({ ctx: { db, open }, input }) => {
+    const preview = await previewOf(open.forScreen, getPhoto(db, input));
+    return typeof preview === 'string'
+      ? { leftOut: preview }
+      : { jpeg: Buffer.from(preview).toString('base64') };
+  }),
 };

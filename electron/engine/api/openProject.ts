@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Evaluation } from '../jobs/evaluateProject.ts';
+import type { JobContext } from '../jobs/job.ts';
 import type { JobStatus } from '../jobs/lane.ts';
 import type { Spread } from '../jobs/study/spreadLabels.ts';
 import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
@@ -64,6 +65,11 @@ export class OpenProject {
   /** Why the project's own models cannot be used, in which case nothing is analysed. */
   get damagedModels(): string | null {
     return this.#analysis.findDamage();
+  }
+
+  /** For work that somebody is waiting to see. */
+  get forScreen(): JobContext {
+    return { project: this.project, worker: this.#pictures };
   }
 
   get uploads(): string {

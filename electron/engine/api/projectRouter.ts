@@ -33,11 +33,7 @@ export const projectRouter = router({
     ctx.open.analyse();
   }),
 
-  /** By the job's id. A project trains one model at a time, so 'train' names a job too. */
-  cancel: inProject.input(id.or(z.literal('train'))).mutation(({ ctx: { open }, input }) => {
-    const job = open.jobs.find((each) => each.id === input || each.kind === input);
-    if (job) open.cancel(job.id);
-  }),
+  cancel: inProject.input(id).mutation(({ ctx, input }) => ctx.open.cancel(input)),
 
   /** How many of the watched folder's files wait for the user, because their import was cancelled or failed. */
   heldBack: inProject.query(({ ctx }) => ctx.open.watch.heldBack),

@@ -1,12 +1,12 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { GROUP_NAMES, withInterval } from '../../../shared/evaluation.ts';
 import { plotSvg } from '../../../shared/plot.ts';
+import { writeOwnFiles } from '../formats/ownFiles.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { withNames } from '../jobs/leftOutWork.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { readModelSet } from '../networks/modelSet.ts';
 import { modelsInUse } from '../project/modelVersions.ts';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { openProject } from '../project/project.ts';
 import { listLeftOut } from './leftOut.ts';
 import { progressLine, report, textTable, type Flags } from './output.ts';
@@ -16,21 +16,20 @@ function describe({ group, figures }: Evaluation['groups'][number]): string {
   return `${GROUP_NAMES[group]}\n${textTable([['', 'Photos', 'Result (95% interval)'], ...rows])}`;
 }
 
-async function writePlots(folder: string, { groups }: Evaluation): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  for (const { group, plots } of groups) {
-    for (const plot of plots)
-      await writeFile(
-        join(folder, `${group}-${plot.title.toLowerCase().replaceAll(' ', '-')}.svg`),
-        plotSvg(plot),
-      );
-  }
+function writePlots(folder: string, { groups }: Evaluation): Promise<void> {
+  const files = groups.flatMap(({ group, plots }) =>
+    plots.map(
+      (plot) => [`${group}-${plot.title.toLowerCase().replaceAll(' ', '-')}.svg`, plotSvg(plot)] as const,
+    ),
+  );
+  return writeOwnFiles(folder, Object.fromEntries(files));
 }
 
 export async function evaluate(
   folder: string,
   flags: Flags & { plots?: string; models?: string },
 ): Promise<void> {
+  if (flags.plots) refuseInsideProject(flags.plots);
   using project = openProject(folder);
   using worker = new WorkerProcess();
   const models = flags.models ? readModelSet(flags.models) : modelsInUse(project);

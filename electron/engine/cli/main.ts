@@ -3,10 +3,11 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../problem.ts';
 import { analyze } from './analyze.ts';
 import { doctor, setup } from './doctor.ts';
-import { exportCommand, importCommand, runCommand } from './projects.ts';
+import { exportCommand } from './export.ts';
+import { importCommand, runCommand } from './projects.ts';
 import { serve } from './serve.ts';
 import { evaluate } from './evaluate.ts';
-import { EXPORT_FORMATS } from '../project/jobRecords.ts';
+import { EXPORT_FORMATS } from '../../../shared/exports.ts';
 import { withReadingOptions } from './importOptions.ts';
 import { z } from 'zod';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
@@ -62,6 +63,10 @@ command('export <project>', 'write reports, grades, a data set or a work package
   .requiredOption('--out <dir>', 'folder to write to')
   .option('--partial', 'also the approved layers of photos that are not fully approved')
   .option('--photos <names...>', 'only these photos; * matches any text')
+  .option('--except <names...>', 'not these photos')
+  .option('--deidentify', 'for idrid and coco: codes for names, and nothing outside the retina')
+  .option('--contact-sheets', 'only draw what a de-identified export would hold')
+  .option('--keep-metadata', "leave EXIF and DICOM tags in the photos' files")
   .action(exportCommand);
 command('evaluate <project>', "score the current models against the project's ground truth")
   .option('--plots <dir>', 'write ROC, precision-recall and calibration plots as SVG')

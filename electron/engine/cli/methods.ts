@@ -8,6 +8,7 @@ import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels, type SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import type { MethodName } from '../methods/table.ts';
+import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { openProject } from '../project/project.ts';
 import { listLeftOut, printRefusal } from './leftOut.ts';
 import { progressLine, report, stagedProgress, textTable, type Flags } from './output.ts';
@@ -20,6 +21,7 @@ interface CompareFlags extends Flags {
 }
 
 export async function compare(folder: string, flags: CompareFlags): Promise<void> {
+  if (flags.out) refuseInsideProject(flags.out);
   using project = openProject(folder);
   const result = await runStudy(
     { project, ...stagedProgress() },

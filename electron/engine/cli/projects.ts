@@ -1,18 +1,13 @@
 import { existsSync } from 'node:fs';
-import { posix } from 'node:path';
 import { analyseProject } from '../jobs/analyseProject.ts';
-import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { modelsInUse } from '../project/modelVersions.ts';
 import { Problem } from '../problem.ts';
 import { openProject } from '../project/project.ts';
 import { COMMAND_LINE, listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
-import type { ExportRequest } from '../project/jobRecords.ts';
-import { allPhotos } from '../project/photos.ts';
 import { describeTable } from '../jobs/import/labels.ts';
 import type { ReadingFlags } from './importOptions.ts';
-import { audit } from '../project/audit.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
 import { placeInVisit } from '../screening/regroup.ts';
 import { proposals } from '../screening/proposals.ts';
@@ -69,27 +64,6 @@ export async function importCommand(
       ...summary.tables.map(describeTable),
     ].join('\n'),
   );
-}
-
-export async function exportCommand(
-  folder: string,
-  flags: Flags & ExportRequest & { photos?: string[] },
-): Promise<void> {
-  using project = openProject(folder);
-  using worker = new WorkerProcess();
-  const photos = allPhotos(project.db);
-  const photoIds = flags.photos?.flatMap((pattern) => {
-    const fits = (name: string): boolean => name === pattern || posix.matchesGlob(name, pattern);
-    const chosen = photos.filter(({ name }) => fits(name) || fits(posix.basename(name)));
-    if (chosen.length === 0) throw new Problem(`No photo in the project matches ${pattern}`);
-    return chosen.map(({ id }) => id);
-  });
-  const summary = await exportProject(
-    { project, worker, onProgress: progressLine('Exported') },
-    { ...flags, photoIds },
-  );
-  audit(project.db, COMMAND_LINE, `Exported: ${flags.format}`);
-  report(flags, summary, describeExport(summary));
 }
 
 export async function runCommand(folder: string, flags: Flags): Promise<void> {

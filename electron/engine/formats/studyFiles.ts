@@ -1,10 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { countLeftOut } from '../../../shared/leftOut.ts';
 import { plotSvg } from '../../../shared/plot.ts';
 import type { Change } from '../../../shared/provenance.ts';
 import { METRICS, rocPlots, rowName, type StudyResult } from '../../../shared/studies.ts';
 import { toCsv } from './csv.ts';
+import { writeOwnFiles } from './ownFiles.ts';
 
 const COLUMNS = [
   'name',
@@ -19,7 +18,6 @@ export async function writeStudy(
   { leftOut = [], ...result }: StudyResult,
   outOfDate: readonly Change[] = [],
 ): Promise<void> {
-  const path = (ending: string): string => join(folder, result.method + ending);
   const rows = result.rows.map(({ name, metrics, intervals, mcNemar, note }) => {
     const cells = [
       rowName(name, result, outOfDate),
@@ -30,9 +28,12 @@ export async function writeStudy(
     return Object.fromEntries(COLUMNS.map((column, i) => [column, cells[i]]));
   });
   const labels = { ...result.labels, notes: [...result.labels.notes, ...countLeftOut(leftOut)] };
-  await mkdir(folder, { recursive: true });
-  await writeFile(path('.csv'), toCsv(COLUMNS, rows));
-  await writeFile(path('.json'), JSON.stringify({ ...result, labels, outOfDate }));
-  for (const [i, plot] of rocPlots(result.rows).entries())
-    await writeFile(path(`-roc-${i + 1}.svg`), plotSvg(plot));
+  const { method } = result;
+  await writeOwnFiles(folder, {
+    [`${method}.csv`]: toCsv(COLUMNS, rows),
+    [`${method}.json`]: JSON.stringify({ ...result, labels, outOfDate }),
+    ...Object.fromEntries(
+      rocPlots(result.rows).map((plot, i) => [`${method}-roc-${i + 1}.svg`, plotSvg(plot)]),
+    ),
+  });
 }

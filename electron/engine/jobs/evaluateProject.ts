@@ -16,6 +16,7 @@ import { factsOf } from '../project/facts.ts';
 import { finalLandmark, LANDMARKS, landmarksOf, standingLandmarks } from '../project/landmarks.ts';
 import { decidedMasks, layerHeads } from '../project/layers.ts';
 import { loadMap } from '../project/observations.ts';
+import { hashesOf } from '../project/photoAliases.ts';
 import { allPhotos, type PhotoRecord } from '../project/photos.ts';
 import { predictionOf, type Prediction } from '../project/predictions.ts';
 import { provenanceNow } from '../project/provenance.ts';
@@ -180,7 +181,11 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
       photo,
       patient: patientKeyOf(db, photo),
       casesFor(tasks, assisted) {
-        const group = seen(photo.hash, tasks) ? 'trained_on' : assisted ? 'assisted' : 'independent';
+        const group = hashesOf(db, photo).some((hash) => seen(hash, tasks))
+          ? 'trained_on'
+          : assisted
+            ? 'assisted'
+            : 'independent';
         const tally = tallies.get(group) ?? { cases: noCases(), judged: new Set<number>() };
         tallies.set(group, tally);
         if (tasks.includes('grader')) tally.judged.add(photo.id);

@@ -5,7 +5,13 @@ import { contentHash, decodePhoto, readPhotoFile, toSharp } from '../formats/pho
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { Networks } from '../networks/network.ts';
 import { Problem } from '../problem.ts';
-import { readOriginal, renderView, storePhoto, type StoredPhoto } from '../project/photoFiles.ts';
+import {
+  decodeOriginal,
+  readOriginal,
+  renderView,
+  storePhoto,
+  type StoredPhoto,
+} from '../project/photoFiles.ts';
 import { unpackArchive } from '../formats/archive.ts';
 import { readCoco } from '../formats/cocoRead.ts';
 import { plainTextAmong } from '../formats/plainText.ts';
@@ -13,8 +19,9 @@ import { readLabels } from '../formats/labels.ts';
 import { readMaskFile } from '../formats/maskFile.ts';
 import { countMask } from '../learning/maskScores.ts';
 import { exportMask, exportOverlay, exportPhoto } from '../project/exportedPictures.ts';
-import { packageEntries, unpackEntry } from '../project/workPackage.ts';
-import { writeBarePhoto, writeReport } from '../project/reportFiles.ts';
+import { packageEntries, photoForPackage, unpackEntry } from '../project/workPackage.ts';
+import { previewDeidentified, writeDeidentified } from '../project/deidentifiedPhotos.ts';
+import { writeReport } from '../project/reportFiles.ts';
 import type { Capture } from '../formats/capture.ts';
 import { compareDiseases, compareGrades, compareMasks } from '../learning/comparison.ts';
 
@@ -73,6 +80,7 @@ export const tasks = {
   readCoco,
   readLabels,
   unpackArchive,
+  photoForPackage,
   packageEntries,
   unpackEntry,
   exportPhoto,
@@ -80,7 +88,8 @@ export const tasks = {
   exportOverlay,
   countMask,
   writeReport,
-  writeBarePhoto,
+  writeDeidentified,
+  previewDeidentified,
   scorecard,
   refitHead,
   compareGrades,
@@ -104,7 +113,7 @@ export const tasks = {
   async graderFeatures(folder: string, photo: StoredPhoto, models: ModelSet): Promise<Float32Array | null> {
     const { graderCrop } = await import('../analysis/observe.ts');
     const loaded = await networksFor(models);
-    const crop = await graderCrop(await decodePhoto(await readOriginal(folder, photo)), loaded);
+    const crop = await graderCrop(await decodeOriginal(folder, photo), loaded);
     return crop && (await networks()).featuresOf(loaded.grader, crop);
   },
 

@@ -1,5 +1,25 @@
 import type { Database } from 'better-sqlite3';
-import { PATIENT_COLUMNS, type Booking } from './patients.ts';
+import type { Patient } from '../formats/capture.ts';
+import { ensurePatient, PATIENT_COLUMNS } from './patients.ts';
+
+export interface Booking extends Patient {
+  date: string | null;
+  /** HH:MM. */
+  time: string | null;
+}
+
+/** Returns whether the booking is new, or has a new time. */
+export function addBooking(db: Database, booking: Booking): boolean {
+  const id = ensurePatient(db, booking);
+  return (
+    db
+      .prepare(
+        `INSERT INTO booking (patient_id, date, time) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET time = excluded.time WHERE excluded.time IS NOT NULL AND time IS NOT excluded.time`,
+      )
+      .run(id, booking.date ?? '', booking.time).changes > 0
+  );
+}
 
 /** In the order of the clinic's list. */
 export function bookedWithoutPhotos(db: Database): Booking[] {

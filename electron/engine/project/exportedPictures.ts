@@ -7,23 +7,25 @@ import { LAYER_COLOURS, LAYERS, type Layer } from '../../../shared/layers.ts';
 import { compose, PLAIN } from '../../../shared/masks/compose.ts';
 import { toPixels, type Mask } from '../../../shared/masks/mask.ts';
 import { greyImage, writeImage } from '../formats/maskImages.ts';
-import { decodePhoto, toSharp } from '../formats/photo.ts';
-import { readOriginal, type StoredPhoto } from './photoFiles.ts';
+import { toSharp } from '../formats/photo.ts';
+import { withoutMetadata } from '../formats/withoutMetadata.ts';
+import { decodeOriginal, readOriginal, type StoredPhoto } from './photoFiles.ts';
 
-/** The original bytes, unless other programs might not see the upright picture that the masks fit. Returns the extension. */
-export async function exportPhoto(folder: string, photo: StoredPhoto, stem: string): Promise<string> {
-  const bytes = await readOriginal(folder, photo);
-  const extension = photo.displayable ? `.${photo.format}` : '.png';
+/** Always a file in which other programs see the upright picture that the masks fit. Returns the extension. */
+export async function exportPhoto(
+  folder: string,
+  photo: StoredPhoto,
+  stem: string,
+  keepMetadata: boolean,
+): Promise<string> {
+  const original = await readOriginal(folder, photo);
+  const { bytes, format } =
+    keepMetadata && photo.displayable
+      ? { bytes: original, format: photo.format }
+      : await withoutMetadata(original, photo);
   await mkdir(dirname(stem), { recursive: true });
-  await writeFile(
-    stem + extension,
-    photo.displayable
-      ? bytes
-      : await toSharp(await decodePhoto(bytes))
-          .png()
-          .toBuffer(),
-  );
-  return extension;
+  await writeFile(`${stem}.${format}`, bytes);
+  return `.${format}`;
 }
 
 export function exportMask(mask: Mask, photo: Size, path: string): Promise<void> {
@@ -41,7 +43,7 @@ export async function exportOverlay(
   path: string,
 ): Promise<void> {
   const { width, height } = photo;
-  const rgba = await toSharp(await decodePhoto(await readOriginal(folder, photo)))
+  const rgba = await toSharp(await decodeOriginal(folder, photo))
     .ensureAlpha()
     .raw()
     .toBuffer();

@@ -1,26 +1,11 @@
 import type { Database } from 'better-sqlite3';
+import type { ExportChoices } from '../../../shared/exports.ts';
 import type { TableChoices } from '../../../shared/tables.ts';
 import type { TrainingRequest } from '../../../shared/training.ts';
 import type { StudyRequest } from '../jobs/study/runStudy.ts';
 
-export const EXPORT_FORMATS = [
-  'reports',
-  'dicom',
-  'grades',
-  'deidentified',
-  'idrid',
-  'coco',
-  'overlays',
-  'package',
-] as const;
-
-export interface ExportRequest {
-  format: (typeof EXPORT_FORMATS)[number];
+export interface ExportRequest extends ExportChoices {
   out: string;
-  /** Also the approved layers of photos that are not fully approved. */
-  partial?: boolean;
-  /** All of them, if left out. */
-  photoIds?: number[];
 }
 
 export type JobRequest =

@@ -124,22 +124,3 @@ export function patientsWithOnlyReads(db: Database): Patient[] {
     )
     .all();
 }
-
-export interface Booking extends Patient {
-  date: string | null;
-  /** HH:MM. */
-  time: string | null;
-}
-
-/** Returns whether the booking is new, or has a new time. */
-export function addBooking(db: Database, booking: Booking): boolean {
-  const id = ensurePatient(db, booking);
-  return (
-    db
-      .prepare(
-        `INSERT INTO booking (patient_id, date, time) VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET time = excluded.time WHERE excluded.time IS NOT NULL AND time IS NOT excluded.time`,
-      )
-      .run(id, booking.date ?? '', booking.time).changes > 0
-  );
-}

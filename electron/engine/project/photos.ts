@@ -1,8 +1,9 @@
 import type { Database } from 'better-sqlite3';
+import { rmSync } from 'node:fs';
 import { posix } from 'node:path';
 import type { FoundFile } from '../formats/folders.ts';
 import { Problem } from '../problem.ts';
-import type { NewPhoto, StoredPhoto } from './photoFiles.ts';
+import { originalPath, viewPath, type NewPhoto, type StoredPhoto } from './photoFiles.ts';
 import type { Place } from '../formats/datasets/place.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
 import { copiesAmong } from '../imaging/fingerprint.ts';
@@ -28,11 +29,22 @@ export function getPhoto(db: Database, id: number): PhotoRecord {
   return fromRow(row);
 }
 
-export function photosWithContent(db: Database, hash: string): PhotoRecord[] {
+/** Those whose file has one of these hashes, or had it before or after losing its metadata. */
+export function photosWithContent(db: Database, ...hashes: string[]): PhotoRecord[] {
+  const among = 'hash IN (SELECT value FROM json_each(:hashes))';
   return db
-    .prepare<[string], Row>(`SELECT ${COLUMNS} FROM photo WHERE hash = ? ORDER BY id`)
-    .all(hash)
+    .prepare<[{ hashes: string }], Row>(
+      `SELECT ${COLUMNS} FROM photo WHERE ${among} OR id IN (SELECT photo_id FROM photo_alias WHERE ${among}) ORDER BY id`,
+    )
+    .all({ hashes: JSON.stringify(hashes) })
     .map(fromRow);
+}
+
+/** Removes the copy that an import stored, if it proved to be a photo that the project holds in another file. */
+export function discardUnusedCopy(db: Database, folder: string, stored: StoredPhoto): void {
+  if (db.prepare('SELECT 1 FROM photo WHERE hash = ?').get(stored.hash)) return;
+  for (const path of [originalPath(folder, stored), viewPath(folder, stored, 'thumbnail')])
+    rmSync(path, { force: true });
 }
 
 /** Fills in what is not known yet. A split never changes, or a test photo could become a training one. */

@@ -1,16 +1,12 @@
-// Reports and de-identified photos. They decode photos, so these run in a worker.
+// A report shows photos, which are decoded, so it is written in a worker.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { forEachSpan } from '../../../shared/masks/mask.ts';
-import { polygon } from '../../../shared/masks/shapes.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import { parseDicom } from '../formats/dicom/read.ts';
 import { encapsulate, type Filing } from '../formats/dicom/report.ts';
-import { writeImage } from '../formats/maskImages.ts';
-import { decodePhoto, toSharp } from '../formats/photo.ts';
+import { toSharp } from '../formats/photo.ts';
 import { reportPdf, type Report } from '../formats/reportPdf.ts';
-import { findRetina } from '../imaging/retina.ts';
-import { readOriginal, type StoredPhoto } from './photoFiles.ts';
+import { decodeOriginal, readOriginal, type StoredPhoto } from './photoFiles.ts';
 
 /** Writes a PDF or, given a filing, that PDF inside a DICOM file. */
 export async function writeReport(
@@ -21,7 +17,7 @@ export async function writeReport(
   filing?: Omit<Filing, 'source'>,
 ): Promise<void> {
   const small = async (photo: StoredPhoto): Promise<Buffer> =>
-    toSharp(await decodePhoto(await readOriginal(folder, photo)))
+    toSharp(await decodeOriginal(folder, photo))
       .resize(800, 800, { fit: 'inside' })
       .jpeg()
       .toBuffer();
@@ -40,18 +36,4 @@ export async function writeReport(
   }
   await mkdir(dirname(path), { recursive: true });
   await writeFile(path, bytes);
-}
-
-/** Pixels only, and only the retina's: cameras burn names into the surround. False if none is found. */
-export async function writeBarePhoto(folder: string, stored: StoredPhoto, path: string): Promise<boolean> {
-  const photo = await decodePhoto(await readOriginal(folder, stored));
-  const retina = await findRetina(photo);
-  if (!retina) return false;
-  const pixels = new Uint8Array(photo.pixels.length);
-  forEachSpan(polygon(retina.outline, photo), photo.width, (y, left, right) => {
-    const start = (y * photo.width + left) * 3;
-    pixels.set(photo.pixels.subarray(start, start + (right - left) * 3), start);
-  });
-  await writeImage(path, toSharp({ ...photo, pixels }).png({ compressionLevel: 3 }));
-  return true;
 }

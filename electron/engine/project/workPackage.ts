@@ -5,12 +5,13 @@ import { ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded } from '../../../shared/masks/coding.ts';
+import { EYES } from '../../../shared/screening/eye.ts';
 import { SPLITS, type Place } from '../formats/datasets/place.ts';
 import { contentHash } from '../formats/photo.ts';
+import { withoutMetadata } from '../formats/withoutMetadata.ts';
 import { codeOf, Problem } from '../problem.ts';
 import { LANDMARKS } from './landmarks.ts';
-import { storePhotoBytes, type StoredPhoto } from './photoFiles.ts';
-import type { PhotoRecord } from './photos.ts';
+import { readOriginal, storePhotoBytes, type NewPhoto, type StoredPhoto } from './photoFiles.ts';
 import type { PhotoWork } from './photoWork.ts';
 import { basisSchema, changeSchema, pointSchema } from './revisionSchema.ts';
 
@@ -21,6 +22,10 @@ const [person, time] = [z.string().min(1).max(200), z.iso.datetime()];
 const entrySchema = z.object({
   name: z.string().min(1),
   hash: z.string(),
+  /** Other files that hold the same pixels. */
+  aliases: z.array(z.hash('sha256')).max(100).default([]),
+  /** It may have been known from tags that are gone. */
+  eye: z.enum(EYES).nullable().default(null),
   collection: z.string().nullable(),
   split: z.enum(SPLITS).nullable(),
   reads: z.array(
@@ -48,11 +53,27 @@ const entrySchema = z.object({
   ),
 });
 
+type Entry = z.infer<typeof entrySchema>;
+
+export async function photoForPackage(
+  folder: string,
+  photo: StoredPhoto,
+  keepMetadata: boolean,
+): Promise<{ bytes: Uint8Array; hash: string }> {
+  const original = await readOriginal(folder, photo);
+  const bytes = keepMetadata ? original : (await withoutMetadata(original, photo)).bytes;
+  return { bytes, hash: contentHash(bytes) };
+}
+
 /** Creates the package if it is new. */
-export function addToPackage(path: string, photo: PhotoRecord, bytes: Buffer, work: PhotoWork): void {
-  const { name, hash, collection, split } = photo;
+export function addToPackage(
+  path: string,
+  { name, hash, aliases, eye, collection, split }: Omit<Entry, keyof PhotoWork>,
+  bytes: Uint8Array,
+  work: PhotoWork,
+): void {
   const layers = work.layers.map((layer) => ({ ...layer, revisions: layer.revisions.map(encoded) }));
-  const entry: z.infer<typeof entrySchema> = { name, hash, collection, split, ...work, layers };
+  const entry: Entry = { name, hash, aliases, eye, collection, split, ...work, layers };
   const db = new Sqlite(path);
   try {
     db.pragma(`user_version = ${FORMAT}`);
@@ -98,7 +119,8 @@ export function packageEntries(path: string): number[] {
 
 export interface Unpacked extends Place {
   name: string;
-  stored: StoredPhoto;
+  stored: NewPhoto;
+  aliases: string[];
   work: PhotoWork;
 }
 
@@ -111,13 +133,14 @@ export async function unpackEntry(path: string, id: number, folder: string): Pro
     if (contentHash(photo) !== entry.hash) throw new Error('a photo has been altered');
     return { entry, photo };
   });
-  const { name, collection, split, reads, landmarks } = entry;
+  const { name, aliases, eye, collection, split, reads, landmarks } = entry;
   const stored = await storePhotoBytes(folder, photo);
+  stored.capture.eye = eye ?? stored.capture.eye;
   const layers = checked(() =>
     entry.layers.map((layer) => ({
       ...layer,
       revisions: layer.revisions.map((revision) => decoded(revision, stored)),
     })),
   );
-  return { name, collection, split, stored, work: { reads, landmarks, layers } };
+  return { name, collection, split, stored, aliases, work: { reads, landmarks, layers } };
 }

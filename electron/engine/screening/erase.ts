@@ -2,7 +2,7 @@ import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit } from '../project/audit.ts';
 import { deleteRecords, photosOf, type Erasure } from '../project/erasure.ts';
-import { forgetInComparisons } from '../project/modelVersions.ts';
+import { forgetPhotos } from '../project/forgetPhotos.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos } from '../project/photos.ts';
 import { BACKUPS, type Project } from '../project/project.ts';
@@ -23,7 +23,7 @@ export function erase({ db, folder }: Project, whom: Erasure, actor: string): vo
   for (const name of ['cache', BACKUPS]) rmSync(join(folder, name), { recursive: true, force: true });
   db.transaction(() => {
     deleteRecords(db, whom);
-    forgetInComparisons(db, theirs);
+    forgetPhotos(db, theirs);
     updateListings(db);
     // The search index only marks what is deleted.
     db.exec("INSERT INTO visit_search (visit_search) VALUES ('rebuild')");

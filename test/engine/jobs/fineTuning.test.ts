@@ -56,7 +56,8 @@ test.runIf(native)(
     await api.openProject.mutate(folder.path('p'));
     await trainAWhile();
     const checkpoints = trainingFolder(workstation.projectFor(workstation.current?.key).project);
-    await api.project.cancel.mutate('train');
+    for (const { id, kind } of workstation.current?.jobs ?? [])
+      if (kind === 'train') await api.project.cancel.mutate(id);
     await engine.idle();
     expect(existsSync(checkpoints)).toBe(false);
 

@@ -1,4 +1,4 @@
-// A JPEG file's header: the segments that come before its pixels.
+// The segments of a JPEG file.
 import { numbersOf, tagsAt } from './tiff.ts';
 
 const START_OF_SCAN = 0xda;
@@ -37,6 +37,42 @@ export function withoutPadding(jpeg: Buffer): Buffer {
     ...segments.map(({ start, end }) => jpeg.subarray(start, end)),
     jpeg.subarray(segments.at(-1)?.end),
   ]);
+}
+
+const END_OF_IMAGE = 0xd9;
+const COMMENT = 0xfe;
+const [APP0, APP14] = [0xe0, 0xee];
+/** A JFIF segment that is any longer holds a thumbnail. */
+const JFIF_BYTES = 18;
+
+function bearsOnPixels(segment: Buffer): boolean {
+  const [marker, name] = [segment[1], segment.toString('latin1', 4, 16)];
+  if (marker === APP0) return name.startsWith('JFIF\0') && segment.length === JFIF_BYTES;
+  if (marker === APP2) return name === 'ICC_PROFILE\0';
+  if (marker === APP14) return name.startsWith('Adobe');
+  return marker !== COMMENT && (marker & 0xf0) !== APP0;
+}
+
+/** Within a scan, 0xFF is followed by zero, a restart marker or more 0xFF. */
+function nextMarker(jpeg: Buffer, from: number): number {
+  let at = jpeg.indexOf(0xff, from);
+  while (at >= 0 && (jpeg[at + 1] === 0 || jpeg[at + 1] === 0xff || (jpeg[at + 1] & 0xf8) === 0xd0))
+    at = jpeg.indexOf(0xff, at + 1);
+  return at;
+}
+
+/** Only the segments that make the first picture. Notes can also stand between the scans, and after the end. */
+export function bareJpeg(jpeg: Buffer): Buffer {
+  const parts = [jpeg.subarray(0, 2)];
+  let at = nextMarker(jpeg, 2);
+  while (at >= 0 && at + 4 <= jpeg.length && jpeg[at + 1] !== END_OF_IMAGE) {
+    const end = at + 2 + jpeg.readUInt16BE(at + 2);
+    const next = nextMarker(jpeg, end);
+    const segment = jpeg.subarray(at, jpeg[at + 1] === START_OF_SCAN && next >= 0 ? next : end);
+    if (bearsOnPixels(segment)) parts.push(segment);
+    at = next;
+  }
+  return Buffer.concat([...parts, Buffer.of(0xff, END_OF_IMAGE)]);
 }
 
 const PICTURE_LIST = 0xb002;

@@ -6,7 +6,7 @@ import { exportStems, type Exporter } from './exporter.ts';
 import { masksInForce } from './inForce.ts';
 
 export const exportCoco: Exporter = (context) => {
-  const { project, worker, folder, partial } = context;
+  const { folder, partial } = context;
   const stemOf = exportStems(context.photos);
   const images: CocoImage[] = [];
 
@@ -19,8 +19,8 @@ export const exportCoco: Exporter = (context) => {
     async add(photo) {
       const approved = masksInForce(context, photo);
       if (!approved) return [];
-      const stem = `images/${stemOf(photo)}`;
-      const file = stem + (await worker.run('exportPhoto', project.folder, photo, join(folder, stem)));
+      const file = await context.writePhoto(photo, `images/${stemOf(photo)}`);
+      if (!file) return [];
       images.push({ file, width: photo.width, height: photo.height, masks: approved.masks });
       return [file];
     },

@@ -1,32 +1,18 @@
+import { shuffle } from 'd3-array';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { FORMATS_WITH, isDeidentified } from '../../../../shared/exports.ts';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';
 import { refuseInsideProject } from '../../project/outsideProjects.ts';
-import { allPhotos } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
-import { exportCoco } from './coco.ts';
-import type { ExportContext, Exporter } from './exporter.ts';
-import { exportIdrid } from './idrid.ts';
-import { exportOverlays } from './overlays.ts';
-import { exportPackage } from './package.ts';
-import { exportDeidentified } from './deidentified.ts';
-import { exportDicom, exportReports } from './reports.ts';
-import { exportGrades } from './tables.ts';
-
-const EXPORTERS: Record<ExportRequest['format'], Exporter> = {
-  reports: exportReports,
-  dicom: exportDicom,
-  grades: exportGrades,
-  deidentified: exportDeidentified,
-  idrid: exportIdrid,
-  coco: exportCoco,
-  overlays: exportOverlays,
-  package: exportPackage,
-};
+import { sheetName } from './contactSheets.ts';
+import { deidentified } from './deidentified.ts';
+import { chosenPhotos, type ExportContext } from './exporter.ts';
+import { EXPORTERS } from './formats.ts';
 
 export interface ExportSummary {
   out: string;
@@ -59,30 +45,41 @@ export async function finishExport({ out, format }: ExportRequest): Promise<bool
   return existsSync(join(out, listOf(format)));
 }
 
+function checkDeidentified({ format, keepMetadata }: ExportRequest, out: string): void {
+  if (format !== 'deidentified' && !FORMATS_WITH.deidentify.includes(format))
+    throw new Problem(`Only these formats can be de-identified: ${FORMATS_WITH.deidentify.join(', ')}.`);
+  if (keepMetadata) throw new Problem('A de-identified export cannot keep the photos’ metadata.');
+  if (existsSync(join(out, sheetName(1))))
+    throw new Problem(`${out} holds contact sheets, which may show names. Export to another folder.`);
+}
+
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
-  const { format, photoIds } = request;
-  const [out, list] = [resolve(request.out), listOf(format)];
+  const { format, partial = false, keepMetadata = false } = request;
+  const [out, list, anonymous] = [resolve(request.out), listOf(format), isDeidentified(request)];
+  if (anonymous) checkDeidentified(request, out);
   refuseInsideProject(out);
   await finishExport(request);
   refuseToReplace(out, [list]);
-  const chosen = photoIds && new Set(photoIds);
-  const photos = allPhotos(job.project.db).filter(({ id }) => chosen?.has(id) ?? true);
+  const photos = chosenPhotos(job.project.db, request);
+  // The order of import follows the clinic's list, and would show in tables and in the files' times.
+  if (anonymous) shuffle(photos);
   // Written aside and moved in whole: in an export cut short, a missing mask would read as "no lesion".
   const folder = join(out, `.unfinished-${format}`);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   const summary: ExportSummary = { out, exported: 0, leftOut: [], list };
-  const leaveOut: ExportContext['leaveOut'] = ({ name }, what, reason, author) =>
-    summary.leftOut.push({ file: name, left_out: what, reason, author });
+  const listed = new Set<string>();
+  const leaveOut: ExportContext['leaveOut'] = ({ id, name }, what, reason, author) => {
+    const line = JSON.stringify([id, what, reason, author]);
+    if (!listed.has(line)) summary.leftOut.push({ file: name, left_out: what, reason, author });
+    listed.add(line);
+  };
+  const writePhoto: ExportContext['writePhoto'] = async (photo, stem) =>
+    stem + (await job.worker.run('exportPhoto', job.project.folder, photo, join(folder, stem), keepMetadata));
 
   try {
-    const exporter = EXPORTERS[format]({
-      ...job,
-      folder,
-      photos,
-      partial: request.partial ?? false,
-      leaveOut,
-    });
+    const begin = anonymous ? deidentified(EXPORTERS[format]) : EXPORTERS[format];
+    const exporter = begin({ ...job, folder, photos, partial, keepMetadata, writePhoto, leaveOut });
     const names: { file: string; exported_as: string }[] = [];
     for (const [done, photo] of photos.entries()) {
       job.onProgress?.(done, photos.length);
@@ -98,7 +95,6 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     }
     await exporter.finish?.();
     // Both lists would undo the de-identification.
-    const anonymous = format === 'deidentified';
     if (!anonymous)
       await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
     await writeFile(

@@ -1,13 +1,18 @@
+import type { Database } from 'better-sqlite3';
 import { posix } from 'node:path';
+import type { ExportChoices } from '../../../../shared/exports.ts';
 import { maskStems, withoutExtension } from '../../formats/results.ts';
-import type { PhotoRecord } from '../../project/photos.ts';
+import { allPhotos, type PhotoRecord } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
 
 export interface ExportContext extends JobContext {
   /** Where to write. */
   folder: string;
   partial: boolean;
+  keepMetadata: boolean;
   photos: PhotoRecord[];
+  /** Writes a photo at a path in the folder, and returns that path with its extension. Null if it is left out. */
+  writePhoto: (photo: PhotoRecord, stem: string) => Promise<string | null>;
   /** `author` is whose work it is, if it is somebody's. */
   leaveOut: (photo: PhotoRecord, what: string, reason: string, author?: string) => void;
 }
@@ -17,6 +22,11 @@ export type Exporter = (context: ExportContext) => {
   add: (photo: PhotoRecord) => Promise<string[]> | string[];
   finish?: () => Promise<void> | void;
 };
+
+export function chosenPhotos(db: Database, { photoIds }: ExportChoices): PhotoRecord[] {
+  const chosen = photoIds && new Set(photoIds);
+  return allPhotos(db).filter(({ id }) => chosen?.has(id) ?? true);
+}
 
 /** Names come from people and from work packages, and none may lead out of the folder or hide the file. */
 export function safeName(name: string): string {

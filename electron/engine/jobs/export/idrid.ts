@@ -15,7 +15,7 @@ const LANDMARK_COLUMNS = ['Image No', 'X- Coordinate', 'Y - Coordinate'];
 const splitOf = ({ split }: PhotoRecord): 'train' | 'test' => (split === 'test' ? 'test' : 'train');
 
 export const exportIdrid: Exporter = (context) => {
-  const { project, worker, folder } = context;
+  const { worker, folder } = context;
   const stemOf = exportStems(context.photos, splitOf);
   const tables = new Map<string, Record<string, Cell>[]>();
 
@@ -25,16 +25,15 @@ export const exportIdrid: Exporter = (context) => {
     rows.push(Object.fromEntries(columns.map((column, i) => [column, cells[i]])));
   }
 
-  async function copyInto(part: string, photo: PhotoRecord): Promise<string> {
-    const stem = join(layout.photoFolder(part, photo.split), stemOf(photo));
-    return stem + (await worker.run('exportPhoto', project.folder, photo, join(folder, stem)));
-  }
+  const copyInto = (part: string, photo: PhotoRecord): Promise<string | null> =>
+    context.writePhoto(photo, join(layout.photoFolder(part, photo.split), stemOf(photo)));
 
   async function addMasks(photo: PhotoRecord): Promise<string[]> {
     const approved = masksInForce(context, photo);
     if (!approved) return [];
     const part = approved.complete ? layout.SEGMENTATION : layout.PARTLY_ANNOTATED;
     const copy = await copyInto(part, photo);
+    if (!copy) return [];
     const folderOf = (layer: (typeof LAYERS)[number]): string =>
       join(folder, layout.maskFolder(part, photo.split, layer));
     if (approved.complete)
@@ -56,6 +55,7 @@ export const exportIdrid: Exporter = (context) => {
     const points = LANDMARKS.map((kind) => ({ kind, point: landmarkInForce(context, photo, kind) }));
     if (!graded && points.every(({ point }) => !point)) return [];
     const copy = await copyInto(layout.GRADING, photo);
+    if (!copy) return [];
     if (graded)
       addRow(layout.gradeTable(splitOf(photo)), GRADE_COLUMNS, [stemOf(photo), read.verdict, read.edemaRisk]);
     for (const { kind, point } of points) {

@@ -1,16 +1,20 @@
 import { basename, join } from 'node:path';
-import { readOriginal } from '../../project/photoFiles.ts';
+import { addAliases, hashesOf } from '../../project/photoAliases.ts';
 import { workOn } from '../../project/photoWork.ts';
+import { getVisit, visitIdOf } from '../../project/visits.ts';
 import { addToPackage, PACKAGE_EXTENSION } from '../../project/workPackage.ts';
 import type { Exporter } from './exporter.ts';
 
 /** Unlike the data set formats, a package takes work in progress too. */
-export const exportPackage: Exporter = ({ project, folder }) => {
-  const file = basename(project.folder) + PACKAGE_EXTENSION;
+export const exportPackage: Exporter = ({ project: { db, folder: home }, worker, folder, keepMetadata }) => {
+  const file = basename(home) + PACKAGE_EXTENSION;
   return {
     async add(photo) {
-      const bytes = await readOriginal(project.folder, photo);
-      addToPackage(join(folder, file), photo, bytes, workOn(project.db, photo));
+      const { bytes, hash } = await worker.run('photoForPackage', home, photo, keepMetadata);
+      addAliases(db, photo, [hash]);
+      const eye = getVisit(db, visitIdOf(db, photo.id)).fields.find(({ id }) => id === photo.id)?.statedEye;
+      const sent = { ...photo, hash, aliases: hashesOf(db, photo), eye: eye ?? null };
+      addToPackage(join(folder, file), sent, bytes, workOn(db, photo));
       return [file];
     },
   };

@@ -1,7 +1,14 @@
 import { posix } from 'node:path';
 import type { FoundFile } from '../../formats/folders.ts';
 import { keepProblem, Problem } from '../../problem.ts';
-import { addPhoto, getPhoto, photosWithContent, placePhoto } from '../../project/photos.ts';
+import { addAliases } from '../../project/photoAliases.ts';
+import {
+  addPhoto,
+  discardUnusedCopy,
+  getPhoto,
+  photosWithContent,
+  placePhoto,
+} from '../../project/photos.ts';
 import { mergeWork } from '../../project/photoWork.ts';
 import type { Intake } from './intake.ts';
 
@@ -26,11 +33,16 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
       continue;
     }
     // Photos match by content. The name only chooses among copies of one photo, which keep their own work.
-    const same = photosWithContent(db, unpacked.stored.hash).filter(({ id }) => !matched.has(id));
+    const { stored, aliases } = unpacked;
+    const same = photosWithContent(db, stored.hash, ...aliases).filter(
+      ({ id, width, height }) => !matched.has(id) && width === stored.width && height === stored.height,
+    );
     const known =
       same.find(({ name }) => posix.basename(name) === posix.basename(unpacked.name)) ?? same.at(0);
-    const { id } = known ?? addPhoto(db, unpacked, unpacked.stored, matched);
+    const { id } = known ?? addPhoto(db, unpacked, stored, matched);
     matched.add(id);
+    discardUnusedCopy(db, folder, stored);
+    addAliases(db, getPhoto(db, id), [stored.hash, ...aliases]);
     placePhoto(db, id, unpacked);
     const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);
     summary[known ? 'known' : 'added']++;

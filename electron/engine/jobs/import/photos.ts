@@ -1,7 +1,7 @@
 import { placeOf } from '../../formats/datasets/place.ts';
 import type { FoundFile } from '../../formats/folders.ts';
 import { keepProblem, Problem } from '../../problem.ts';
-import { addPhoto, placePhoto } from '../../project/photos.ts';
+import { addPhoto, discardUnusedCopy, placePhoto } from '../../project/photos.ts';
 import { IMPORTED } from '../../../../shared/people.ts';
 import type { Intake } from './intake.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
@@ -18,6 +18,7 @@ export async function importPhoto(intake: Intake, file: FoundFile): Promise<numb
   else {
     const photo = addPhoto(project.db, file, stored, intake.claimed);
     id = photo.id;
+    discardUnusedCopy(project.db, project.folder, stored);
     intake.claimed.add(id);
     const { patient, date } = stored.capture;
     try {

@@ -9,7 +9,7 @@ import type { Labels } from '../../formats/labelRow.ts';
 import type { LabelRow } from '../../formats/labels.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { LANDMARKS } from '../../project/landmarks.ts';
-import { addBooking } from '../../project/patients.ts';
+import { addBooking } from '../../project/bookings.ts';
 import { applyLabels } from './applyLabels.ts';
 import { LeftOut } from './leftOut.ts';
 

@@ -4,7 +4,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import writeFileAtomic from 'write-file-atomic';
-import { decodePhoto, toSharp, type Picture } from '../../formats/photo.ts';
+import { toSharp, type Picture } from '../../formats/photo.ts';
 import { fitted } from '../../imaging/grey.ts';
 import { scaler } from '../../learning/classifiers/classifier.ts';
 import { spreadDiseases } from '../../learning/classifiers/propagation.ts';
@@ -14,17 +14,11 @@ import type { Method, Outcome, Sample, Source, Study } from '../../methods/metho
 import { scoreOutcomes } from '../../methods/scores.ts';
 import { loadMethod, type MethodName } from '../../methods/table.ts';
 
-import { readOriginal, type StoredPhoto } from '../../project/photoFiles.ts';
+import { decodeOriginal, type StoredPhoto } from '../../project/photoFiles.ts';
 
 type Settings = Record<string, number>;
 
 let running: ReturnType<Method['learn']> | undefined;
-
-const open = async (folder: string, photo: StoredPhoto): Promise<Picture> =>
-  decodePhoto(await readOriginal(folder, photo));
-// Imported late, as everywhere in the worker: TensorFlow takes seconds to load.
-const startBackend = async (): Promise<unknown> => (await import('../../networks/backend.ts')).startBackend();
-const load = async (path: string): Promise<unknown> => deserialize(await readFile(path));
 
 export const studyTasks = {
   scoreOutcomes,
@@ -46,7 +40,7 @@ export const studyTasks = {
     if (!seen && existsSync(path)) return;
     const features = await (
       await loadMethod(name)
-    ).features({ open: () => open(folder, photo), seen }, settings);
+    ).features({ open: () => decodeOriginal(folder, photo), seen }, settings);
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, serialize(features));
   },
@@ -78,7 +72,7 @@ export const studyTasks = {
     folder: string,
     photo: StoredPhoto,
   ): Promise<{ name: string; jpeg: string }[]> {
-    const stages = await (await loadMethod(name)).stages(await open(folder, photo));
+    const stages = await (await loadMethod(name)).stages(await decodeOriginal(folder, photo));
     return Promise.all(
       Object.entries(stages).map(async ([name, picture]) => {
         const jpeg = await toSharp(await fitted(picture, { width: 720, height: 720 }))

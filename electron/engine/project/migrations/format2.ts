@@ -30,6 +30,13 @@ export function toFormat2(db: Database): void {
     CREATE INDEX photo_by_signature ON signed_photo (signature_id);
     ${touches('photo_unsigned', 'UPDATE ON signed_photo', OF_PHOTO)}
 
+    CREATE TABLE photo_alias (
+      hash TEXT NOT NULL,
+      photo_id INTEGER NOT NULL REFERENCES photo ON DELETE CASCADE,
+      PRIMARY KEY (hash, photo_id)
+    ) STRICT;
+    CREATE INDEX alias_by_photo ON photo_alias (photo_id);
+
     CREATE TABLE unsigned_read (
       visit_id INTEGER NOT NULL REFERENCES visit ON DELETE CASCADE,
       grader TEXT NOT NULL,

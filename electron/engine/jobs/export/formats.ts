@@ -1,0 +1,20 @@
+import type { ExportFormat } from '../../../../shared/exports.ts';
+import { exportCoco } from './coco.ts';
+import { exportPhotos } from './deidentified.ts';
+import type { Exporter } from './exporter.ts';
+import { exportIdrid } from './idrid.ts';
+import { exportOverlays } from './overlays.ts';
+import { exportPackage } from './package.ts';
+import { exportDicom, exportReports } from './reports.ts';
+import { exportGrades } from './tables.ts';
+
+export const EXPORTERS: Record<ExportFormat, Exporter> = {
+  reports: exportReports,
+  dicom: exportDicom,
+  grades: exportGrades,
+  deidentified: exportPhotos,
+  idrid: exportIdrid,
+  coco: exportCoco,
+  overlays: exportOverlays,
+  package: exportPackage,
+};

@@ -1,0 +1,32 @@
+export const EXPORT_FORMATS = [
+  'reports',
+  'dicom',
+  'grades',
+  'deidentified',
+  'idrid',
+  'coco',
+  'overlays',
+  'package',
+] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+export interface ExportChoices {
+  format: ExportFormat;
+  /** Also the approved layers of photos that are not fully approved. */
+  partial?: boolean;
+  deidentify?: boolean;
+  /** Copies the photos' files as they were imported. */
+  keepMetadata?: boolean;
+  /** All of them, if left out. */
+  photoIds?: number[];
+}
+
+/** The formats that each choice bears on. */
+export const FORMATS_WITH: Record<'partial' | 'deidentify' | 'keepMetadata', ExportFormat[]> = {
+  partial: ['idrid', 'coco', 'overlays'],
+  deidentify: ['idrid', 'coco'],
+  keepMetadata: ['idrid', 'coco', 'package'],
+};
+
+export const isDeidentified = ({ format, deidentify = false }: ExportChoices): boolean =>
+  format === 'deidentified' || deidentify;
