@@ -19,6 +19,8 @@ export interface ExportChoices {
   keepMetadata?: boolean;
   /** All of them, if left out. */
   photoIds?: number[];
+  /** Those that a person let through on the contact sheet, if there was one. */
+  passedIds?: number[];
 }
 
 /** The formats that each choice bears on. */

@@ -6,14 +6,25 @@ import JpegImage from '../parts/JpegImage.vue';
 const PER_PAGE = 8;
 
 const props = defineProps<{ photos: { id: number; name: string }[] }>();
-defineEmits<{ back: []; export: [photoIds: number[]] }>();
+const unticked = defineModel<number[]>('unticked', { required: true });
+defineEmits<{ back: []; export: [passedIds: number[]] }>();
 const page = ref(0);
 const pages = Math.ceil(props.photos.length / PER_PAGE);
 const previews = reactive(new Map<number, Answers['project']['deidentifiedPreview']>());
 const inView = computed(() => props.photos.slice(page.value * PER_PAGE, (page.value + 1) * PER_PAGE));
-const tiles = computed(() => inView.value.map((photo) => ({ ...photo, ...previews.get(photo.id) })));
-const unticked = reactive(new Set<number>());
-const kept = computed(() => props.photos.map(({ id }) => id).filter((id) => !unticked.has(id)));
+const tiles = computed(() =>
+  inView.value.map((photo) => ({ jpeg: null, leftOut: null, ...photo, ...previews.get(photo.id) })),
+);
+// One that is shown as left out stays out, even if its analysis ends before the export begins.
+const kept = computed(() =>
+  props.photos.map(({ id }) => id).filter((id) => !unticked.value.includes(id) && !previews.get(id)?.leftOut),
+);
+
+function toggle(id: number): void {
+  unticked.value = unticked.value.includes(id)
+    ? unticked.value.filter((other) => other !== id)
+    : [...unticked.value, id];
+}
 
 watch(
   inView,
@@ -39,16 +50,11 @@ watch(
     <ul>
       <li v-for="{ id, name, jpeg, leftOut } in tiles" :key="id">
         <label class="stack">
-          <JpegImage v-if="jpeg" :jpeg alt="" :class="{ unticked: unticked.has(id) }" />
+          <JpegImage v-if="jpeg" :jpeg alt="" :class="{ unticked: unticked.includes(id) }" />
           <span v-else-if="leftOut" class="tile caution">Left out: {{ leftOut }}</span>
           <span v-else class="tile quiet">Drawing…</span>
           <span class="row small">
-            <input
-              v-if="jpeg"
-              type="checkbox"
-              :checked="!unticked.has(id)"
-              @change="unticked.delete(id) || unticked.add(id)"
-            />
+            <input v-if="jpeg" type="checkbox" :checked="!unticked.includes(id)" @change="toggle(id)" />
             <span class="clip" :title="name">{{ name }}</span>
           </span>
         </label>
@@ -60,7 +66,7 @@ watch(
         <button :disabled="page === pages - 1" @click="page++">Next</button>
       </template>
       <span class="quiet grow" role="status">
-        Shown so far: {{ previews.size }} of {{ photos.length }}. Unticked: {{ unticked.size }}.
+        Shown so far: {{ previews.size }} of {{ photos.length }}. Unticked: {{ unticked.length }}.
       </span>
       <button @click="$emit('back')">Back</button>
       <button class="primary" :disabled="kept.length === 0" @click="$emit('export', kept)">

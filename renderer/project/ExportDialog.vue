@@ -27,27 +27,36 @@ const choices = computed(() => {
   return { format: format.value, partial: ticked.value.partial, deidentify, keepMetadata };
 });
 const sheet = shallowRef<{ id: number; name: string }[]>();
+/** Kept here, so that going back to the choices does not tick a photo again. */
+const unticked = ref<number[]>([]);
+const photoIds = computed(() =>
+  scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds,
+);
 
-async function start(photoIds: number[] | undefined): Promise<void> {
+async function start(passedIds?: number[]): Promise<void> {
   if (drafts.unsaved.length > 0)
     throw new Error('Some edits are not saved yet, and the export would lack them.');
   const parent = await dialogs.chooseFolder('Where the export goes');
   if (parent === null) return;
-  await api.project.export.mutate({ ...choices.value, parent, photoIds });
+  await api.project.export.mutate({ ...choices.value, parent, photoIds: photoIds.value, passedIds });
   emit('close');
 }
 
 async function next(): Promise<void> {
-  const photoIds =
-    scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds;
-  if (!isDeidentified(choices.value)) return start(photoIds);
-  sheet.value = await api.project.contactSheet.query({ ...choices.value, photoIds });
+  if (!isDeidentified(choices.value)) return start();
+  sheet.value = await api.project.contactSheet.query({ ...choices.value, photoIds: photoIds.value });
 }
 </script>
 
 <template>
   <ModalDialog title="Export" @close="emit('close')">
-    <DeidentifiedSheet v-if="sheet" :photos="sheet" @back="sheet = undefined" @export="start" />
+    <DeidentifiedSheet
+      v-if="sheet"
+      v-model:unticked="unticked"
+      :photos="sheet"
+      @back="sheet = undefined"
+      @export="start"
+    />
     <form v-else class="stack" @submit.prevent="next">
       <label v-for="([name, hint], key) in FORMATS" :key class="row">
         <input v-model="format" type="radio" name="format" :value="key" />

@@ -16,7 +16,7 @@ const choices = z.object({
 
 export const exportProcedures = {
   export: inProject
-    .input(choices.extend({ parent: z.string() }))
+    .input(choices.extend({ parent: z.string(), passedIds: z.array(id).optional() }))
     .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
       const what = request.format + (request.deidentify ? ' deidentified' : '');
       const out = newFolder(workstation, open, parent, what);
@@ -34,7 +34,7 @@ export const exportProcedures = {
   deidentifiedPreview: inProject.input(id).query(async ({ ctx: { db, open }, input }) => {
     const preview = await previewOf(open.forScreen, getPhoto(db, input));
     return typeof preview === 'string'
-      ? { leftOut: preview }
-      : { jpeg: Buffer.from(preview).toString('base64') };
+      ? { jpeg: null, leftOut: preview }
+      : { jpeg: Buffer.from(preview).toString('base64'), leftOut: null };
   }),
 };

@@ -58,7 +58,7 @@ describe('IDRiD', () => {
     ]);
     expect(await project.import(folder.path('set'))).toMatchObject({ added: 0, layers: 0, labels: 0 });
 
-    await project.export({ format: 'idrid', out: folder.path('out') });
+    await project.export({ format: 'idrid', out: folder.path('out'), keepMetadata: true });
     const published = filesUnder(folder.path('set')).filter((name) => !name.endsWith('.txt'));
     expect(filesUnder(folder.path('out'))).toEqual([...published, 'idrid-left-out.csv', 'idrid-names.csv']);
     for (const name of published.filter((each) => !each.endsWith('.tif')))

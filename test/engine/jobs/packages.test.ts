@@ -6,8 +6,11 @@ import { layersOf } from '../../../electron/engine/project/layers.ts';
 import { allPhotos, getPhoto } from '../../../electron/engine/project/photos.ts';
 import { workOn } from '../../../electron/engine/project/photoWork.ts';
 import { addRead } from '../../../electron/engine/project/reads.ts';
+import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
+import { dicomFile } from '../../support/dicom.ts';
 import { scratch } from '../../support/files.ts';
-import { dot, photo, projectAt } from '../../support/projects.ts';
+import { sample } from '../../support/pictures.ts';
+import { dot, filesUnder, photo, projectAt } from '../../support/projects.ts';
 
 const worker = new WorkerProcess();
 afterAll(() => worker.close());
@@ -82,5 +85,40 @@ test('a new project takes the photos from a package, and a damaged package is re
     ]);
   }
   expect(await away.import(folder.path('out'))).toMatchObject({ added: 1 });
-  expect(allPhotos(away.db)).toEqual(allPhotos(home.db));
+  expect(allPhotos(away.db)).toMatchObject([{ name: '1.png', width: 64, height: 48 }]);
+});
+
+test('a package carries no tags, and its photos still match their originals wherever it goes', async () => {
+  using folder = scratch({
+    'in/1.jpg': await sample(64)
+      .withExif({ IFD0: { Artist: 'Zebedee' } })
+      .jpeg()
+      .toBuffer(),
+    'in/2.dcm': dicomFile(90, { PatientID: 'XY-9911', PatientName: 'Zebedee', ImageLaterality: 'R' }),
+  });
+  using home = projectAt(folder.path('home'), worker);
+  using away = projectAt(folder.path('away'), worker);
+  using third = projectAt(folder.path('third'), worker);
+  await home.import(folder.path('in'));
+  await home.export({ format: 'package', out: folder.path('sent') });
+  expect(readFileSync(folder.path('sent/home.redfree'), 'latin1')).not.toMatch(/Zebedee|XY-9911/);
+
+  expect(await away.import(folder.path('sent'))).toMatchObject({ added: 2 });
+  expect(getVisit(away.db, visitIdOf(away.db, 2))).toMatchObject({
+    patientId: null,
+    fields: [{ statedEye: 'right' }],
+  });
+  away.draw(2, 'B', 'MA', dot(3));
+  await away.export({ format: 'package', out: folder.path('back') });
+  // The third has the originals, but has never seen a package.
+  await third.import(folder.path('in'));
+  for (const [name, project] of Object.entries({ home, third })) {
+    expect(await project.import(folder.path('back'))).toMatchObject({ added: 0, known: 2, layers: 1 });
+    expect(project.truths()).toEqual([{}, { MA: 3 }]);
+    expect(filesUnder(folder.path(name, 'photos'))).toHaveLength(2);
+  }
+  expect(await away.import(folder.path('in'))).toMatchObject({ added: 0, known: 2 });
+
+  await home.export({ format: 'package', out: folder.path('whole'), keepMetadata: true });
+  expect(readFileSync(folder.path('whole/home.redfree'), 'latin1')).toContain('XY-9911');
 });

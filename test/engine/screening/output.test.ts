@@ -1,15 +1,12 @@
 import ExcelJS from 'exceljs';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { parseDicom } from '../../../electron/engine/formats/dicom/read.ts';
 import { available, onPath } from '../../../scripts/tools.ts';
 import { FEATURE_KEYS } from '../../../shared/screening/eye.ts';
 import { readCsv, redfreeJson } from '../../support/cli.ts';
 import { bothEyes, clinic } from '../../support/clinic.ts';
-import { scratch } from '../../support/files.ts';
-import { blank, svg, sample } from '../../support/pictures.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 import { visitRead } from '../../support/reads.ts';
 
@@ -89,29 +86,3 @@ test.runIf(hasPoppler)(
     );
   },
 );
-
-test('a de-identified export holds no name, identifier, date, metadata or burned-in text', async () => {
-  const labelled = sample().composite([
-    { input: svg(700, 700, '<text x="8" y="24" font-size="18" fill="#fff">Zebedee</text>') },
-  ]);
-  using folder = scratch({
-    'in/Zebedee.jpg': await labelled
-      .withExif({ IFD0: { Artist: 'Zebedee' }, IFD2: { DateTimeOriginal: '2026:03:04 09:00:00' } })
-      .jpeg()
-      .toBuffer(),
-    'in/Zebedee form.png': await blank(1),
-    'in/list.csv': 'file,patient,name,eye,grade\nZebedee.jpg,XY-9911,Zebedee,left,1\n',
-  });
-  await redfreeJson('import', folder.path('p'), folder.path('in'));
-  await redfreeJson('run', folder.path('p'));
-  await redfreeJson('export', folder.path('p'), '--format', 'deidentified', '--out', folder.path('out'));
-  for (const name of filesUnder(folder.path('out')))
-    expect(name + readFileSync(folder.path('out', name), 'latin1')).not.toMatch(/Zebedee|XY-9911|2026.03.04/);
-  const rows = readCsv(folder.path('out/deidentified.csv'));
-  expect(rows).toMatchObject([{ eye: 'left', dr_grade: '1' }]);
-  const corner = await sharp(folder.path('out', rows[0].file))
-    .extract({ left: 0, top: 0, width: 100, height: 40 })
-    .raw()
-    .toBuffer();
-  expect(new Set(corner)).toEqual(new Set([0]));
-});

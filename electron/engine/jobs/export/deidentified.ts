@@ -36,7 +36,8 @@ export const exportPhotos: Exporter = ({ photos, writePhoto }) => {
 };
 
 /** The same export with codes for names, each photo cut to its aperture, and a table of who shares a code. */
-export function deidentified(exporter: Exporter): Exporter {
+export function deidentified(exporter: Exporter, passedIds?: number[]): Exporter {
+  const passed = passedIds && new Set(passedIds);
   return (context) => {
     const { project, worker, folder, leaveOut } = context;
     // Random and never stored, so that nothing leads back, not even another export.
@@ -48,6 +49,7 @@ export function deidentified(exporter: Exporter): Exporter {
     const writePhoto: ExportContext['writePhoto'] = async (photo, stem) => {
       const file = `${stem}.png`;
       let reason = whyNotRetina(project.db, photo.id);
+      if (passed && !passed.has(photo.id)) reason ??= 'not passed on the contact sheet';
       const doubt =
         !reason && (await worker.run('writeDeidentified', project.folder, photo, join(folder, file)));
       if (doubt) reason = DOUBTS[doubt];

@@ -78,7 +78,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     stem + (await job.worker.run('exportPhoto', job.project.folder, photo, join(folder, stem), keepMetadata));
 
   try {
-    const begin = anonymous ? deidentified(EXPORTERS[format]) : EXPORTERS[format];
+    const begin = anonymous ? deidentified(EXPORTERS[format], request.passedIds) : EXPORTERS[format];
     const exporter = begin({ ...job, folder, photos, partial, keepMetadata, writePhoto, leaveOut });
     const names: { file: string; exported_as: string }[] = [];
     for (const [done, photo] of photos.entries()) {

@@ -20,6 +20,10 @@ type Settings = Record<string, number>;
 
 let running: ReturnType<Method['learn']> | undefined;
 
+// Imported late, as everywhere in the worker: TensorFlow takes seconds to load.
+const startBackend = async (): Promise<unknown> => (await import('../../networks/backend.ts')).startBackend();
+const load = async (path: string): Promise<unknown> => deserialize(await readFile(path));
+
 export const studyTasks = {
   scoreOutcomes,
 
