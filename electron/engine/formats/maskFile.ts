@@ -124,7 +124,7 @@ function byValues(
     const listed = unknown.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).join(', ');
     throw new Problem(
       `Nothing says which layer ${listed ? `each of these values stands for: ${listed}` : 'this mask is of'}. ` +
-        `Give pairs such as ${unknown.at(0) ?? 1}=MA ${HOW_TO_MAP}.`,
+        `Give pairs such as ${unknown.at(-1) ?? 1}=MA ${HOW_TO_MAP}.`,
     );
   }
   // A file that is named for one layer says nothing of the layers that it lacks.

@@ -29,6 +29,8 @@ const STRIP = { from: 2, to: 4 };
 const MARK = 36;
 /** A camera's notch shows retina outside the ellipse, on up to so many sectors. */
 const NOTCH_SECTORS = 8;
+/** A bright rim lights the surround beside it, by up to this share of its own contrast. */
+const GLOW = 0.25;
 
 export type Doubt = 'no rim' | 'several pictures' | 'marks at the rim';
 type Colour = readonly number[];
@@ -171,7 +173,7 @@ function touchesRim(sketch: Picture, aperture: Aperture, surround: Colour, contr
     const share = 1 - (gap + STRIP.from) / Math.hypot(dx, dy);
     const retina = colourAt(sketch, { x: aperture.x + share * dx, y: aperture.y + share * dy });
     if (!isShadeOf(retina, colourAt(sketch, point), surround)) return true;
-    notch.add(sectorOf(aperture, point));
+    if (contrasts[i] > GLOW * contrast(retina, surround)) notch.add(sectorOf(aperture, point));
   }
   return notch.size > NOTCH_SECTORS;
 }

@@ -43,6 +43,15 @@ test.each([
   ["a label in the retina's own colour", [retina(), text(10, 30, '#b5531c')]],
 ])('only the retina is kept, despite %s', (_, shapes) => expectOnlyRetina(shapes));
 
+test("a bright rim's glow is not taken for writing", () =>
+  expectOnlyRetina(
+    [
+      '<circle cx="450" cy="370" r="298" fill="#290f05"/>',
+      '<circle cx="450" cy="370" r="290" fill="#ffa030"/>',
+    ],
+    [450, 370, 291],
+  ));
+
 test('wherever the aperture lies and however the sensor cuts it, nothing outside it is kept', async () => {
   const circle = fc.tuple(
     fc.integer({ min: 420, max: 480 }),
