@@ -17,10 +17,17 @@ electronFuses:
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
   onlyLoadAppFromAsar: true
+  enableEmbeddedAsarIntegrityValidation: true
+  grantFileProtocolExtraPrivileges: false
   resetAdHocDarwinSignature: true
 publish: null
+# A deb must name a home page, and the manual is installed with it.
+extraMetadata:
+  homepage: file:///opt/Redfree/resources/engine/docs/setup.md
 linux:
-  target: [tar.gz]
+  # On Ubuntu 24.04 Chromium's sandbox needs an AppArmor profile, which only the deb can install.
+  target: [deb, tar.gz]
+  maintainer: The Redfree authors
   category: MedicalSoftware
   executableName: redfree
 win:

@@ -23,6 +23,7 @@ export default defineConfig({
     { name: 'browser', testDir: 'test/e2e/browser', use },
     { name: 'desktop', testDir: 'test/e2e/desktop' },
     { name: 'install', testDir: 'test/e2e/install' },
+    { name: 'windows', testDir: 'test/e2e/windows' },
     { name: 'bench', testDir: 'test/bench', use },
   ],
 });

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { workerEnvironment } from './electron/engine/jobs/workerEnvironment.ts';
 
 export default defineConfig({
   test: {
@@ -8,7 +9,7 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
-    // Each worker has a core, and TensorFlow's threads would only take turns on it.
-    env: { TF_NUM_INTRAOP_THREADS: '1', TF_NUM_INTEROP_THREADS: '1' },
+    // Some tests run networks in their own process. Each has a core, and more threads would only take turns on it.
+    env: workerEnvironment({ threads: 1 }),
   },
 });

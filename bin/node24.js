@@ -15,6 +15,13 @@ export function bundledNode() {
     console.error('Getting Node 24 from npm…');
     spawnSync(process.execPath, ['installArchSpecificPackage.js'], { cwd: folder, stdio: ['ignore', 2, 2] });
   }
+  if (!existsSync(program)) {
+    console.error(
+      `Node 24 could not be had from npm for ${process.platform} on ${process.arch}. ` +
+        'Check that npm can be reached and may write to this folder, or install Node 24 yourself.',
+    );
+    process.exit(1);
+  }
   return program;
 }
 
@@ -35,6 +42,7 @@ export async function runOnNode24(script, args) {
     stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
   });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM']))
-    process.on(signal, () => child.kill(signal));
+    // On Windows Ctrl+C reaches the child by itself, and any signal sent to it kills it before it can close its project.
+    process.on(signal, () => process.platform !== 'win32' && child.kill(signal));
   child.on('exit', (code) => process.exit(code ?? 1));
 }

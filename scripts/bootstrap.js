@@ -71,7 +71,7 @@ const preparing = script === '--prepare';
 if (!preparing || !existsSync(join(root, 'node_modules', 'vite'))) {
   once('node_modules/.redfree-installed', lock, () => {
     console.error('Installing packages…');
-    // TensorFlow's script fails wherever its download does, and npm then drops the package. `setup` does that work.
+    // TensorFlow's and onnxruntime's scripts fail wherever their downloads do, and npm then drops the package.
     npm('install', '--no-save', '--include=dev', '--include=optional', '--ignore-scripts');
   });
 }

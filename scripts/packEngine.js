@@ -1,15 +1,14 @@
-// electron-builder's hooks. They put the engine in the app: its code, models, packages, Node and TensorFlow.
+// electron-builder's hooks. They put the engine in the app: its code, models, packages, Node and native libraries.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isNeeded, visualCppCopies } from './engineFiles.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const OWN = ['package.json', 'bin', 'dist/engine', 'dist/renderer', 'docs', 'models', 'resources/sample'];
 const TENSORFLOW = 'node_modules/@tensorflow/tfjs-node-gpu';
 const BINDING = `${TENSORFLOW}/lib/napi-v8/tfjs_binding.node`;
-/** TensorFlow needs these, and their own installer needs an administrator. */
-const WINDOWS_RUNTIME = ['msvcp140.dll', 'vcruntime140.dll', 'vcruntime140_1.dll'];
 
 /**
  * Tells electron-builder to leave the packages alone: it would rebuild them for Electron, which never loads them.
@@ -18,25 +17,11 @@ const WINDOWS_RUNTIME = ['msvcp140.dll', 'vcruntime140.dll', 'vcruntime140_1.dll
 export const beforeBuild = () => false;
 
 /**
- * @param {string} path
- * @returns {boolean}
- */
-function isNeeded(path) {
-  const name = basename(path);
-  const system = /^(linux|linuxmusl|darwin|win32)-(x64|arm64|universal)(\.node)?$/.exec(name);
-  if (system) return system[1] === process.platform && [process.arch, 'universal'].includes(system[2]);
-  // Nested packages are listed by themselves.
-  return (
-    name !== 'node_modules' && path !== join(root, 'models', 'recipe') && !/\.(map|d\.[cm]?ts)$/.test(name)
-  );
-}
-
-/**
  * conda-forge's TensorFlow lies in the user's cache, with the libraries that it needs.
  * @returns {string[]}
  */
 function outsideLibraries() {
-  if (existsSync(join(root, TENSORFLOW, 'deps', 'lib'))) return [];
+  if (!existsSync(join(root, BINDING)) || existsSync(join(root, TENSORFLOW, 'deps', 'lib'))) return [];
   if (process.platform !== 'linux')
     throw new Error("On this system an installer needs TensorFlow's own download.");
   const needed = execFileSync('ldd', [join(root, BINDING)], { encoding: 'utf8' });
@@ -51,12 +36,15 @@ function outsideLibraries() {
  */
 export function afterPack({ packager, appOutDir, electronPlatformName }) {
   if (electronPlatformName !== process.platform) throw new Error('Build each installer on its own system.');
-  if (!existsSync(join(root, BINDING)))
-    throw new Error('An installer must hold native TensorFlow. Run `npm run redfree -- setup` first.');
+  if (!existsSync(join(root, 'node_modules', 'onnxruntime-node')))
+    throw new Error('An installer must hold onnxruntime. Run `npm ci --ignore-scripts` first.');
   const engine = join(packager.getResourcesDir(appOutDir), 'engine');
-  /** @type {(from: string, to: string) => void} */
-  const copy = (from, to) =>
-    cpSync(from, join(engine, to), { recursive: true, dereference: true, filter: isNeeded });
+  // Links stay links: TensorFlow's library has three names.
+  const options = {
+    recursive: true,
+    verbatimSymlinks: true,
+    filter: (/** @type {string} */ path) => isNeeded(path, process),
+  };
 
   /** @type {unknown} */
   const lock = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'));
@@ -64,12 +52,13 @@ export function afterPack({ packager, appOutDir, electronPlatformName }) {
   const installed = Object.keys(packages).filter(
     (path) => path && !packages[path].dev && existsSync(join(root, path)),
   );
-  for (const path of [...OWN, ...installed]) copy(join(root, path), path);
-  for (const path of outsideLibraries()) copy(path, join(TENSORFLOW, 'deps', 'lib', basename(path)));
+  for (const path of [...OWN, ...installed]) cpSync(join(root, path), join(engine, path), options);
+  for (const path of outsideLibraries())
+    cpSync(path, join(engine, TENSORFLOW, 'deps', 'lib', basename(path)), { dereference: true });
 
   if (process.platform === 'win32') {
-    for (const name of WINDOWS_RUNTIME)
-      copy(join(process.env.SystemRoot ?? '', 'System32', name), join(dirname(BINDING), name));
+    for (const [from, to] of visualCppCopies(engine, join(process.env.SystemRoot ?? '', 'System32')))
+      cpSync(from, to);
     writeFileSync(
       join(engine, 'redfree.cmd'),
       '@"%~dp0node_modules\\node\\bin\\node.exe" "%~dp0bin\\redfree.js" %*\r\n',

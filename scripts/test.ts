@@ -74,8 +74,13 @@ const STAGES: Record<string, () => void> = {
     if (available(findChromium(), 'Chromium', advice)) run(tool('playwright', 'test', '--project=browser'));
   },
   desktop: () => checkInWindow('desktop'),
-  // Only when it is named, since it needs npm's registry and some gigabytes.
+  // These two only when they are named, since they need npm's registry and some gigabytes.
   install: () => checkInWindow('install'),
+  windows() {
+    const advice = 'Set REDFREE_WINDOWS_NODE to a shell command that runs node.exe under Wine.';
+    if (available(process.env.REDFREE_WINDOWS_NODE, "Node's Windows build", advice))
+      run(tool('playwright', 'test', '--project=windows'));
+  },
 };
 
 function runStage(name: string): void {

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     env:
@@ -25,11 +25,11 @@ jobs:
           node-version: 24
       - run: npm run package
 
-      - name: Unpack
+      - name: Install the deb
         if: runner.os == 'Linux'
         run: |
-          tar -xzf out/*.tar.gz -C "$RUNNER_TEMP"
-          echo "REDFREE_INSTALLED=$(echo "$RUNNER_TEMP"/redfree-*/redfree)" >> "$GITHUB_ENV"
+          sudo apt-get install -y ./out/*.deb
+          echo "REDFREE_INSTALLED=/opt/Redfree/redfree" >> "$GITHUB_ENV"
       - name: Install for this user
         if: runner.os == 'Windows'
         shell: pwsh
@@ -48,6 +48,7 @@ jobs:
         with:
           name: redfree-${{ matrix.os }}
           path: |
+            out/*.deb
             out/*.tar.gz
             out/*.exe
             out/*.dmg

@@ -2,6 +2,7 @@ import envPaths from 'env-paths';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { addedFolder } from '../../bin/packages.js';
 import { Problem } from './problem.ts';
 
 const require = createRequire(import.meta.url);
@@ -10,12 +11,11 @@ export const APP_FOLDER = dirname(require.resolve('redfree/package.json'));
 export const BUNDLED_MODELS = join(APP_FOLDER, 'models');
 export const SAMPLE_PHOTO = join(APP_FOLDER, 'resources', 'sample', 'retina.jpg');
 export const TENSORFLOW_PACKAGE = '@tensorflow/tfjs-node-gpu';
-/** Where `setup` installs that package if npm has dropped it, as npm does when the package's own download fails. */
-export const ADDED_PACKAGES = join(APP_FOLDER, '.added');
+export const ONNX_PACKAGE = 'onnxruntime-node';
 
 export function packageFolder(name: string): string {
   try {
-    return dirname(require.resolve(`${name}/package.json`, { paths: [ADDED_PACKAGES] }));
+    return dirname(require.resolve(`${name}/package.json`, { paths: [addedFolder(APP_FOLDER, name)] }));
   } catch {
     throw new Problem(`the package ${name} is not installed`);
   }

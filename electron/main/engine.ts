@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import type { FromEngine, ToEngine } from '../../shared/desktop.ts';
 
@@ -9,6 +10,7 @@ const NODE = join(ROOT, 'node_modules', 'node', 'bin', 'node');
 const SCRIPT = join(ROOT, 'dist', 'engine', 'desktop.js');
 /** An engine that dies more often than this in a minute is reported, not restarted. */
 const RESTARTS = 3;
+const LONGEST_CLOSING_MS = 30_000;
 
 export interface EngineListener {
   /** The engine is up, at first or after a restart, and this one-time address opens it. */
@@ -68,11 +70,15 @@ export class Engine {
     await this.#ask({ type: 'grant', id: ++this.#requests, paths });
   }
 
-  /** The engine closes its project and exits when its channel closes. */
-  stop(): void {
+  /** The engine closes its project and exits when its channel closes. This waits for that. */
+  async stop(): Promise<void> {
     const child = this.#child;
     this.#child = undefined;
-    if (child?.connected) child.disconnect();
+    if (!child?.connected) return;
+    child.disconnect();
+    await once(child, 'exit', { signal: AbortSignal.timeout(LONGEST_CLOSING_MS) }).catch(() =>
+      child.kill('SIGKILL'),
+    );
   }
 
   #ask(message: ToEngine): Promise<string | undefined> {

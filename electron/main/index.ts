@@ -7,7 +7,7 @@ import {
   powerSaveBlocker,
   type OpenDialogOptions,
 } from 'electron';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Choice } from '../../shared/desktop.ts';
 import { Engine } from './engine.ts';
 import { lockDownApp, lockedSession } from './lockdown.ts';
@@ -79,10 +79,13 @@ function openWorkstation(): void {
     if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
       event.preventDefault();
   });
+  // With no path, a dialog opens in Downloads, which is no place for patients' photos.
+  let defaultPath = app.getPath('home');
   ipcMain.handle('choose', async ({ senderFrame }, choice: Choice) => {
     if (!senderFrame || new URL(senderFrame.url).origin !== origin || !Object.keys(DIALOGS).includes(choice))
       return [];
-    const { filePaths } = await dialog.showOpenDialog(window, { properties: DIALOGS[choice] });
+    const { filePaths } = await dialog.showOpenDialog(window, { properties: DIALOGS[choice], defaultPath });
+    if (filePaths.length > 0) defaultPath = dirname(filePaths[0]);
     await engine.grant(filePaths);
     return filePaths;
   });
@@ -91,8 +94,10 @@ function openWorkstation(): void {
     if (window.isMinimized()) window.restore();
     window.focus();
   });
-  app.on('will-quit', () => {
-    engine.stop();
+  // Windows kills the engine along with the shell, which would leave the project locked against other machines.
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void engine.stop().then(() => app.exit());
   });
 }
 

@@ -9,8 +9,9 @@ export function lockDownApp(): void {
   app.commandLine.appendSwitch('no-proxy-server');
   app.on('web-contents-created', (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    contents.on('will-navigate', (event) => {
-      event.preventDefault();
+    contents.on('will-navigate', (event, to) => {
+      // A reload is announced as a navigation to the page's own address.
+      if (to !== contents.getURL()) event.preventDefault();
     });
     contents.on('will-attach-webview', (event) => {
       event.preventDefault();

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { writeWholeSync } from '../formats/atomicFiles.ts';
 
 const schema = z.object({
   grader: z.string().nullable().default(null),
@@ -27,5 +27,5 @@ export function readSettings(home: string): Settings {
 
 export function writeSettings(home: string, settings: Settings): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(join(home, 'settings.json'), JSON.stringify(settings, null, 2));
+  writeWholeSync(join(home, 'settings.json'), JSON.stringify(settings, null, 2));
 }

@@ -117,7 +117,9 @@ command('serve [project]', "print the workstation's address for a browser")
     dir,
   ])
   .action(serve);
-command('setup', 'get native TensorFlow').option('--force', 'even if it already works').action(setup);
+command('setup', 'get the native back ends')
+  .option('--force', 'get TensorFlow even if it works already, or must be compiled')
+  .action(setup);
 command('doctor', 'try the back ends, and name the one in use').action(doctor);
 
 try {

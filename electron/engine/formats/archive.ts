@@ -1,10 +1,11 @@
 // Unpacks a ZIP file of photos, within limits.
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm, stat, statfs } from 'node:fs/promises';
+import { mkdir, rm, stat, statfs } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { MAX_FILE_BYTES, TOO_LARGE } from '../../../shared/limits.ts';
+import { rename } from './atomicFiles.ts';
 import { codeOf, keepProblem, Problem } from '../problem.ts';
 import { isArchive, isTable } from './datasets/roles.ts';
 import { isLitter, isWithin, type FoundFile } from './folders.ts';

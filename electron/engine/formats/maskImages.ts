@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import sharp, { type Sharp } from 'sharp';
-import writeFileAtomic from 'write-file-atomic';
 import type { Size } from '../../../shared/geometry.ts';
 import { LAYERS, type Layer } from '../../../shared/layers.ts';
 import { toPixels } from '../../../shared/masks/mask.ts';
 import { enlarge, proposedMask } from '../../../shared/masks/proposal.ts';
+import { writeWhole } from './atomicFiles.ts';
 import type { Segmentation } from '../analysis/observe.ts';
 import { withModelMark } from './modelMark.ts';
 import { writeListed } from './ownFiles.ts';
@@ -17,7 +17,7 @@ export function greyImage(pixels: Uint8Array, { width, height }: Size): Sharp {
 
 export async function writeImage(path: string, image: Sharp): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, await image.toBuffer());
+  await writeWhole(path, await image.toBuffer());
 }
 
 export type ImageKind = (typeof IMAGE_FOLDERS)[number];

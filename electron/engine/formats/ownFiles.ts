@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync, type Stats } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { MAX_FILE_BYTES } from '../../../shared/limits.ts';
+import { writeWhole } from './atomicFiles.ts';
 import { codeOf, Problem } from '../problem.ts';
 
 /** In the folder written to: a line for each file, with a hash of its name and content. */
@@ -75,7 +75,7 @@ export async function writeListed(folder: string, path: string, content: Content
   await mkdir(dirname(path), { recursive: true });
   // Listed first, so that a crash leaves no file without its proof, and on a fresh line in case one cut the last.
   await appendFile(join(folder, WRITTEN_LIST), `\n${lineFor(folder, path, content)}`);
-  await writeFileAtomic(path, Buffer.from(content));
+  await writeWhole(path, Buffer.from(content));
 }
 
 /** Writes files by their names in a folder, or none of them if one would replace someone else's. */

@@ -3,10 +3,10 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import type { Findings } from '../../../shared/findings.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
+import { writeWhole } from './atomicFiles.ts';
 import { WRITTEN_LIST, type Proof } from './ownFiles.ts';
 
 export const RECEIPTS = '.redfree-done';
@@ -44,7 +44,7 @@ export async function readReceipt(out: string, stem: string): Promise<Receipt | 
 }
 
 export async function writeReceipt(out: string, stem: string, receipt: Receipt): Promise<void> {
-  await writeFileAtomic(receiptPath(out, stem), JSON.stringify(receipt));
+  await writeWhole(receiptPath(out, stem), JSON.stringify(receipt));
 }
 
 // Version 0.1.0 kept no list of what it wrote. Its files are known by their receipts, and by first bytes that

@@ -2,9 +2,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { showsRetina } from '../../../shared/findings.ts';
 import { LAYERS } from '../../../shared/layers.ts';
+import { writeWhole } from '../formats/atomicFiles.ts';
 import { listFiles, type FoundFile } from '../formats/folders.ts';
 import { maskPath, type ImageKind } from '../formats/maskImages.ts';
 import { contentHash, readPhotoFile } from '../formats/photo.ts';
@@ -146,7 +146,7 @@ export async function analyseFolder(
       await (await analysts.worker(seat)).run('writeMaskFiles', segmentation, out, wanted, stem);
     }
     if (shard)
-      await writeFileAtomic(
+      await writeWhole(
         entryPath,
         entryText({ ...file, hash, networks: models.networks, ...packAnalysis(analysis) }),
       );

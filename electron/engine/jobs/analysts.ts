@@ -1,7 +1,8 @@
 // The workers that analyse photos. There are two, so that one decodes or encodes while the other runs its networks.
 import { availableParallelism, totalmem } from 'node:os';
+import { BACKENDS } from '../networks/backends.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
-import { keepVerdict, onGpu } from '../networks/verdict.ts';
+import { keepVerdict } from '../networks/verdict.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { rankBackends, type Backend } from './chooseBackend.ts';
 import { WorkerHung, WorkerProcess, WorkerStopped } from './workerProcess.ts';
@@ -10,7 +11,7 @@ import { WorkerHung, WorkerProcess, WorkerStopped } from './workerProcess.ts';
 const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
 /** Longer than the pause between two patients at a camera. */
 const REST_MS = 15 * 60_000;
-const THREADS = String(Math.ceil(availableParallelism() / ANALYSTS));
+const THREADS = Math.ceil(availableParallelism() / ANALYSTS);
 
 /**
  * Works through what `next` gives, on each seat as it comes free. `next` is asked again whenever a seat does, so more
@@ -39,10 +40,10 @@ export async function inSeats<T>(
   }
 }
 
-type Ranked = Awaited<ReturnType<typeof rankBackends>>;
+const onCard = ({ backend }: Backend): boolean => BACKENDS[backend].onCard;
 
 interface Seat {
-  backend: Ranked[number];
+  backend: Backend;
   worker: WorkerProcess;
   /** Which process has loaded which models. */
   loaded?: string;
@@ -52,8 +53,8 @@ export class Analysts implements Disposable {
   readonly #seats = new Map<number, Seat>();
   readonly #closing = new AbortController();
   readonly #onBackend: ((backend: Backend) => void) | undefined;
-  readonly #rank: () => Promise<Ranked>;
-  #ranked: Promise<Ranked> | undefined;
+  readonly #rank: () => Promise<Backend[]>;
+  #ranked: Promise<Backend[]> | undefined;
 
   /** `onBackend` hears of the first back end, and of each that takes over. */
   constructor(onBackend?: (backend: Backend) => void, rank = rankBackends) {
@@ -76,7 +77,7 @@ export class Analysts implements Disposable {
   ): Promise<T | string> {
     for (;;) {
       const seat = await this.#seat(number);
-      const suspect = onGpu(seat.backend.backend);
+      const suspect = onCard(seat.backend);
       let ready = false;
       try {
         await this.#ready(seat, models);
@@ -111,7 +112,7 @@ export class Analysts implements Disposable {
     this.#closing.abort();
   }
 
-  async #backends(): Promise<Ranked> {
+  async #backends(): Promise<Backend[]> {
     this.#ranked ??= this.#rank().then((ranked) => {
       this.#onBackend?.(ranked[0]);
       return ranked;
@@ -128,17 +129,16 @@ export class Analysts implements Disposable {
     const old = this.#seats.get(number);
     if (old?.backend === backend) return old;
     old?.worker.close();
-    const env = {
-      REDFREE_WORKER_BACKEND: backend.backend,
-      TF_NUM_INTRAOP_THREADS: THREADS,
-      TF_NUM_INTEROP_THREADS: '1',
-      VIPS_CONCURRENCY: THREADS,
-    };
     // A card that has crashed a worker gets no second chance.
-    const attempts = onGpu(backend.backend) ? 1 : undefined;
+    const attempts = onCard(backend) ? 1 : undefined;
     const seat = {
       backend,
-      worker: new WorkerProcess(this.#closing.signal, { env, attempts, restsAfterMs: REST_MS }),
+      worker: new WorkerProcess(this.#closing.signal, {
+        backend: backend.backend,
+        threads: THREADS,
+        attempts,
+        restsAfterMs: REST_MS,
+      }),
     };
     this.#seats.set(number, seat);
     return seat;
@@ -148,19 +148,15 @@ export class Analysts implements Disposable {
     const { backend, worker } = seat;
     const state = (): string => [worker.pid, models.version].join();
     if (seat.loaded === state()) return;
-    const started = await worker
-      .run(onGpu(backend.backend) ? 'glance' : 'backend')
-      .catch((error: unknown) => {
-        throw new Error(messageOf(error));
-      });
-    if (started.device !== (backend.device ?? started.device))
-      throw new Error('its card or driver is not the one that was tried');
+    await worker.run(onCard(backend) ? 'glance' : 'backend').catch((error: unknown) => {
+      throw new Error(messageOf(error));
+    });
     await worker.run('loadModels', models);
     seat.loaded = state();
   }
 
   /** Returns whether another back end takes over. The next start tries them all again. */
-  async #dismiss(failed: Ranked[number], error: unknown): Promise<boolean> {
+  async #dismiss(failed: Backend, error: unknown): Promise<boolean> {
     const ranked = await this.#backends();
     if (ranked[0] !== failed) return true;
     keepVerdict(null);

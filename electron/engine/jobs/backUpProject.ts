@@ -1,10 +1,10 @@
 // A backup is a whole project, which opens like any other.
 import Sqlite from 'better-sqlite3';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
+import { rename, writeWhole } from '../formats/atomicFiles.ts';
 import { copyPart } from '../networks/parts.ts';
 import { keepProblem, Problem } from '../problem.ts';
 import { damageTo, keptParts, partFolder, type KeptPart } from '../project/modelParts.ts';
@@ -72,7 +72,7 @@ export async function backUpProject(
       lost++;
     } else {
       await mkdir(dirname(copy), { recursive: true, mode: 0o700 });
-      await writeFileAtomic(copy, bytes);
+      await writeWhole(copy, bytes);
     }
   }
   signal?.throwIfAborted();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../formats/atomicFiles.ts';
 import { GRADER_FEATURES } from '../networks/heads.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { keepProblem, Problem } from '../problem.ts';
@@ -28,6 +28,6 @@ export async function graderFeatures(
   signal?.throwIfAborted();
   if (features === null || features instanceof Problem) return null;
   await mkdir(cache, { recursive: true });
-  await writeFileAtomic(path, Buffer.from(features.slice().buffer));
+  await writeWhole(path, Buffer.from(features.slice().buffer));
   return features;
 }

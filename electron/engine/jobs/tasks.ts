@@ -64,14 +64,13 @@ async function analyseStored(folder: string, photo: StoredPhoto, models: ModelSe
 
 export const tasks = {
   ...studyTasks,
-  backend: async () => (await import('../networks/backend.ts')).startBackend(),
+  backend: async () => (await (await import('../networks/backend.ts')).startBackend()).backend,
   glance: async () => (await import('../networks/trial.ts')).glance(),
   trial: async () => (await import('../networks/trial.ts')).trial(),
   analyseFile,
   analyseStored,
   analyseToKeep: async (...args: Parameters<typeof analyseStored>) =>
     packAnalysis(await analyseStored(...args)),
-  needTraining: async () => (await import('../networks/backend.ts')).needTraining(),
   storePhoto,
   renderView,
   writeMaskFiles,

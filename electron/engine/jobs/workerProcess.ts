@@ -3,27 +3,20 @@ import { join } from 'node:path';
 import { APP_FOLDER } from '../locations.ts';
 import { Problem } from '../problem.ts';
 import type { Reply, Request, Tasks } from './tasks.ts';
+import { workerEnvironment, type WorkerSettings } from './workerEnvironment.ts';
 
 const SCRIPT = join(APP_FOLDER, 'dist', 'engine', 'worker.js');
 /** Far beyond any one photo on the slowest back end. A file that hangs a decoder must not hang a batch. */
 const PATIENCE_MS = 10 * 60_000;
 
-/** By default glibc maps and unmaps every large tensor, and a quarter of an analysis goes on page faults. */
-const KEEP_MEMORY = { MALLOC_MMAP_MAX_: '0', MALLOC_TRIM_THRESHOLD_: '500000000', MALLOC_ARENA_MAX: '1' };
-
 /** For the app's workers that are needed now and then, and start in under a second. */
-export const OCCASIONAL = {
-  restsAfterMs: 30_000,
-  env: { MALLOC_MMAP_MAX_: undefined, MALLOC_TRIM_THRESHOLD_: undefined },
-};
+export const OCCASIONAL = { restsAfterMs: 30_000, frugal: true };
 
 export class WorkerStopped extends Problem {}
 /** Unlike a death, a hang is not tried again: it would most likely cost the same wait. */
 export class WorkerHung extends Problem {}
 
-interface Options {
-  /** Under the user's own environment. */
-  env?: NodeJS.ProcessEnv;
+interface Options extends WorkerSettings {
   /** How often a task is begun before the deaths of its workers fail it. */
   attempts?: number;
   /** For one whose tasks leave nothing for the next: after so long idle it ends, and frees its memory. */
@@ -70,7 +63,7 @@ export class WorkerProcess {
       stdio: 'ignore',
       // Pixels live outside the heap, so a large nursery costs 200 MB and gains nothing.
       execArgv: ['--max-semi-space-size=4', '--expose-gc'],
-      env: { ...KEEP_MEMORY, ...this.#options.env, ...process.env },
+      env: workerEnvironment(this.#options),
     });
     const forget = (): void => {
       if (this.#child === child) this.#child = undefined;

@@ -8,7 +8,6 @@ import { squareField } from '../imaging/fields.ts';
 import { asPicture, luminanceOf, stretched, stretchedGrey } from '../imaging/grey.ts';
 import { batchesOf, chancesFrom, descend, seeded } from '../learning/classifiers/neural.ts';
 import { warp } from '../learning/tuning/warp.ts';
-import { needTraining } from '../networks/backend.ts';
 import type { Method, Outcome, Sample, Study } from './method.ts';
 import { variablesOf } from '../networks/values.ts';
 
@@ -143,8 +142,7 @@ export const method: Method<Features, 'steps' | 'windows'> = {
     return features;
   },
 
-  async *learn(study, { steps, windows }) {
-    await needTraining();
+  *learn(study, { steps, windows }) {
     const [main, ...others] = WINDOWS.slice(0, windows).map(nameOf);
     for (const name of [main, PLAIN, ...others]) yield* trained(name, study, steps);
   },

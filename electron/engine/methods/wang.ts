@@ -12,7 +12,6 @@ import { boostedTrees } from '../learning/classifiers/ensembles.ts';
 import { batchesOf, descend, perceptron } from '../learning/classifiers/neural.ts';
 import { spread, type Random } from '../learning/tuning/lesson.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
-import { needTraining } from '../networks/backend.ts';
 import { loadEncoder } from '../networks/network.ts';
 import { tableOf, type Method, type Sample } from './method.ts';
 import { valuesOf, variablesOf } from '../networks/values.ts';
@@ -74,7 +73,6 @@ async function* trainEncoder(
   samples: Sample<Features>[],
   epochs: number,
 ): AsyncGenerator<null> {
-  await needTraining();
   const head = tf.variable(tf.zeros([encoder.outputs[0].shape[1] ?? 0, GRADES]));
   const [optimiser, batches, random] = [tf.train.adam(3e-5), batchesOf(samples, 4), randomLcg(0.5)];
   for (let step = 0; step < (epochs * samples.length) / 4; step++) {

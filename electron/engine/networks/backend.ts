@@ -4,26 +4,23 @@ import { createRequire } from 'node:module';
 import util from 'node:util';
 import { packageFolder, TENSORFLOW_PACKAGE } from '../locations.ts';
 import { Problem } from '../problem.ts';
-import { BACKENDS, readVerdict, type BackendName } from './verdict.ts';
-import { startWebGpu } from './webgpu.ts';
+import { backendNamed, BACKENDS, type BackendName } from './backends.ts';
+import { startOnnxRuntime } from './onnxRuntime.ts';
+import { layerByLayer, type Runtime } from './runtime.ts';
+import { tensorflowGraph } from './tensorflowGraph.ts';
+import { addWasmGradients } from './wasmGradients.ts';
 
 export interface Started {
   backend: BackendName;
-  device: string;
+  runtime: Runtime;
 }
 
 const require = createRequire(import.meta.url);
 
-function startTensorFlow(cuda: boolean): string {
+function startTensorFlow(cuda: boolean): void {
   const folder = packageFolder(TENSORFLOW_PACKAGE);
   // tfjs-node still calls these two, which Node 24 has dropped.
   Object.assign(util, { isArray: Array.isArray, isNullOrUndefined: (value: unknown) => value == null });
-  process.env.TF_CPP_MIN_LOG_LEVEL ??= '3';
-  // TensorFlow turns oneDNN on only for some of Intel's processors, but it is quicker on others too.
-  process.env.TF_ENABLE_ONEDNN_OPTS ??= '1';
-  // Left to itself, the first worker takes all of the card's memory.
-  process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= 'true';
-  if (!cuda) process.env.CUDA_VISIBLE_DEVICES = '-1';
   try {
     require(folder);
   } catch (error) {
@@ -42,45 +39,34 @@ function startTensorFlow(cuda: boolean): string {
   const backend = tf.backend();
   if (cuda && !('isUsingGpuDevice' in backend && backend.isUsingGpuDevice === true))
     throw new Problem('TensorFlow found no card with CUDA');
-  return '';
 }
 
-async function startWasm(): Promise<string> {
+async function startWasm(): Promise<void> {
   require('@tensorflow/tfjs-backend-wasm');
+  addWasmGradients();
   if (!(await tf.setBackend('wasm'))) throw new Error('The WASM back end did not start.');
-  return '';
 }
 
-const STARTERS: Record<BackendName, () => string | Promise<string>> = {
-  cuda: () => startTensorFlow(true),
-  native: () => startTensorFlow(false),
-  webgpu: startWebGpu,
-  wasm: startWasm,
-};
+async function start(backend: BackendName): Promise<Started> {
+  const { library } = BACKENDS[backend];
+  if (library === 'tensorflow') {
+    startTensorFlow(backend === 'cuda');
+    return { backend, runtime: tensorflowGraph };
+  }
+  const runtime = library === 'onnxruntime' ? startOnnxRuntime(backend) : layerByLayer;
+  await startWasm();
+  return { backend, runtime };
+}
 
-const start = async (backend: BackendName): Promise<Started> => ({
-  backend,
-  device: await STARTERS[backend](),
-});
-
-/** For all work but analysis. WebGPU is left out: training reads its results at once, which WebGPU cannot do. */
-function startForTraining(): Promise<Started> {
-  const asked = BACKENDS.find((name) => name === process.env.REDFREE_BACKEND && name !== 'webgpu');
-  const best = readVerdict()?.passed.find(({ backend }) => backend !== 'webgpu')?.backend;
-  return start(asked ?? (best === 'cuda' ? 'cuda' : 'native')).catch(() => start('wasm'));
+/** The last one's failure is the one reported. */
+function startFirstOf([backend, ...others]: BackendName[]): Promise<Started> {
+  return others.length > 0 ? start(backend).catch(() => startFirstOf(others)) : start(backend);
 }
 
 let started: Promise<Started> | undefined;
 
-/** The engine names a back end only to the workers that analyse, and to those of a trial. */
+/** The engine lists the back ends that a worker may use, best first, in its environment. */
 export function startBackend(): Promise<Started> {
-  const named = BACKENDS.find((name) => name === process.env.REDFREE_WORKER_BACKEND);
-  return (started ??= named ? start(named) : startForTraining());
-}
-
-export async function needTraining(): Promise<void> {
-  if ((await startBackend()).backend === 'wasm')
-    throw new Problem(
-      'This needs native TensorFlow, since the WASM back end cannot train a convolution. Run `redfree setup`.',
-    );
+  const names = (process.env.REDFREE_WORKER_BACKENDS ?? 'native,onnx,wasm').split(',');
+  return (started ??= startFirstOf(names.flatMap((name) => backendNamed(name) ?? [])));
 }

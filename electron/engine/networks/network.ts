@@ -8,8 +8,9 @@ import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
 import { GRADER_FEATURES } from './heads.ts';
 import { sum } from 'd3-array';
-import { awaitValues } from './values.ts';
-import { asGraph, fitsGraph, type Graph } from './graph.ts';
+import { fitsGraph } from './layerGraph.ts';
+import { layerByLayer, type Compiled } from './runtime.ts';
+import { valuesOf } from './values.ts';
 
 export interface Network {
   card: NetworkCard;
@@ -68,18 +69,20 @@ export function weightBytes({ model, specs }: Network): Buffer {
   return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));
 }
 
-const graphs = new Map<tf.LayersModel, Graph>();
+const compiled = new Map<tf.LayersModel, Compiled>();
 
 /** By the quickest way that the back end has. A model is always given inputs of one shape. */
-export function predict(model: tf.LayersModel, input: tf.Tensor): tf.Tensor[] {
-  if (!graphs.has(model) && tf.getBackend() === 'tensorflow' && fitsGraph(model))
-    graphs.set(model, asGraph(model, input.shape));
-  return graphs.get(model)?.run(input) ?? [model.predict(input)].flat();
+export async function predict(model: tf.LayersModel, input: tf.Tensor): Promise<tf.Tensor[]> {
+  const { runtime } = await startBackend();
+  const ready =
+    compiled.get(model) ?? (await (fitsGraph(model) ? runtime : layerByLayer)(model, input.shape));
+  compiled.set(model, ready);
+  return ready.run(input);
 }
 
 export function disposeOf(model: tf.LayersModel): void {
-  graphs.get(model)?.[Symbol.dispose]();
-  graphs.delete(model);
+  compiled.get(model)?.[Symbol.dispose]();
+  compiled.delete(model);
   model.dispose();
 }
 
@@ -96,21 +99,23 @@ export async function loadNetworks({ folders, cards }: ModelSet): Promise<Networ
   return Object.fromEntries(loaded) as Record<NetworkTask, Network & { folder: string }>;
 }
 
-/** The network's outputs for a crop of its own size. The caller disposes of them. */
-export function logitsOf({ card, model }: Network, crop: Planes): tf.Tensor[] {
-  return tf.tidy(() => predict(model, normalise(crop, card.input)));
+/** Each output of each network, channels last. They share one input, so their cards must ask for the same. */
+export async function outputsOf(
+  networks: readonly Network[],
+  crop: Planes,
+  finish: (output: tf.Tensor) => tf.Tensor = tf.clone,
+): Promise<Float32Array[]> {
+  const tensors = [normalise(crop, networks[0].card.input)];
+  try {
+    for (const { model } of networks) tensors.push(...(await predict(model, tensors[0])));
+    return tensors.slice(1).map((output) => valuesOf(() => finish(output)));
+  } finally {
+    tf.dispose(tensors);
+  }
 }
 
-/** Each output of each network as chances, channels last. They share one input, so their cards must ask for the same. */
-export function chancesOf(networks: readonly Network[], crop: Planes): Promise<Float32Array[]> {
-  return awaitValues(() => {
-    const input = normalise(crop, networks[0].card.input);
-    return networks.flatMap(({ model }) =>
-      tf.tidy(() => predict(model, input).map((logits) => tf.sigmoid(logits))),
-    );
-  });
-}
+export const chancesOf = (networks: readonly Network[], crop: Planes): Promise<Float32Array[]> =>
+  outputsOf(networks, crop, tf.sigmoid);
 
-export async function featuresOf(grader: Network, crop: Planes): Promise<Float32Array> {
-  return (await awaitValues(() => logitsOf(grader, crop)))[0];
-}
+export const featuresOf = async (grader: Network, crop: Planes): Promise<Float32Array> =>
+  (await outputsOf([grader], crop))[0];

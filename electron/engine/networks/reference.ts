@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import type { Square } from '../../../shared/geometry.ts';
 import type { NetworkTask } from '../../../shared/models.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
-import { logitsOf, type Network } from './network.ts';
+import { outputsOf, type Network } from './network.ts';
 import { normalise, type Planes } from './normalise.ts';
-import { awaitValues } from './values.ts';
+import { valuesOf } from './values.ts';
 
 /** Every `step`th value of a tensor. */
 export interface Probe {
@@ -35,7 +35,7 @@ export function pattern(size: number): Planes {
 
 /** For the input and each output, the mean error as a share of the values' mean size. */
 export async function errorsOf(network: Network, crop: Planes, probes: readonly Probe[]): Promise<number[]> {
-  const found = await awaitValues(() => [normalise(crop, network.card.input), ...logitsOf(network, crop)]);
+  const found = [valuesOf(() => normalise(crop, network.card.input)), ...(await outputsOf([network], crop))];
   return probes.map(
     ({ step, values }, n) =>
       values.reduce((total, value, i) => total + Math.abs(value - found[n][i * step]), 0) /

@@ -2,11 +2,11 @@
 import { NETWORKS, type NetworkTask } from '../../../shared/models.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { Problem } from '../problem.ts';
-import { startBackend, type Started } from './backend.ts';
+import { startBackend } from './backend.ts';
+import { BACKENDS } from './backends.ts';
 import { readModelSet } from './modelSet.ts';
 import { chancesOf, disposeOf, loadNetwork, type Network } from './network.ts';
 import { errorsOf, pattern, referenceOf } from './reference.ts';
-import { onGpu } from './verdict.ts';
 
 /** The weights are float16, which the recorded outputs were not. */
 const TOLERANCE = 0.02;
@@ -15,6 +15,8 @@ const SLOWEST_MS = 500;
 const TIMED_AT = 512;
 
 async function withNetwork<T>(task: NetworkTask, work: (network: Network) => Promise<T>): Promise<T> {
+  // Apart from the loading, so that its failure is not laid to the model.
+  await startBackend();
   const { folders, cards } = readModelSet(BUNDLED_MODELS);
   const network = await loadNetwork(folders[task], cards[task]);
   return work(network).finally(() => disposeOf(network.model));
@@ -28,30 +30,30 @@ function check(task: NetworkTask): Promise<void> {
   });
 }
 
-function time(task: NetworkTask, size: number): Promise<number> {
+/** The quickest of some runs, since other programs disturb any one. */
+function time(task: NetworkTask, size: number, runs: number): Promise<number> {
   return withNetwork(task, async ({ card, ...rest }) => {
     const [network, crop] = [{ ...rest, card: { ...card, input: { ...card.input, size } } }, pattern(size)];
     // The first run compiles.
     await chancesOf([network], crop);
-    const started = performance.now();
-    await chancesOf([network], crop);
-    return performance.now() - started;
+    let quickest = Infinity;
+    for (let run = 0; run < runs; run++) {
+      const started = performance.now();
+      await chancesOf([network], crop);
+      quickest = Math.min(quickest, performance.now() - started);
+    }
+    return quickest;
   });
 }
 
 /** Enough to show that the back end starts and computes. */
-export async function glance(): Promise<Started> {
-  const started = await startBackend();
-  await check('disc');
-  return started;
-}
+export const glance = (): Promise<void> => check('disc');
 
-export async function trial(): Promise<Started & { milliseconds: number }> {
-  const started = await glance();
-  if (onGpu(started.backend)) {
-    if ((await time('disc', 128)) > SLOWEST_MS) throw new Problem(`it is too slow (${started.device})`);
-    // A driver can be right on small tensors and wrong on large ones.
-    for (const task of NETWORKS) await check(task);
-  }
-  return { ...started, milliseconds: await time('vessels', TIMED_AT) };
+/** Returns its time in milliseconds. */
+export async function trial(): Promise<number> {
+  const { onCard } = BACKENDS[(await startBackend()).backend];
+  if (onCard && (await time('disc', 128, 1)) > SLOWEST_MS) throw new Problem('it is too slow');
+  // A driver can be right on small tensors and wrong on large ones.
+  for (const task of onCard ? NETWORKS : (['disc'] as const)) await check(task);
+  return time('vessels', TIMED_AT, 3);
 }

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Sharp } from 'sharp';
-import writeFileAtomic from 'write-file-atomic';
 import type { Size } from '../../../shared/geometry.ts';
+import { writeWhole } from '../formats/atomicFiles.ts';
 import { writeImage } from '../formats/maskImages.ts';
 import {
   contentHash,
@@ -84,7 +84,7 @@ export async function storePhotoBytes(folder: string, bytes: Buffer): Promise<Ne
   const copy = originalPath(folder, stored);
   if (!existsSync(copy) || !bytes.equals(await readFile(copy))) {
     await mkdir(dirname(copy), { recursive: true });
-    await writeFileAtomic(copy, bytes);
+    await writeWhole(copy, bytes);
   }
   await writeImage(viewPath(folder, stored, 'thumbnail'), VIEWS.thumbnail.render(photo));
   return { ...stored, capture: photo.capture, fingerprint: await fingerprintOf(photo) };

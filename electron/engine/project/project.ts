@@ -1,15 +1,7 @@
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { renameSync } from '../formats/atomicFiles.ts';
 import { codeOf, messageOf, Problem } from '../problem.ts';
 import { describeHolder, heldElsewhere, hold, refuseIfHeldElsewhere, release, RENEW_MS } from './holder.ts';
 import { migrate, MIGRATIONS, type Migration } from './migrations.ts';

@@ -1,9 +1,9 @@
-// The only code in the engine that uses the network, and only `redfree setup` runs it.
+// Gets native TensorFlow. It uses the network, so only `redfree setup` runs it.
 import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import manifest from '../../../package.json' with { type: 'json' };
-import { ADDED_PACKAGES, cacheFolder, packageFolder, TENSORFLOW_PACKAGE } from '../locations.ts';
+import { addedFolder, addPackage } from '../../../bin/packages.js';
+import { APP_FOLDER, cacheFolder, packageFolder, TENSORFLOW_PACKAGE } from '../locations.ts';
 import { Problem } from '../problem.ts';
 
 /** Later builds need a newer C++ library than Debian 12 has. */
@@ -17,29 +17,17 @@ function run(what: string, command: string, args: string[], options: SpawnSyncOp
   throw new Problem(`${what} failed (${(lines.find((line) => /error:/i.test(line)) ?? lines[0]).trim()})`);
 }
 
-function addPackage(): void {
-  mkdirSync(ADDED_PACKAGES, { recursive: true });
-  writeFileSync(
-    join(ADDED_PACKAGES, 'package.json'),
-    JSON.stringify({ dependencies: manifest.optionalDependencies }),
-  );
-  // Through a shell, since on Windows npm is a script.
-  run('npm install', 'npm install --ignore-scripts --no-audit --no-fund --no-global', [], {
-    cwd: ADDED_PACKAGES,
-    shell: true,
-  });
-  // It brings its own tfjs, and must use Redfree's.
-  const scope = join(ADDED_PACKAGES, 'node_modules', '@tensorflow');
-  for (const name of readdirSync(scope))
-    if (!TENSORFLOW_PACKAGE.endsWith(name)) rmSync(join(scope, name), { recursive: true });
-}
-
 function bindingPackage(): string {
   try {
     return packageFolder(TENSORFLOW_PACKAGE);
   } catch {
-    addPackage();
-    return join(ADDED_PACKAGES, 'node_modules', TENSORFLOW_PACKAGE);
+    addPackage(APP_FOLDER, TENSORFLOW_PACKAGE);
+    const packages = join(addedFolder(APP_FOLDER, TENSORFLOW_PACKAGE), 'node_modules');
+    // It brings its own tfjs, and must use Redfree's.
+    for (const name of readdirSync(join(packages, '@tensorflow')))
+      if (!TENSORFLOW_PACKAGE.endsWith(name))
+        rmSync(join(packages, '@tensorflow', name), { recursive: true });
+    return join(packages, TENSORFLOW_PACKAGE);
   }
 }
 
@@ -82,7 +70,10 @@ function fromCondaForge(): void {
   ]);
 }
 
-/** The ways to get native TensorFlow, best first. Each throws a Problem if it fails. */
+/** Elsewhere its binding must be compiled, and its large download would usually be in vain. */
+export const TENSORFLOW_IS_PREBUILT = process.arch === 'x64' && process.platform !== 'win32';
+
+/** The ways to get native TensorFlow, best first. Each throws if it fails. */
 export const TENSORFLOW_SOURCES = [
   { name: "TensorFlow's own download", install: fromOwnDownload },
   { name: 'conda-forge', install: fromCondaForge },

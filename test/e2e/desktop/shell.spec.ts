@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
 import { findElectron, ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
 import { sample } from '../../support/pictures.ts';
 import { answer, photoShown, rowsOf, test } from '../page.ts';
@@ -14,7 +15,10 @@ const args = [...SANDBOX_FLAGS, ROOT];
 /** A test cannot click a native dialog, so it answers in the user's place. */
 async function chooseInDialogs(app: ElectronApplication, path: string) {
   await app.evaluate(({ dialog }, chosen) => {
-    dialog.showOpenDialog = () => Promise.resolve({ canceled: false, filePaths: [chosen] });
+    dialog.showOpenDialog = (...args: unknown[]) => {
+      process.env.DIALOG_OPENED_IN = (args[1] as { defaultPath?: string }).defaultPath;
+      return Promise.resolve({ canceled: false, filePaths: [chosen] });
+    };
   }, path);
 }
 
@@ -39,6 +43,13 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
     await photoShown(page);
     await page.keyboard.press('2');
     await answer(page, 'Your name', 'Grader A');
+    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+  });
+
+  await test.step('the next dialog opens beside the last choice, and the page may reload', async () => {
+    await page.keyboard.press('i');
+    await expect.poll(() => app.evaluate(() => process.env.DIALOG_OPENED_IN)).toBe(folder.path());
+    await Promise.all([page.waitForEvent('load'), page.evaluate(() => location.reload())]);
     await expect(page.getByTitle("Grader's grade")).toHaveText('2');
   });
 
@@ -74,8 +85,15 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
     await expect(page.getByTitle("Grader's grade")).toHaveText('2');
   });
 
-  await test.step('the engine goes with the app', async () => {
-    await app.close();
-    await expect.poll(() => existsSync(holder)).toBe(false);
+  await test.step('the app waits for its engine to close the project', async () => {
+    const [pid, shell] = [enginePid(), app.process()];
+    process.kill(pid, 'SIGSTOP');
+    const closed = app.close();
+    await page.waitForEvent('close');
+    await setTimeout(1500);
+    const waited = shell.exitCode === null;
+    process.kill(pid, 'SIGCONT');
+    await closed;
+    expect([waited, existsSync(holder)]).toEqual([true, false]);
   });
 });

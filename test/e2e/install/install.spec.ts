@@ -3,34 +3,17 @@ import { chromium, expect } from '@playwright/test';
 import { execFileSync, execSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { globSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { cacheFolder, SAMPLE_PHOTO } from '../../../electron/engine/locations.ts';
 import { ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
 import { readCsv } from '../../support/cli.ts';
 import type { Scratch } from '../../support/files.ts';
+import { packTarball, usersEnvironment } from '../installing.ts';
 import { photoShown, rowsOf, test } from '../page.ts';
 
 test.setTimeout(20 * 60_000);
-
-/** A user's environment: without npm's variables, or the checkout's Node on the path. */
-function usersEnvironment(folder: Scratch) {
-  const own = Object.entries(process.env).filter(
-    ([name]) =>
-      !/^(npm_(package|lifecycle|command|config_(local_)?prefix)|INIT_CWD$|PATH$|ELECTRON_)/i.test(name),
-  );
-  const PATH = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((each) => !each.startsWith(join(ROOT, 'node_modules')))
-    .join(delimiter);
-  return {
-    ...Object.fromEntries(own),
-    PATH,
-    REDFREE_HOME: folder.path('home'),
-    REDFREE_CACHE: folder.path('cache'),
-  };
-}
 
 function expectToGrade(folder: Scratch, redfree: string) {
   const [cwd, env] = [folder.path('user'), usersEnvironment(folder)];
@@ -48,11 +31,15 @@ function npmInstall(folder: Scratch, what: string) {
     env: usersEnvironment(folder),
   });
   expectToGrade(folder, 'npx --no-install redfree');
+  const doctor = execSync('npx --no-install redfree doctor', {
+    cwd: folder.path('user'),
+    env: usersEnvironment(folder),
+  });
+  expect(doctor.toString()).toMatch(/onnx took/);
 }
 
 test('from the packed tarball, with no install scripts', ({ folder }) => {
-  execSync(`npm pack --pack-destination "${folder.path()}"`, { cwd: ROOT, stdio: 'ignore' });
-  npmInstall(folder, `--ignore-scripts "${folder.path(...globSync('*.tgz', { cwd: folder.path() }))}"`);
+  npmInstall(folder, `--ignore-scripts "${packTarball(folder)}"`);
 });
 
 test('from git', ({ folder }) => {
@@ -96,7 +83,9 @@ test('as an app', async ({ folder }) => {
   );
   expectToGrade(folder, redfree);
   const options = { cwd: folder.path('user'), env: usersEnvironment(folder) };
-  expect(execSync(`${redfree} doctor`, options).toString()).toMatch(/native took/);
+  expect(execSync(`${redfree} doctor`, options).toString()).toMatch(
+    process.platform === 'linux' ? /^(?=.*native took).*onnx took/ : /onnx took/,
+  );
 
   // Its fuses forbid the inspector that Playwright would launch it with.
   const [command, ...args] = [

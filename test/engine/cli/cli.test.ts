@@ -88,20 +88,26 @@ test('analyze writes a row for every file, and repeats only what has changed', a
   expect(existsSync(image('masks', 'OD'))).toBe(false);
 });
 
-test('the WASM back end says that it is in use, and gives the same answer', async () => {
+test('every back end gives the same answer, and WASM says that it is the slow one', async () => {
   using folder = scratch({ 'eye.jpg': eye });
-  const wasm = { REDFREE_BACKEND: 'wasm' };
-  expect(JSON.parse((await redfree(['doctor', '--json'], wasm)).stdout)).toMatchObject({ backend: 'wasm' });
-  const [slow] = await Promise.all([
-    redfree(['analyze', folder.path('eye.jpg'), '--out', folder.path('wasm')], wasm),
-    redfree(['analyze', folder.path('eye.jpg'), '--out', folder.path('best')]),
-  ]);
-  expect(slow.stderr).toMatch(/slower WASM back end/);
-  const [[a], [b]] = ['wasm', 'best'].map((name) => readCsv(folder.path(name, 'results.csv')));
-  expect(a).toMatchObject({ status: 'graded', dr_grade: b.dr_grade, he_count: b.he_count });
-  expect(Number(a.referable_probability)).toBeCloseTo(Number(b.referable_probability), 2);
-  for (const column of ['disc_x', 'fovea_y'])
-    expect(Math.abs(Number(a[column]) - Number(b[column]))).toBeLessThan(2);
+  const doctor = await redfree(['doctor', '--json'], { REDFREE_BACKEND: 'wasm' });
+  expect(JSON.parse(doctor.stdout)).toMatchObject({ backend: 'wasm' });
+  const [best, ...others] = await Promise.all(
+    ['', 'onnx', 'wasm'].map(async (REDFREE_BACKEND) => {
+      const out = folder.path(`on ${REDFREE_BACKEND}`);
+      const { stderr } = await redfree(['analyze', folder.path('eye.jpg'), '--out', out], {
+        REDFREE_BACKEND,
+      });
+      expect(stderr.includes('slower WASM back end')).toBe(REDFREE_BACKEND === 'wasm');
+      return readCsv(`${out}/results.csv`)[0];
+    }),
+  );
+  for (const other of others) {
+    expect(other).toMatchObject({ status: 'graded', dr_grade: best.dr_grade, he_count: best.he_count });
+    expect(Number(other.referable_probability)).toBeCloseTo(Number(best.referable_probability), 2);
+    for (const column of ['disc_x', 'fovea_y'])
+      expect(Math.abs(Number(other[column]) - Number(best[column]))).toBeLessThan(2);
+  }
 });
 
 test('import creates a project, and run analyses each photo once', async () => {

@@ -4,6 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { Analysts } from '../../../electron/engine/jobs/analysts.ts';
 import { rankBackends, type Backend } from '../../../electron/engine/jobs/chooseBackend.ts';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
+import { bestFirst } from '../../../electron/engine/networks/backends.ts';
 import { readVerdict } from '../../../electron/engine/networks/verdict.ts';
 import { available, findChromium } from '../../../scripts/tools.ts';
 import { scratch } from '../../support/files.ts';
@@ -28,11 +29,8 @@ afterEach(() => vi.unstubAllEnvs());
 
 onSwiftShader("WebGPU prepares an input and runs a network to the recipe's values", async () => {
   using _ = softwareCard();
-  using worker = new WorkerProcess(undefined, { env: { REDFREE_WORKER_BACKEND: 'webgpu' } });
-  expect(await worker.run('glance')).toMatchObject({
-    backend: 'webgpu',
-    device: expect.stringMatching(/swiftshader/i) as string,
-  });
+  using worker = new WorkerProcess(undefined, { backend: 'webgpu' });
+  await expect(worker.run('glance')).resolves.toBeUndefined();
 });
 
 onSwiftShader('a slow driver is not used, and the verdict is kept', async () => {
@@ -54,7 +52,7 @@ onSwiftShader('when a card fails in mid-batch, its photo and the rest go on with
         { backend: 'wasm', reason: '' },
       ]),
   );
-  const ask = (worker: WorkerProcess) => worker.run('backend');
+  const ask = (worker: WorkerProcess) => worker.run('backend').then((backend) => ({ backend }));
   expect(await analysts.analyse(0, bundled, ask)).toMatchObject({ backend: 'webgpu' });
   // A bad file is no fault of the card's.
   expect(
@@ -69,5 +67,18 @@ onSwiftShader('when a card fails in mid-batch, its photo and the rest go on with
   expect([heard, readVerdict()]).toMatchObject([
     [{ backend: 'webgpu' }, { backend: 'wasm', tookOver: true }],
     null,
+  ]);
+});
+
+test('TensorFlow is preferred while it is within a fifth of the fastest', () => {
+  const best = (native: number) =>
+    bestFirst([
+      { backend: 'wasm', milliseconds: 500 },
+      { backend: 'onnx', milliseconds: 100 },
+      { backend: 'native', milliseconds: native },
+    ]).map(({ backend }) => backend);
+  expect([best(119), best(121)]).toEqual([
+    ['native', 'onnx', 'wasm'],
+    ['onnx', 'native', 'wasm'],
   ]);
 });

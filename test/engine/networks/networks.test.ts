@@ -10,18 +10,17 @@ import type { Card } from '../../../electron/engine/networks/cards.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { NETWORKS, TASKS } from '../../../shared/models.ts';
 import { filesUnder } from '../../support/projects.ts';
-import { loadNetworks, predict, weightBytes } from '../../../electron/engine/networks/network.ts';
+import { loadNetworks, weightBytes } from '../../../electron/engine/networks/network.ts';
 import { errorsOf, pattern, referenceOf } from '../../../electron/engine/networks/reference.ts';
 import { available } from '../../../scripts/tools.ts';
 import { scratch } from '../../support/files.ts';
 import { glance } from '../../../electron/engine/networks/trial.ts';
-import { fitsGraph } from '../../../electron/engine/networks/graph.ts';
-import { patchUNet } from '../../../electron/engine/learning/tuning/patchLesson.ts';
+import { fitsGraph } from '../../../electron/engine/networks/layerGraph.ts';
 
 const models = readModelSet(BUNDLED_MODELS);
 const networks = await loadNetworks(models);
 const photo = await decodePhoto(readFileSync(SAMPLE_PHOTO));
-const native = (await startBackend()).backend !== 'wasm';
+const native = (await startBackend()).backend === 'native';
 
 test.runIf(available(native, 'native TensorFlow', 'Run `npm run redfree -- setup`.'))(
   'networks run on native TensorFlow',
@@ -34,6 +33,10 @@ test.runIf(available(native, 'native TensorFlow', 'Run `npm run redfree -- setup
 describe.each(NETWORKS)('%s matches the recipe', (task) => {
   const reference = referenceOf(task);
   const { input } = networks[task].card;
+
+  test('and runs as one graph', () => {
+    expect(fitsGraph(networks[task].model)).toBe(true);
+  });
 
   test('and is saved again as it was read', () => {
     expect(weightBytes(networks[task]).equals(readFileSync(join(BUNDLED_MODELS, task, 'weights.bin')))).toBe(
@@ -91,32 +94,4 @@ test('a back end that computes wrongly fails its trial', async () => {
     .mockImplementation(tf.getKernel(tf.Add, tf.getBackend()).kernelFunc);
   await expect(glance()).rejects.toThrow(/wrong results/);
   faulty.mockRestore();
-});
-
-test('a graph gives what the layers give, and a network that it would misread runs as layers', () => {
-  const odd = [{ dilationRate: 2 }, { useBias: false }, { activation: 'tanh' as const }].map((option) =>
-    tf.sequential({
-      layers: [tf.layers.conv2d({ inputShape: [16, 16, 3], filters: 2, kernelSize: 3, ...option })],
-    }),
-  );
-  const { model: uNet } = patchUNet(networks.vessels.card);
-  expect([uNet, ...odd, ...NETWORKS.map((task) => networks[task].model)].map(fitsGraph)).toEqual([
-    true,
-    false,
-    false,
-    false,
-    ...NETWORKS.map(() => true),
-  ]);
-  const before = tf.memory().numTensors;
-  for (const model of [uNet, ...odd]) {
-    tf.tidy(() => {
-      model.setWeights(
-        model.getWeights().map(({ shape }, seed) => tf.randomNormal(shape, 0, 0.1, 'float32', seed + 1)),
-      );
-      const input = tf.randomNormal([1, 16, 16, 3], 0, 1, 'float32', 1);
-      const [[ours], theirs] = [predict(model, input), model.predict(input) as tf.Tensor];
-      expect(ours.sub(theirs).abs().max().div(theirs.abs().max()).dataSync()[0]).toBeLessThan(1e-4);
-    });
-  }
-  expect(tf.memory().numTensors).toBe(before);
 });

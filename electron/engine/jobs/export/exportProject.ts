@@ -1,9 +1,10 @@
 import { shuffle } from 'd3-array';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { FORMATS_WITH, isDeidentified } from '../../../../shared/exports.ts';
+import { rename } from '../../formats/atomicFiles.ts';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from '../../formats/atomicFiles.ts';
 import { toSharp, type Picture } from '../../formats/photo.ts';
 import { fitted } from '../../imaging/grey.ts';
 import { scaler } from '../../learning/classifiers/classifier.ts';
@@ -46,7 +46,7 @@ export const studyTasks = {
       await loadMethod(name)
     ).features({ open: () => decodeOriginal(folder, photo), seen }, settings);
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, serialize(features));
+    await writeWhole(path, serialize(features));
   },
 
   /** Features are given by their paths. */

@@ -4,53 +4,14 @@ import * as tf from '@tensorflow/tfjs';
 import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { convertLayers, type Activation, type Converters, type LayerConfig } from './layerGraph.ts';
+import type { Runtime } from './runtime.ts';
 
 /** The part of tfjs-node's back end that its own `loadSavedModel` uses, which takes only the binary format. */
 interface GraphRunner {
   loadSavedModelMetaGraph: (folder: string, tags: string) => number;
   runSavedModel: (id: number, fed: tf.Tensor[], as: { name: string }[], wanted: string[]) => tf.Tensor[];
   deleteSavedModel: (id: number) => void;
-}
-
-export interface Graph extends Disposable {
-  run: (input: tf.Tensor) => tf.Tensor[];
-}
-
-interface LayerConfig {
-  strides: number[];
-  poolSize: number[];
-  size: number[];
-  targetShape: number[];
-  activation: string;
-  padding: string | number[][];
-}
-
-// prettier-ignore
-const LAYERS = [
-  'InputLayer', 'Conv2D', 'DepthwiseConv2D', 'Dense', 'Activation', 'Dropout', 'ZeroPadding2D', 'MaxPooling2D',
-  'UpSampling2D', 'GlobalAveragePooling2D', 'GlobalMaxPooling2D', 'Reshape', 'Add', 'Multiply', 'Concatenate',
-] as const;
-
-/** A layer that has one of these options must give it one of these values. */
-const OPTIONS: Record<string, unknown[]> = {
-  activation: ['linear', 'relu', 'sigmoid', 'swish'],
-  useBias: [true],
-  dilationRate: [1],
-  interpolation: ['nearest'],
-  dataFormat: ['channelsLast'],
-  axis: [-1],
-};
-
-export function fitsGraph({ layers }: tf.LayersModel): boolean {
-  return layers.every((layer) => {
-    const config = layer.getConfig();
-    return (
-      LAYERS.some((name) => name === layer.getClassName()) &&
-      Object.entries(OPTIONS).every(([key, values]) =>
-        [config[key] ?? []].flat().every((value) => values.includes(value)),
-      )
-    );
-  });
 }
 
 const ints = (values: number[]): string => `list { ${values.map((value) => `i: ${value}`).join(' ')} }`;
@@ -61,9 +22,9 @@ const FLOAT = 'type: DT_FLOAT';
 function describe(
   model: tf.LayersModel,
   inputShape: number[],
-): { text: string; input: string; weights: Map<string, tf.LayerVariable>; outputs: string[] } {
+): { text: string; input: string; weights: Map<string, tf.Tensor>; outputs: string[] } {
   const nodes: string[] = [];
-  const weights = new Map<string, tf.LayerVariable>();
+  const weights = new Map<string, tf.Tensor>();
   function add(op: string, inputs: string[], attributes: Record<string, string>): string {
     const name = `n${nodes.length}`;
     const fields = [
@@ -84,15 +45,14 @@ function describe(
     });
   const input = fed(inputShape);
 
-  function convert(layer: tf.layers.Layer, inputs: string[]): string {
-    const config = layer.getConfig() as unknown as LayerConfig;
+  function converters(config: LayerConfig, inputs: string[], own: tf.Tensor[]): Converters {
     const [x] = inputs;
-    const [kernel, bias] = layer.weights.map((weight) => {
-      const name = fed(weight.read().shape);
+    const [kernel, bias] = own.map((weight) => {
+      const name = fed(weight.shape);
       weights.set(name, weight);
       return name;
     });
-    const activations: Record<string, (y: string) => string> = {
+    const activations: Record<Activation, (y: string) => string> = {
       linear: (y) => y,
       relu: (y) => op('Relu', [y]),
       sigmoid: (y) => op('Sigmoid', [y]),
@@ -103,8 +63,7 @@ function describe(
       strides: ints([1, ...config.strides, 1]),
       padding: config.padding === 'same' ? 's: "SAME"' : 's: "VALID"',
     });
-    const layers: Record<(typeof LAYERS)[number], () => string> = {
-      InputLayer: () => input,
+    return {
       Conv2D: () => biased(op('Conv2D', [x, kernel], window())),
       DepthwiseConv2D: () => biased(op('DepthwiseConv2dNative', [x, kernel], window())),
       Dense: () => biased(op('MatMul', [x, kernel])),
@@ -130,30 +89,23 @@ function describe(
       Multiply: () => inputs.reduce((a, b) => op('Mul', [a, b])),
       Concatenate: () => op('ConcatV2', [...inputs, whole([-1], [])], { N: `i: ${inputs.length}` }),
     };
-    return layers[layer.getClassName() as keyof typeof layers]();
   }
 
-  const names = new Map<tf.layers.Layer, string>();
-  const namesOf = (layers: tf.layers.Layer[]): string[] => layers.flatMap((layer) => names.get(layer) ?? []);
-  // A model lists its layers by depth.
-  for (const layer of model.layers)
-    names.set(layer, convert(layer, namesOf(layer.inboundNodes[0].inboundLayers)));
+  const outputs = convertLayers(model, input, converters);
   const graph = `graph_def { versions { producer: 808 }\n${nodes.join('\n')} }`;
   const text = `meta_graphs { meta_info_def { tags: "serve" } ${graph} }`;
-  return { text, input, weights, outputs: namesOf(model.outputLayers) };
+  return { text, input, weights, outputs };
 }
 
-/** For native TensorFlow, a model that `fitsGraph`, and inputs of this shape. */
-export function asGraph(model: tf.LayersModel, inputShape: number[]): Graph {
+export const tensorflowGraph: Runtime = (model, inputShape) => {
   const runner = tf.backend() as unknown as GraphRunner;
   const { text, input, weights, outputs } = describe(model, inputShape);
   using folder = mkdtempDisposableSync(join(tmpdir(), 'redfree-'));
   writeFileSync(join(folder.path, 'saved_model.pbtxt'), text);
   const id = runner.loadSavedModelMetaGraph(folder.path, 'serve');
   const fedAs = [input, ...weights.keys()].map((name) => ({ name }));
-  return {
-    run: (x) =>
-      runner.runSavedModel(id, [x, ...weights.values().map((weight) => weight.read())], fedAs, outputs),
+  return Promise.resolve({
+    run: (x) => Promise.resolve(runner.runSavedModel(id, [x, ...weights.values()], fedAs, outputs)),
     [Symbol.dispose]: () => runner.deleteSavedModel(id),
-  };
-}
+  });
+};

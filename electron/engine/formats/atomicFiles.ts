@@ -1,0 +1,37 @@
+// Files that appear whole or not at all.
+import { randomBytes } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import stubborn from 'stubborn-fs';
+
+// Windows refuses to rename a file while its virus scanner or its indexer has it open, as they do with each new one.
+export const rename = (from: string, to: string): Promise<void> =>
+  stubborn.retry.rename({ timeout: 30_000 })(from, to);
+export const renameSync = (from: string, to: string): void =>
+  stubborn.retry.renameSync({ timeout: 5000 })(from, to);
+
+/** Hidden, so that one left by a crash is never imported. */
+const draftOf = (path: string): string => join(dirname(path), `.redfree-${randomBytes(6).toString('hex')}`);
+
+export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
+  const draft = draftOf(path);
+  try {
+    await writeFile(draft, content, { flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+export function writeWholeSync(path: string, content: string | Uint8Array): void {
+  const draft = draftOf(path);
+  try {
+    writeFileSync(draft, content, { flush: true });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
