@@ -7,7 +7,7 @@ import { messageOf, Problem } from '../problem.ts';
 import { rankBackends, type Backend } from './chooseBackend.ts';
 import { WorkerHung, WorkerProcess, WorkerStopped } from './workerProcess.ts';
 
-/** A third would take the whole past 2 GB. */
+/** A third would take the whole to 3 GB. */
 const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
 /** Longer than the pause between two patients at a camera. */
 const REST_MS = 15 * 60_000;

@@ -33,16 +33,19 @@ const OPTIONS: Record<string, readonly unknown[]> = {
   axis: [-1],
 };
 
-/** Any other reshaping depends on the order of the axes, which differs between runtimes. */
-const keepsChannels = ({ input, outputShape }: tf.layers.Layer): boolean =>
-  [input].flat()[0].shape.length === 2 && outputShape.slice(1, -1).join() === '1,1';
+const takesVector = ({ input }: tf.layers.Layer): boolean => [input].flat()[0].shape.length === 2;
 
-export function fitsGraph({ layers, inputLayers }: tf.LayersModel): boolean {
+/** Any other reshaping depends on the order of the axes, which differs between runtimes. */
+const makesOnePixel = (layer: tf.layers.Layer): boolean =>
+  takesVector(layer) && layer.outputShape.slice(1, -1).join() === '1,1';
+
+export function fitsGraph({ layers }: tf.LayersModel): boolean {
   return layers.every((layer) => {
     const [kind, config] = [layer.getClassName(), layer.getConfig()];
     return (
-      (inputLayers.includes(layer) || LAYERS.some((name) => name === kind)) &&
-      (kind !== 'Reshape' || keepsChannels(layer)) &&
+      (kind === 'InputLayer' || LAYERS.some((name) => name === kind)) &&
+      (kind !== 'Reshape' || makesOnePixel(layer)) &&
+      (kind !== 'Dense' || takesVector(layer)) &&
       Object.entries(OPTIONS).every(([key, values]) =>
         [config[key] ?? []].flat().every((value) => values.includes(value)),
       )
@@ -56,7 +59,7 @@ export function convertLayers(
   input: string,
   convertersFor: (config: LayerConfig, inputs: string[], weights: tf.Tensor[]) => Converters,
 ): string[] {
-  const names = new Map(model.inputLayers.map((layer) => [layer, input]));
+  const names = new Map(model.inputs.map(({ sourceLayer }) => [sourceLayer, input]));
   const namesOf = (layers: tf.layers.Layer[]): string[] => layers.flatMap((layer) => names.get(layer) ?? []);
   // A model lists its layers by depth.
   for (const layer of model.layers.filter((each) => !names.has(each))) {
@@ -68,5 +71,5 @@ export function convertLayers(
     );
     names.set(layer, converters[layer.getClassName() as keyof Converters]());
   }
-  return namesOf(model.outputLayers);
+  return namesOf(model.outputs.map(({ sourceLayer }) => sourceLayer));
 }

@@ -28,23 +28,23 @@ function smooth(x: tf.Tensor4D): tf.Tensor4D {
 
 /** Each pixel less its neighbourhood, relative to the exposure: what differs by camera goes. */
 function localContrast(colour: tf.Tensor4D, inside: tf.Tensor4D): tf.Tensor {
-  const lit = colour.mul<tf.Tensor4D>(inside);
-  const coarse = smooth(lit).div<tf.Tensor4D>(smooth(inside).add(1e-4));
-  const background = tf.image.resizeBilinear(coarse, [colour.shape[1], colour.shape[2]], false, true);
-  // Row by row: a single float32 sum over millions of pixels loses precision.
-  const mean = (t: tf.Tensor): tf.Tensor => t.mean([2, 3]).mean();
-  const exposure = mean(lit).div(mean(inside).add(1e-4));
-  return colour
-    .sub(background)
-    .mul(inside)
-    .mul(tf.div(GAIN, exposure.add(0.05)))
-    .clipByValue(-6, 6);
+  // Full-size steps are freed as it goes, since WASM's memory never shrinks.
+  const [coarse, gain] = tf.tidy(() => {
+    const lit = colour.mul<tf.Tensor4D>(inside);
+    // Row by row: a single float32 sum over millions of pixels loses precision.
+    const mean = (t: tf.Tensor): tf.Tensor => t.mean([2, 3]).mean();
+    const exposure = mean(lit).div(mean(inside).add(1e-4));
+    return [smooth(lit).div(smooth(inside).add(1e-4)), tf.div(GAIN, exposure.add(0.05))];
+  });
+  const size: [number, number] = [colour.shape[1], colour.shape[2]];
+  const detail = tf.tidy(() => colour.sub(tf.image.resizeBilinear(coarse as tf.Tensor4D, size, false, true)));
+  return tf.tidy(() => detail.mul(inside.mul(gain))).clipByValue(-6, 6);
 }
 
 export function normalise(planes: Planes, { size, normalise: method }: NetworkCard['input']): tf.Tensor {
   return tf.tidy(() => {
     const unit = (bytes: Uint8Array, channels: number): tf.Tensor4D =>
-      tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255);
+      tf.tidy(() => tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255));
     const [colour, inside] = [unit(planes.pixels, 3), unit(planes.inside, 1)];
     return method === 'local-contrast' ? localContrast(colour, inside) : colour.mul(inside).mul(4).sub(1);
   });

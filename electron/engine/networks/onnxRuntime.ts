@@ -35,8 +35,7 @@ export function startOnnxRuntime(backend: BackendName): Runtime {
   const options: Ort.InferenceSession.SessionOptions = {
     executionProviders: [PROVIDERS[backend] ?? 'cpu'],
     intraOpNumThreads: Number(process.env.REDFREE_WORKER_THREADS ?? 0),
-    // Each network would keep an arena as large as its own peak.
-    enableCpuMemArena: false,
+    // DirectML forbids this, and on a processor it only costs memory.
     enableMemPattern: false,
     // Idle threads would spin on the cores that the other worker needs.
     extra: { session: { intra_op: { allow_spinning: '0' } } },

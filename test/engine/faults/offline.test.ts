@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { available } from '../../../scripts/tools.ts';
@@ -38,7 +38,11 @@ test.runIf(mayTrace)('neither the engine nor any back end tries to reach an addr
   expect(addressesTried(folder, [process.execPath, '-e', child])).toHaveLength(1);
 
   // A new cache, so that every back end has its trial. Not even the user's own setting turns telemetry on.
-  const env = { REDFREE_CACHE: folder.path('cache'), ORT_DISABLE_TELEMETRY: '0', HOME: folder.path('home') };
+  const env = {
+    REDFREE_CACHE: folder.path('cache'),
+    ORT_DISABLE_TELEMETRY: '0',
+    XDG_CACHE_HOME: folder.path('caches'),
+  };
   const redfree = (args: string[], more = {}) =>
     addressesTried(folder, [...REDFREE, ...args], { ...env, ...more });
   expect([
@@ -46,4 +50,6 @@ test.runIf(mayTrace)('neither the engine nor any back end tries to reach an addr
     ...redfree(['run', folder.path('p')]),
     ...redfree(['analyze', folder.path('in'), '--out', folder.path('out')], { REDFREE_BACKEND: 'onnx' }),
   ]).toEqual([]);
+  // Telemetry waits some seconds before it calls, but stores its queue here at once.
+  expect(existsSync(folder.path('caches/Microsoft'))).toBe(false);
 });

@@ -42,8 +42,12 @@ async function expectInEachRuntime(model: tf.LayersModel) {
   expect(tf.memory().numTensors).toBe(before);
 }
 
-test('each runtime gives what the layers give, for a U-Net', () =>
-  expectInEachRuntime(patchUNet(bundled.cards.vessels).model));
+test('each runtime gives what the layers give, for a U-Net and for a plain stack', async () => {
+  await expectInEachRuntime(patchUNet(bundled.cards.vessels).model);
+  await expectInEachRuntime(
+    tf.sequential({ layers: [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 1 })] }),
+  );
+});
 
 test('and for any window, stride, padding and activation, with a map and a vector as outputs', async () => {
   const size = fc.integer({ min: 1, max: 3 });
@@ -93,6 +97,7 @@ test.each([
   [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 3, dilationRate: 2 })],
   [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 3, useBias: false })],
   [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 3, activation: 'tanh' })],
+  [tf.layers.dense({ inputShape, units: 2 })],
   [tf.layers.reshape({ inputShape, targetShape: [1, 1, 960] })],
 ])('a network that a graph would misread runs as layers: %#', async (layer) => {
   const model = randomised(tf.sequential({ layers: [layer] }));
