@@ -12,18 +12,20 @@ export interface PatientDetails {
 
 const { patient } = defineProps<{ patient: PatientDetails }>();
 const emit = defineEmits<{ close: [] }>();
-const details = reactive({
-  identifier: patient.identifier,
-  name: patient.name,
-  birthDate: patient.birthDate,
-});
+const opened = { ...patient };
+const details = reactive({ ...opened });
 
 async function save(): Promise<void> {
   if (!(await useDialogs().ensureName())) return;
+  // Only what was changed here, since another window may have corrected the rest.
+  const changed = <Key extends keyof PatientDetails>(key: Key): PatientDetails[Key] | undefined =>
+    details[key] === opened[key] ? undefined : details[key];
+  const birthDate = changed('birthDate');
   await api.screening.correctPatient.mutate({
-    ...details,
-    birthDate: details.birthDate || null,
-    patient: patient.identifier,
+    patient: opened.identifier,
+    identifier: changed('identifier'),
+    name: changed('name'),
+    birthDate: birthDate === '' ? null : birthDate,
   });
   emit('close');
 }

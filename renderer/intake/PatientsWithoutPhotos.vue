@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { api } from '../engine/client.ts';
+import { useDialogs } from '../stores/dialogs.ts';
 import { mayErase } from './erase.ts';
 import type { PatientDetails } from './PatientDialog.vue';
 
@@ -8,6 +9,16 @@ defineProps<{
   patients: (PatientDetails & { date?: string | null; time?: string | null })[];
 }>();
 defineEmits<{ correct: [patient: PatientDetails] }>();
+
+async function removeBooking(patient: string, date: string | null): Promise<void> {
+  const dialogs = useDialogs();
+  const question = `Remove the booking of ${patient}${date ? ` on ${date}` : ''}?`;
+  if (
+    (await dialogs.ensureName()) &&
+    (await dialogs.confirm(question, ['Their other bookings and visits stay.'], 'Remove'))
+  )
+    await api.screening.removeBooking.mutate({ patient, date });
+}
 
 async function erase({ identifier, name }: PatientDetails): Promise<void> {
   if (await mayErase(`${identifier} ${name}`.trim()))
@@ -24,6 +35,11 @@ async function erase({ identifier, name }: PatientDetails): Promise<void> {
         <td>{{ patient.name }}</td>
         <td class="quiet">{{ patient.date }} {{ patient.time }}</td>
         <td><button class="small" @click="$emit('correct', patient)">Details…</button></td>
+        <td v-if="patient.date !== undefined">
+          <button class="small" @click="removeBooking(patient.identifier, patient.date)">
+            Remove booking…
+          </button>
+        </td>
         <td><button class="small" @click="erase(patient)">Erase…</button></td>
       </tr>
     </table>

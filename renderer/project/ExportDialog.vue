@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
 import { FORMATS_WITH, isDeidentified } from '../../shared/exports.ts';
-import { api } from '../engine/client.ts';
+import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useDrafts } from '../stores/drafts.ts';
@@ -26,9 +26,7 @@ const choices = computed(() => {
   const keepMetadata = offers('keepMetadata') && ticked.value.keepMetadata && !deidentify;
   return { format: format.value, partial: ticked.value.partial, deidentify, keepMetadata };
 });
-const sheet = shallowRef<{ id: number; name: string }[]>();
-/** Kept here, so that going back to the choices does not tick a photo again. */
-const unticked = ref<number[]>([]);
+const sheet = shallowRef<Answers['project']['contactSheet']>();
 const photoIds = computed(() =>
   scope.value === 'all' ? undefined : scope.value === 'ticked' ? [...worklist.ticked] : chosen?.photoIds,
 );
@@ -50,13 +48,7 @@ async function next(): Promise<void> {
 
 <template>
   <ModalDialog title="Export" @close="emit('close')">
-    <DeidentifiedSheet
-      v-if="sheet"
-      v-model:unticked="unticked"
-      :photos="sheet"
-      @back="sheet = undefined"
-      @export="start"
-    />
+    <DeidentifiedSheet v-if="sheet" :photos="sheet" @back="sheet = undefined" @export="start" />
     <form v-else class="stack" @submit.prevent="next">
       <label v-for="([name, hint], key) in FORMATS" :key class="row">
         <input v-model="format" type="radio" name="format" :value="key" />

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { EYES } from '../../shared/screening/eye.ts';
+import { EYES, type Eye } from '../../shared/screening/eye.ts';
 import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
 import { EYE_NAMES, STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
@@ -20,6 +21,7 @@ const props = defineProps<{
   form: string;
   editable: boolean;
   /** Fields not shown yet. */ unseen: number;
+  /** Eyes whose findings were cleared. */ regrade: Eye[];
 }>();
 const emit = defineEmits<{ amend: [] }>();
 const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
@@ -35,17 +37,20 @@ const clean = computed(
 );
 const ungraded = computed(() => EYES.filter((eye) => !isEntered(props.read.eyes[eye])));
 /** An arbitrator is there because someone saw disease, so no eye passes as healthy by being left alone. */
-const undecided = computed(() => props.visit.stage === 'arbitration' && ungraded.value.length > 0);
-const UNDECIDED = 'Start from one of the reads, or grade each eye.';
+const undecided = computed(() =>
+  props.visit.stage === 'arbitration' && ungraded.value.length > 0
+    ? 'Start from one of the reads, or grade each eye.'
+    : props.regrade.map((eye) => `Grade the ${eye} eye again.`).join(' '),
+);
 const ready = computed(() => props.editable && !undecided.value && props.unseen === 0 && !sending.value);
 const say = (text: string): void => notices.show({ tone: 'info', text });
 
 async function sign(): Promise<void> {
   const { visit, read, form, unseen } = props;
   if (props.editable && unseen > 0) say('Not every field has been shown yet. Step through them with →.');
-  else if (props.editable && undecided.value) say(UNDECIDED);
+  else if (props.editable && undecided.value) say(undecided.value);
   if (!ready.value) return;
-  const doubts = doubtsAbout(visit, read);
+  const doubts = doubtsAbout(visit, read, outcome.value);
   if (
     doubts.length > 0 &&
     !(await dialogs.confirm(`Sign ${titleOf(visit)} as: ${outcome.value.outcome}?`, doubts, 'Sign'))
@@ -65,7 +70,12 @@ async function send(visit: VisitView, read: VisitRead, form: string): Promise<vo
     .mutate({ visitId: visit.id, version: visit.version, read })
     .finally(() => (sending.value = false));
   visits.forms.delete(form);
-  visits.lastSigned = { id: visit.id, grader: session.state?.grader ?? '', read };
+  visits.lastSigned = {
+    id: visit.id,
+    grader: session.state?.grader ?? '',
+    read,
+    fields: fieldsKey(visit.fields),
+  };
   visits.update(after);
   const revealed = visit.model ? null : after.model;
   const signed = after.signatures.at(-1)?.outcome;
@@ -97,7 +107,7 @@ useKeys('Signing', [
 <template>
   <section class="sign" aria-label="Signing">
     <template v-if="editable">
-      <p v-if="undecided" class="caution">{{ UNDECIDED }}</p>
+      <p v-if="undecided" class="caution">{{ undecided }}</p>
       <p v-else-if="clean && ungraded.length && outcome.finding === 'routine'" class="quiet">
         Enter what you see, or sign for no disease.
       </p>

@@ -20,7 +20,7 @@ import FieldGrid from './FieldGrid.vue';
 import ModelEvidence from './ModelEvidence.vue';
 import PriorReads from './PriorReads.vue';
 import SignBar from './SignBar.vue';
-import { eyeInBrief } from './wording.ts';
+import { earlierReferral, eyeInBrief } from './wording.ts';
 import { takeBackLast } from './takeBack.ts';
 
 const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
@@ -37,12 +37,12 @@ const spot = shallowRef<{ fieldId: number; box: Box }>();
 onMounted(dialogs.ensureName);
 
 watch(
-  () => visits.selected,
-  async (summary, _, onCleanup) => {
-    const [grader, cancel] = [session.state?.grader ?? '', new AbortController()];
+  [() => visits.selected, () => visits.enteredElsewhere],
+  async ([summary], _, onCleanup) => {
+    const [grader, askedAt, cancel] = [session.state?.grader ?? '', performance.now(), new AbortController()];
     onCleanup(() => cancel.abort());
     const view = summary && (await api.screening.visit.query(summary.id));
-    if (!cancel.signal.aborted) loaded.value = view && { visit: view, grader };
+    if (!cancel.signal.aborted) loaded.value = view && { visit: view, grader, askedAt };
   },
   { immediate: true },
 );
@@ -85,10 +85,14 @@ watch(unseen, (count) => {
     );
 });
 
-const form = useVisitForm(loaded);
+const { form, cleared } = useVisitForm(loaded);
 const editable = computed(() => current.value && visits.forms.has(form.value) && visit.value?.stage !== null);
 const read = computed(
   () => visits.forms.get(form.value) ?? (visit.value?.final ?? visit.value?.signatures.at(-1))?.read,
+);
+/** An eye that has lost a photo must not pass as healthy because its findings were cleared. */
+const regrade = computed(() =>
+  EYES.filter((eye) => cleared.value[eye] && read.value && !isEntered(read.value.eyes[eye])),
 );
 const adopt = (from: VisitRead): unknown => visits.forms.set(form.value, startingFrom(from));
 const briefly = (eye: EyeRead): string =>
@@ -130,9 +134,16 @@ useKeys('Visits', [
         <p v-for="warning in visit.warnings" :key="warning">{{ warning }}</p>
       </section>
       <section v-if="visit.provisional && visit.status === 'first'" class="caution small">
-        An earlier read of these photos gave: {{ visit.provisional.outcome }}. That stays on the referral list
-        until this visit has a final read.
+        {{ earlierReferral(visit.provisional) }} That stays on the referral list until this visit has a final
+        read.
       </section>
+      <template v-for="(entry, eye) in cleared" :key="eye">
+        <section v-if="entry && editable" class="caution small" role="alert">
+          {{ EYE_NAMES[eye] }}: a photo has been moved, so what you had entered was cleared ({{
+            eyeInBrief(entry)
+          }}).
+        </section>
+      </template>
       <PriorReads :visit @adopt="adopt" />
       <ModelEvidence v-if="visit.model" :field="active" @spot="spot = { fieldId: active.id, box: $event }" />
       <section v-else class="quiet small">The model's answer is shown after you sign.</section>
@@ -168,7 +179,7 @@ useKeys('Visits', [
             aria-label="Note"
           />
         </section>
-        <SignBar :visit :read :form :editable :unseen @amend="adopt(read)" />
+        <SignBar :visit :read :form :editable :unseen :regrade @amend="adopt(read)" />
       </template>
     </aside>
   </template>

@@ -1,13 +1,10 @@
 import { EYES, gradeEye } from '../../shared/screening/eye.ts';
-import { findingsMet, type VisitRead } from '../../shared/screening/outcome.ts';
+import { findingsMet, type Outcome, type VisitRead } from '../../shared/screening/outcome.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
 import type { VisitView } from '../stores/visits.ts';
+import { earlierReferral } from './wording.ts';
 
-/** What a grader is asked about before a read that refers for no disease is signed. */
-export function doubtsAbout(
-  { fields, model }: Pick<VisitView, 'fields' | 'model'>,
-  read: VisitRead,
-): string[] {
+function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>, read: VisitRead): string[] {
   const met = findingsMet(read);
   if (met.some((finding) => finding !== 'routine' && finding !== 'unseen')) return [];
   const doubts = EYES.flatMap((eye) => {
@@ -32,4 +29,18 @@ export function doubtsAbout(
   return model?.attention
     ? ["The model's grade and the lesions that it marked do not agree.", ...doubts]
     : doubts;
+}
+
+/** What a grader is asked about before a read is signed that refers for no disease, or weakens an earlier referral. */
+export function doubtsAbout(
+  visit: Pick<VisitView, 'fields' | 'model' | 'provisional' | 'status'>,
+  read: VisitRead,
+  { days, met }: Outcome,
+): string[] {
+  const earlier = visit.status === 'first' ? visit.provisional : null;
+  const weakens = earlier && (days > earlier.days || (earlier.cause !== '' && !met.includes('moderate')));
+  return [
+    ...(weakens ? [`${earlierReferral(earlier)} Your read replaces it.`] : []),
+    ...whenNotReferring(visit, read),
+  ];
 }

@@ -1,7 +1,7 @@
 import { api } from '../engine/client.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useVisits } from '../stores/visits.ts';
-import { keyOf } from './useVisitForm.ts';
+import { keyOf, restoreForm } from './useVisitForm.ts';
 
 const RESTARTED =
   'Your signature was taken back. The first read has been shown, so yours now counts as a first read, and another grader reads after you.';
@@ -11,7 +11,7 @@ export async function takeBack(visitId: number): Promise<void> {
   const visits = useVisits();
   const last = visits.lastSigned;
   const { visit, restarted } = await api.screening.takeBack.mutate(visitId);
-  if (last?.id === visitId) visits.forms.set(keyOf({ visit, grader: last.grader }), last.read);
+  if (last?.id === visitId) restoreForm(keyOf({ visit, grader: last.grader }), last);
   visits.lastSigned = undefined;
   visits.selectedId = visitId;
   useNotices().show({

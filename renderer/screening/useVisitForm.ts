@@ -1,14 +1,18 @@
-import { computed, watch, type ComputedRef, type Ref } from 'vue';
+import { computed, shallowReactive, watch, type ComputedRef, type Ref } from 'vue';
 import { byKey } from '../../shared/layers.ts';
-import { EYES, unremarkableEye, type Eye } from '../../shared/screening/eye.ts';
+import { EYES, unremarkableEye, type Eye, type EyeRead } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
-import { api } from '../engine/client.ts';
+import { afterMoves, type UnsignedRead } from '../../shared/screening/unsigned.ts';
+import { fieldsKey } from '../../shared/screening/workflow.ts';
+import { api, WINDOW } from '../engine/client.ts';
 import { messageOf, useNotices } from '../stores/notices.ts';
 import { useVisits, type VisitView } from '../stores/visits.ts';
 
 export interface LoadedVisit {
   visit: VisitView;
   grader: string;
+  /** By `performance.now()`. What was saved after this may be missing from it. */
+  askedAt: number;
 }
 
 // With the status, so that a form left open does not turn into an amendment of what another has since signed.
@@ -20,18 +24,37 @@ export const keyOf = ({
   grader: string;
 }): string => JSON.stringify([grader, visit.id, visit.status]);
 
-let saving = Promise.resolve();
-/** By form, the latest entries that have not been sent. Typing is quicker than the disk. */
-const waiting = new Map<string, Parameters<typeof api.screening.keepUnsigned.mutate>[0]>();
+interface FormState {
+  /** The entries as they last came from the project, or were sent to it. */
+  json: string;
+  fields: string;
+  /** Infinity until the project has them. */
+  savedAt: number;
+  cleared: Partial<Record<Eye, EyeRead>>;
+}
 
-function save(loaded: LoadedVisit, read: VisitRead | null): void {
-  const [key, { visit, grader }] = [keyOf(loaded), loaded];
-  waiting.set(key, { visitId: visit.id, version: visit.version, grader, read });
+const states = shallowReactive(new Map<string, FormState>());
+const BLANK: VisitRead = { eyes: byKey(EYES, () => unremarkableEye(false)), otherReferral: '', note: '' };
+let saving = Promise.resolve();
+
+/** Brings back entries that the project no longer holds. */
+export function restoreForm(key: string, { read, fields }: UnsignedRead): void {
+  states.set(key, { json: 'null', fields, savedAt: Infinity, cleared: {} });
+  useVisits().forms.set(key, read);
+}
+
+function save({ visit, grader }: LoadedVisit, state: FormState, json: string): void {
+  Object.assign(state, { json, savedAt: Infinity });
+  const { fields } = state;
   saving = saving
     .then(async () => {
-      const latest = waiting.get(key);
-      waiting.delete(key);
-      if (latest) await api.screening.keepUnsigned.mutate(latest);
+      // Typing is quicker than the disk, so only the latest entries are sent.
+      if (state.json !== json) return;
+      const read = JSON.parse(json) as VisitRead | null;
+      const unsigned = read && { read, fields };
+      const { id: visitId, version } = visit;
+      await api.screening.keepUnsigned.mutate({ visitId, version, grader, unsigned, window: WINDOW });
+      if (state.json === json) state.savedAt = performance.now();
     })
     .catch((error: unknown) => {
       const text = `What you entered is not kept until you sign. ${messageOf(error)}`;
@@ -39,36 +62,37 @@ function save(loaded: LoadedVisit, read: VisitRead | null): void {
     });
 }
 
-/** Gives a visit that waits for this grader a form, and keeps its entries in the project. Returns the form's key. */
-export function useVisitForm(loaded: Readonly<Ref<LoadedVisit | undefined>>): ComputedRef<string> {
+/** The project's entries stand, since another window may have changed them, unless this window's are newer. */
+function follow(loaded: LoadedVisit): void {
+  const [{ forms }, key, { visit, askedAt }] = [useVisits(), keyOf(loaded), loaded];
+  const [fields, own] = [fieldsKey(visit.fields), forms.get(key)];
+  const state = states.get(key) ?? { json: 'null', fields, savedAt: 0, cleared: {} };
+  const ahead = state.savedAt >= askedAt || (own !== undefined && JSON.stringify(own) !== state.json);
+  const entered = ahead ? own && { read: own, fields: state.fields } : visit.unsigned;
+  const start = entered ?? (visit.mine ? { read: structuredClone(BLANK), fields } : null);
+  const { read = null, cleared = {} } = start ? afterMoves(start, fields) : {};
+  const json = JSON.stringify(read);
+  Object.assign(state, { fields }, ahead ? { cleared: { ...state.cleared, ...cleared } } : { json, cleared });
+  states.delete(key);
+  states.set(key, state);
+  if (read === null) forms.delete(key);
+  else if (json !== JSON.stringify(own)) forms.set(key, read);
+}
+
+/**
+ * Gives a visit that waits for this grader a form, and keeps its entries in the project. `cleared` holds the entries of
+ * each eye that has lost a photo since they were made.
+ */
+export function useVisitForm(loaded: Readonly<Ref<LoadedVisit | undefined>>): {
+  form: ComputedRef<string>;
+  cleared: ComputedRef<FormState['cleared']>;
+} {
   const { forms } = useVisits();
-  const key = computed(() => (loaded.value ? keyOf(loaded.value) : ''));
-
-  watch(
-    loaded,
-    (now) => {
-      if (!now) return;
-      const { fields, mine, unsigned } = now.visit;
-      const photographed = (eye: Eye): boolean => fields.some((field) => field.eye === eye);
-      const blank = {
-        eyes: byKey(EYES, (eye) => unremarkableEye(photographed(eye))),
-        otherReferral: '',
-        note: '',
-      };
-      const start = unsigned ?? (mine ? blank : null);
-      if (start && !forms.has(key.value)) forms.set(key.value, start);
-      // The form's eyes follow the photos if those are moved.
-      const entered = forms.get(key.value);
-      for (const eye of EYES) {
-        if (entered && photographed(eye) === (entered.eyes[eye].view === 'missing'))
-          entered.eyes[eye] = unremarkableEye(photographed(eye));
-      }
-    },
-    { flush: 'sync' },
-  );
-
-  watch([key, () => JSON.stringify(forms.get(key.value) ?? null)], ([now], [before]) => {
-    if (now === before && loaded.value?.grader) save(loaded.value, forms.get(now) ?? null);
+  const form = computed(() => (loaded.value ? keyOf(loaded.value) : ''));
+  watch(loaded, (now) => now && follow(now), { flush: 'sync' });
+  watch([form, () => JSON.stringify(forms.get(form.value) ?? null)], ([key, json]) => {
+    const state = states.get(key);
+    if (loaded.value?.grader && state && json !== state.json) save(loaded.value, state, json);
   });
-  return key;
+  return { form, cleared: computed(() => states.get(form.value)?.cleared ?? {}) };
 }

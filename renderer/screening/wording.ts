@@ -22,3 +22,6 @@ export function eyeInBrief(read: EyeRead): string {
     .filter(Boolean)
     .join(', ');
 }
+
+export const earlierReferral = ({ outcome, cause }: { outcome: string; cause: string }): string =>
+  `An earlier read of these photos gave: ${outcome}${cause ? `, for “${cause}”` : ''}.`;

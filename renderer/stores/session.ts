@@ -35,6 +35,12 @@ export const useSession = defineStore('session', () => {
       visits.clear();
       forgetPictures();
     }
+    if (state.value?.grader && next.grader !== state.value.grader) {
+      // The last grader's outcome must not lie under the next one's blind read.
+      notices.all.filter(({ topic }) => topic === 'signed').forEach(notices.dismiss);
+      const text = `Work is now recorded under the name ${next.grader ?? ''}.`;
+      notices.show({ tone: document.hasFocus() ? 'info' : 'result', text, topic: 'grader' });
+    }
     addressProject(next.project?.key ?? '');
     state.value = next;
     jobs.value = next.project?.jobs ?? [];
@@ -50,7 +56,10 @@ export const useSession = defineStore('session', () => {
       else if (event.type === 'visit') visits.update(event.visit);
       else if (event.type === 'jobs') jobs.value = event.jobs;
       else if (event.type === 'notice') notices.show(event);
-      else if (event.window !== WINDOW) useDrafts().noteChange(event.photoId);
+      else if (event.window !== WINDOW) {
+        if (event.type === 'layers') useDrafts().noteChange(event.photoId);
+        else if (event.visitId === visits.selectedId) visits.enteredElsewhere++;
+      }
       link.value = 'live';
     }
   }

@@ -2,6 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef } from 'vue';
 import type { VisitQuery } from '../../shared/screening/lists.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
+import type { UnsignedRead } from '../../shared/screening/unsigned.ts';
 import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
 
@@ -26,13 +27,16 @@ export const useVisits = defineStore('visits', () => {
   const forms = reactive(new Map<string, VisitRead>());
   /** Whether the latest signature went through, once that is known. */
   const signing = shallowRef(Promise.resolve(false));
-  const lastSigned = shallowRef<{ id: number; grader: string; read: VisitRead }>();
+  const lastSigned = shallowRef<UnsignedRead & { id: number; grader: string }>();
+  /** Counts the times that another window has changed the open visit's form. */
+  const enteredElsewhere = ref(0);
 
   return {
     ...list,
     query,
     toConfirm,
     forms,
+    enteredElsewhere,
     signing,
     lastSigned,
     /** From the top, since results that arrive during reading can put an urgent visit above this one. */

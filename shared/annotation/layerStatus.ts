@@ -46,18 +46,20 @@ export function layerStatus(heads: readonly LayerHead[], layer: Layer): LayerSta
 function whenFinal(
   { inForce, agreeing }: Decision<MaskOpinion>,
   own: LayerHead | undefined,
+  inView: LayerHead | undefined,
   { role }: Editing,
 ): NextStep {
   if (own && agreeing.some((each) => sameOwner(each, own)))
     return { text: 'Exports, training and scores use this mask.' };
   if (role === 'consensus')
     return { text: 'This layer needs no consensus. Approve one only to overrule that mask.' };
+  const other = inView?.digest === inForce?.digest ? '' : ', and is not the mask in view';
   if (inForce?.role === 'consensus')
-    return { text: 'The consensus is in force. Changing your layer will put it out of date.' };
+    return { text: `The consensus is in force${other}. Changing your layer will put it out of date.` };
   if (inForce?.role === 'imported')
     return { text: 'The imported mask is in force. To correct it, edit this layer and approve it.' };
   return {
-    text: `The mask of ${names(agreeing)} is in force. If you approve a different one, the two need a consensus.`,
+    text: `The mask of ${names(agreeing)} is in force${other}. If you approve a different one, the two need a consensus.`,
   };
 }
 
@@ -82,7 +84,8 @@ export function nextStep(heads: readonly LayerHead[], layer: Layer, editing: Edi
     const ignored = consensus?.approved ? 'The consensus had no work to settle, so it does not count. ' : '';
     return { text: `${ignored}Correct this layer, then approve it.` };
   }
-  if (decision.state === 'final') return whenFinal(decision, own, editing);
+  const inView = own ?? onLayer.find(({ role }) => role === 'imported');
+  if (decision.state === 'final') return whenFinal(decision, own, inView, editing);
   if (decision.state === 'outOfDate' && consensus) {
     const why = `The work of ${names(newSince(consensus, heads))} came or changed after the consensus was approved.`;
     return inConsensus
@@ -106,6 +109,8 @@ export function nextStep(heads: readonly LayerHead[], layer: Layer, editing: Edi
       text: 'The approved masks differ, so none is used until a consensus settles them.',
       remedy: 'consensus',
     };
+  if (consensus && !consensus.approved)
+    return { text: 'The consensus has been changed, and must be approved.', remedy: 'consensus' };
   return own && !own.approved
     ? { text: 'No mask of this layer is exported until you approve yours.' }
     : { text: 'No mask of this layer is exported until one is approved.' };

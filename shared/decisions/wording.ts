@@ -12,7 +12,7 @@ const REASON_TEXTS: Record<Reason, string> = {
   notApproved: 'not approved',
   corrected: 'a person corrected it later',
   overruled: 'a consensus or an arbitration decided otherwise',
-  disputed: 'it differs from another person’s work or from a later import',
+  disputed: 'it differs from other work on the photo or from a later import',
   beingRevised: 'a later change to it is not approved yet',
   outOfDate: 'the work that it settled has changed since',
   awaitsRuling: 'the consensus or arbitration must be made again',

@@ -45,7 +45,7 @@ export function signedPhotos(signature: Signature, signatures: readonly Signatur
  * The reads of one photo that still call for a referral while its visit has no final read: the last final one, and
  * any urgent one since. Less urgent reads that were never final stay hidden, for the sake of the blind second read.
  */
-export function warningsOn(history: readonly SignedPhoto[]): SignedPhoto[] {
+export function warningsOn<T extends SignedPhoto>(history: readonly T[]): T[] {
   const kept = history.filter(({ takenBack }) => !takenBack);
   const lastFinal = kept.findLastIndex(({ finalId }) => finalId !== null);
   return kept

@@ -36,7 +36,7 @@ async function measure() {
       },
     };
   };
-  const times = [];
+  const times: Record<'networks' | 'rest' | 'whole', number>[] = [];
   for (const path of largePhotos().slice(0, 16)) {
     runs = [];
     const hash = contentHash(readFileSync(path));

@@ -13,7 +13,7 @@ import {
 import { modelOpinion, nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
 import { pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
 import { nameHints } from '../../shared/screening/nameHints.ts';
-import { addDays, DEFAULT_OUTCOMES, outcomeOf } from '../../shared/screening/outcome.ts';
+import { addDays, DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
 import { describeEye } from '../../shared/screening/wording.ts';
 import { eye, visitRead } from '../support/reads.ts';
 import type { Findings } from '../../shared/findings.ts';
@@ -137,7 +137,7 @@ describe('an outcome', () => {
   });
 });
 
-test('a healthy read is questioned if the model refers or the fovea is not covered', () => {
+test('a healthy read is questioned if the model or an earlier read refers, or the fovea is not covered', () => {
   const fields = (fovea: object | null) =>
     (['right', 'left'] as const).map((side) => ({ eye: side, fovea })) as Parameters<
       typeof doubtsAbout
@@ -148,18 +148,28 @@ test('a healthy read is questioned if the model refers or the fovea is not cover
     attention: false,
     complete: true,
   });
-  expect(doubtsAbout({ fields: fields({}), model: model(false) }, visitRead())).toEqual([]);
-  expect(doubtsAbout({ fields: fields({}), model: model(true) }, visitRead())).toEqual([
+  const doubts = (visit: Partial<Parameters<typeof doubtsAbout>[0]>, read: VisitRead) =>
+    doubtsAbout(
+      { fields: fields({}), model: null, status: 'first', provisional: null, ...visit },
+      read,
+      outcomeOf(read, DEFAULT_OUTCOMES),
+    );
+  const provisional = { ...outcomeOf(visitRead({ typedGrade: 4 }), DEFAULT_OUTCOMES), cause: '' };
+  expect(
+    ([0, 2, 3] as const).map((typedGrade) => doubts({ provisional }, visitRead({ typedGrade })).length),
+  ).toEqual([1, 1, 0]);
+  expect(doubts({ fields: fields({}), model: model(false) }, visitRead())).toEqual([]);
+  expect(doubts({ fields: fields({}), model: model(true) }, visitRead())).toEqual([
     expect.stringContaining('model'),
   ]);
-  expect(
-    doubtsAbout({ fields: fields({}), model: { ...model(false), attention: true } }, visitRead()),
-  ).toEqual([expect.stringContaining('do not agree')]);
-  expect(doubtsAbout({ fields: fields(null), model: null }, visitRead())).toEqual([
+  expect(doubts({ fields: fields({}), model: { ...model(false), attention: true } }, visitRead())).toEqual([
+    expect.stringContaining('do not agree'),
+  ]);
+  expect(doubts({ fields: fields(null), model: null }, visitRead())).toEqual([
     expect.stringContaining('fovea'),
     expect.stringContaining('fovea'),
   ]);
-  expect(doubtsAbout({ fields: fields(null), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
+  expect(doubts({ fields: fields(null), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
 });
 
 test('the disc tells the quadrants and the scale', () => {

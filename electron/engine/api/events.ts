@@ -10,5 +10,6 @@ export type EngineEvent =
   | { type: 'visit'; visit: VisitSummary }
   /** Masks have changed: on one photo or, if null, on any. `window` is the page that did it. */
   | { type: 'layers'; photoId: number | null; window?: string }
+  | { type: 'unsigned'; visitId: number; window: string }
   | { type: 'jobs'; jobs: JobStatus[] }
   | { type: 'notice'; tone: 'info' | 'result' | 'problem'; text: string };

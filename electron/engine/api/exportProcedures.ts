@@ -3,6 +3,7 @@ import { EXPORT_FORMATS, FORMATS_WITH } from '../../../shared/exports.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
 import { getPhoto } from '../project/photos.ts';
+import { isWithheld, setWithheld } from '../project/withheldPhotos.ts';
 import { newFolder } from './newFolder.ts';
 import { id, inProject } from './trpc.ts';
 
@@ -27,9 +28,17 @@ export const exportProcedures = {
   /** The photos that a de-identified export would try to write. */
   contactSheet: inProject
     .input(choices.refine(({ format }) => ['deidentified', ...FORMATS_WITH.deidentify].includes(format)))
-    .query(async ({ ctx: { open }, input }) =>
-      (await photosWanted(open.forScreen, input)).map((photo) => ({ id: photo.id, name: photo.name })),
+    .query(async ({ ctx: { db, open }, input }) =>
+      (await photosWanted(open.forScreen, input)).map((photo) => ({
+        id: photo.id,
+        name: photo.name,
+        withheld: isWithheld(db, photo.id),
+      })),
     ),
+
+  withhold: inProject
+    .input(z.object({ photoId: id, withheld: z.boolean() }))
+    .mutation(({ ctx, input }) => setWithheld(ctx.db, input.photoId, input.withheld)),
 
   deidentifiedPreview: inProject.input(id).query(async ({ ctx: { db, open }, input }) => {
     const preview = await previewOf(open.forScreen, getPhoto(db, input));

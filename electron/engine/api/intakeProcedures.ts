@@ -4,16 +4,19 @@ import { localDate } from '../../../shared/screening/outcome.ts';
 import { displayName } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
-import { bookedWithoutPhotos } from '../project/bookings.ts';
-import { correctPatient, getPatient, patientsWithOnlyReads } from '../project/patients.ts';
-import { visitIdOf } from '../project/visits.ts';
-import { erase, erasePatient } from '../screening/erase.ts';
+import { bookedWithoutPhotos, removeBooking } from '../project/bookings.ts';
+import type { Erasure } from '../project/erasure.ts';
+import { correctPatient, getPatient, namesakesOf, patientsWithOnlyReads } from '../project/patients.ts';
+import { getVisit, visitIdOf } from '../project/visits.ts';
+import { erase } from '../screening/erase.ts';
 import { consequencesOf, groupByHand } from '../screening/groupByHand.ts';
 import { proposals } from '../screening/proposals.ts';
 import { setEye } from '../screening/regroup.ts';
 import { visitsToTidy } from '../screening/visitList.ts';
+import type { OpenProject } from './openProject.ts';
 import { asGrader, changing, id, inProject, search, shortText } from './trpc.ts';
 import { announceWithPhotos } from './visitEvents.ts';
+import type { Workstation } from './workstation.ts';
 
 /** More would only be scrolled past; the search finds the rest. */
 const TIDIED = 30;
@@ -25,6 +28,17 @@ const erasing = changing.use(({ ctx, next }) => {
     throw new Problem('Wait for the jobs that are running, or cancel them, then erase.');
   return next();
 });
+
+/** One person can have two records, as when a list is imported again after their identifier was corrected. */
+function eraseAndWarn(
+  { open: { project }, workstation, grader }: { open: OpenProject; workstation: Workstation; grader: string },
+  whom: Erasure,
+): void {
+  const others = namesakesOf(project.db, whom.patientId).map(({ identifier }) => identifier);
+  erase(project, whom, grader);
+  const text = `Erased. The same name is still in the project under ${others.join(', ')}. Erase that too if it is the same person.`;
+  if (others.length > 0) workstation.emit({ type: 'notice', tone: 'result', text });
+}
 
 export const intakeProcedures = {
   setEye: asGrader.input(z.object({ photoId: id, eye: z.enum(EYES) })).mutation(({ ctx, input }) => {
@@ -64,15 +78,16 @@ export const intakeProcedures = {
     .input(
       z.object({
         patient: z.string(),
-        identifier: shortText,
-        name: z.string().trim().normalize().max(200, 'Use at most 200 characters.'),
-        birthDate: date,
+        identifier: shortText.optional(),
+        name: z.string().trim().normalize().max(200, 'Use at most 200 characters.').optional(),
+        birthDate: date.optional(),
       }),
     )
-    .mutation(({ ctx: { db, grader }, input: { patient, identifier, birthDate, ...input } }) => {
-      const known = getPatient(db, patient);
+    .mutation(({ ctx: { db, grader }, input }) => {
+      const known = getPatient(db, input.patient);
+      const { identifier = known.identifier, birthDate = known.birthDate } = input;
       // An untouched name keeps the parts that its DICOM file gave it.
-      const name = input.name === displayName(known.name) ? known.name : input.name || null;
+      const name = input.name === undefined ? known.name : input.name || null;
       if (identifier === known.identifier && name === known.name && birthDate === known.birthDate) return;
       if (birthDate && (birthDate < '1900' || birthDate > localDate(Date.now())))
         throw new Problem('That cannot be the date of birth. Check the year.');
@@ -82,10 +97,19 @@ export const intakeProcedures = {
       })();
     }),
 
-  erase: erasing.input(id).mutation(({ ctx, input }) => erasePatient(ctx.open.project, input, ctx.grader)),
+  removeBooking: changing
+    .input(z.object({ patient: z.string(), date }))
+    .mutation(({ ctx: { db, grader }, input }) => {
+      removeBooking(db, getPatient(db, input.patient).id, input.date);
+      audit(db, grader, 'Removed a booking');
+    }),
+
+  erase: erasing.input(id).mutation(({ ctx, input }) => {
+    eraseAndWarn(ctx, { patientId: getVisit(ctx.db, input).patientId, visitId: input });
+  }),
 
   /** For a patient who has no visit to be found by. */
-  eraseByIdentifier: erasing.input(z.string()).mutation(({ ctx: { db, open, grader }, input }) => {
-    erase(open.project, { patientId: getPatient(db, input).id, visitId: null }, grader);
+  eraseByIdentifier: erasing.input(z.string()).mutation(({ ctx, input }) => {
+    eraseAndWarn(ctx, { patientId: getPatient(ctx.db, input).id, visitId: null });
   }),
 };

@@ -7,7 +7,7 @@ import { visitReadSchema } from '../project/visitReadSchema.ts';
 import { getVisit } from '../project/visits.ts';
 import { dashboard } from '../screening/dashboard.ts';
 import { referralList } from '../screening/referralList.ts';
-import { retractable, sign, takeBack, versionOf } from '../screening/signing.ts';
+import { readsVersion, retractable, sign, takeBack } from '../screening/signing.ts';
 import { viewOf } from '../screening/views.ts';
 import { allVisits, visitPage } from '../screening/visitList.ts';
 import { intakeProcedures } from './intakeProcedures.ts';
@@ -37,11 +37,19 @@ export const screeningRouter = router({
 
   /** The page names the grader: it may still be saving what was entered before the name was changed. */
   keepUnsigned: inProject
-    .input(onVisit.extend({ grader: personName, read: visitReadSchema.nullable() }))
-    .mutation(({ ctx: { db }, input }) => {
+    .input(
+      onVisit.extend({
+        grader: personName,
+        unsigned: z.object({ read: visitReadSchema, fields: z.string() }).nullable(),
+        window: z.string(),
+      }),
+    )
+    .mutation(({ ctx: { db, workstation }, input }) => {
       const visit = getVisit(db, input.visitId);
       // One that arrives after its own signature must not come back as an amendment.
-      if (versionOf(visit) === input.version) keepUnsignedRead(db, visit, input.grader, input.read);
+      if (!input.version.startsWith(readsVersion(visit))) return;
+      keepUnsignedRead(db, visit, input.grader, input.unsigned);
+      workstation.emit({ type: 'unsigned', visitId: visit.id, window: input.window });
     }),
 
   sign: asGrader.input(onVisit.extend({ read: visitReadSchema })).mutation(({ ctx, input }) => {

@@ -3,8 +3,10 @@ import { posix } from 'node:path';
 import sharp from 'sharp';
 import { isDeidentified } from '../../../shared/exports.ts';
 import { writeOwnFiles } from '../formats/ownFiles.ts';
-import { photosWanted, previewOf, sheetName } from '../jobs/export/contactSheets.ts';
+import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
+import { WITHHELD } from '../jobs/export/deidentified.ts';
 import { describeExport, exportProject } from '../jobs/export/exportProject.ts';
+import { refuseMixing, sheetName } from '../jobs/export/keepApart.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { Problem } from '../problem.ts';
@@ -13,6 +15,7 @@ import type { ExportRequest } from '../project/jobRecords.ts';
 import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { allPhotos } from '../project/photos.ts';
 import { openProject } from '../project/project.ts';
+import { isWithheld } from '../project/withheldPhotos.ts';
 import { COMMAND_LINE, listCauses, progressLine, report, textTable, type Flags } from './output.ts';
 
 const [ACROSS, PER_SHEET] = [4, 12];
@@ -38,13 +41,14 @@ function chosenIds(db: Database, flags: ExportFlags): number[] {
 async function writeContactSheets(job: JobContext, flags: ExportFlags): Promise<void> {
   if (!isDeidentified(flags)) throw new Problem('Contact sheets are for de-identified exports.');
   refuseInsideProject(flags.out);
+  refuseMixing(flags.out, false);
   const photos = await photosWanted(job, flags);
   const shown: { sheet: number; row: number; column: number; file: string }[] = [];
   const leftOut: { name: string; reason: string }[] = [];
   const tiles: Uint8Array[] = [];
   let sheet = 1;
   for (const [i, photo] of photos.entries()) {
-    const preview = await previewOf(job, photo);
+    const preview = isWithheld(job.project.db, photo.id) ? WITHHELD : await previewOf(job, photo);
     if (typeof preview === 'string') leftOut.push({ name: photo.name, reason: preview });
     else {
       const [row, column] = [Math.floor(tiles.length / ACROSS) + 1, (tiles.length % ACROSS) + 1];

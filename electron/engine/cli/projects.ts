@@ -52,7 +52,7 @@ export async function importCommand(
     );
   }
   updateListings(db);
-  if (!flags.group && byName.length > 0)
+  if (!flags.group && summary.added > 0 && byName.length > 0)
     console.error(
       'Names suggest patients for some photos. Confirm them on the Intake screen, or import with --group.',
     );

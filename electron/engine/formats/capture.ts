@@ -11,6 +11,13 @@ export interface Patient {
   issuer?: string | null;
 }
 
+/** What cameras, anonymisers and clerks write for everyone alike, once spaces and punctuation are taken out. */
+const PLACEHOLDER =
+  /^(anon(ym(ous|e|i[sz]ed|i[sz]e)?)?|unknown|unidentified|deidentified|removed|redacted|none|null|na|no|default|te?mp|test|demo|dummy|emergency|new|0*|x+|9{6,})(patient)?(id)?$/i;
+
+export const isPlaceholder = (identifier: string): boolean =>
+  PLACEHOLDER.test(identifier.replace(/[^\p{L}\p{N}]/gu, ''));
+
 /** What a file itself says about when, and of whom, it was taken. */
 export interface Capture {
   patient: Patient | null;

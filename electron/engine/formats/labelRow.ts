@@ -6,7 +6,7 @@ import type { Verdict } from '../../../shared/reads.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import type { Scale } from '../../../shared/tables.ts';
 import { Problem } from '../problem.ts';
-import type { Patient } from './capture.ts';
+import { isPlaceholder, type Patient } from './capture.ts';
 import { EDEMA_WORDS, EYE_WORDS, meaningOf, numberIn, SPLIT_WORDS, YES_OR_NO } from './cellWords.ts';
 import type { Split } from './datasets/place.ts';
 import { dayAndTime, readTime } from './times.ts';
@@ -46,8 +46,11 @@ function identityIn(cells: Cells, { dates }: RowRules): Labels {
   const [identifier, name, born] = [cells.patient, cells.name, cells.birth_date].map((cell) =>
     cell && !NOTHING.test(cell) ? unescaped(cell) : null,
   );
-  if (!identifier && !cells.file) throw new Problem('The row names no patient.');
-  if (!identifier) return { eye };
+  // Data sets number their patients from 0.
+  if (!identifier || (identifier !== '0' && isPlaceholder(identifier))) {
+    if (!cells.file) throw new Problem('The row names no patient.');
+    return { eye };
+  }
   if (/^\d([.,]\d+)?e\+\d+$/i.test(identifier))
     throw new Problem(
       `A spreadsheet has rounded the identifier to ${identifier}. Format the column as text.`,
@@ -63,7 +66,7 @@ function gradeIn(cells: Cells, { scale, grades }: RowRules): Labels['grade'] {
     scale === 'icdr'
       ? 'a grade from 0 to 4'
       : `an ICDR grade, since the table is on ${scale === 'messidor' ? "Messidor's" : 'another'} scale. ` +
-        'Say what it counts as in the preview, or with --grade';
+        'Say what it counts as in the preview, or with --grade; until then, a grade that was imported earlier stands';
   const stated = meaningOf(cells.dr_grade, grades, expected);
   if (stated === null) throw new Problem(`The grade "${cells.dr_grade ?? ''}" was left out, as you chose.`);
   const gradable = meaningOf(cells.gradable, YES_OR_NO, 'a yes or no for gradable');

@@ -33,8 +33,12 @@ export function layoutByHeaders(headers: readonly string[], { columns = {} }: Kn
   const own = new Map(
     COLUMN_KEYS.flatMap((column) => (columns[column] ? [[folded(columns[column]), column] as const] : [])),
   );
+  // A lone "X" is what R calls the rows' numbers.
+  const axes = (['x', 'y'] as const).filter((axis) => headers.map(folded).includes(axis));
+  const axisOf = (header: string): Column | undefined =>
+    axes.find((axis) => axis === header && axes.length === 2);
   const columnOf = (header: string): Column | null =>
-    (header && (own.get(header) ?? USUAL.get(header))) || null;
+    (header && (own.get(header) ?? USUAL.get(header) ?? axisOf(header))) || null;
   const namesPhotos = headers.some((header) => columnOf(folded(header)) === 'file');
   const claims = headers.map(folded).map((header) => {
     // Only a booking has a time, and its diagnosis is why the patient comes.
@@ -66,6 +70,8 @@ export function layoutFault(headers: readonly string[], layout: Layout): string 
     if (column && first < at)
       return `Two columns, "${headers[first]}" and "${headers[at]}", are both read as "${COLUMN_LABELS[column]}". ${choose}`;
   }
+  if (layout.includes('x') !== layout.includes('y'))
+    return `The table has no column for the ${layout.includes('x') ? 'Y' : 'X'} position. ${choose}`;
   if (layout.includes('dr_grade') && !layout.includes('file'))
     return `The table has grades, but no column that names the photo. ${choose}`;
   return null;

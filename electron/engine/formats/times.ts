@@ -24,6 +24,8 @@ export function readTime(cell: string): string | undefined {
     ? undefined
     : CLOCKS.map((pattern) => parse(clock, pattern, new Date(2000, 0, 1))).find(isValid);
   if (!time) throw new Problem(`"${cell}" is not a time of day. Write it as 09:05 or 2:30 PM.`);
+  if (/^[1-6]:[\d:.]+$/.test(clock))
+    throw new Problem(`"${cell}" may be in the afternoon. Write such times as 14:30 or 2:30 PM.`);
   return format(time, 'HH:mm');
 }
 

@@ -219,20 +219,26 @@ export async function findAperture(photo: Picture): Promise<Mask | Doubt> {
         contrasts.filter((_, i) => i % 7 === 0),
         0.9,
       ) ?? 0;
+    const patchesAt = (level: number): Mask[] =>
+      components(fromPixels(contrasts, Math.max(4, level * full)), sketch.width);
+    // At the lower levels, a glow round the retina joins it to whatever is written there.
+    const [, ...islands] = patchesAt(LEVELS[0]).sort((a, b) => area(b) - area(a));
     for (const level of LEVELS) {
-      const patches = components(fromPixels(contrasts, Math.max(4, level * full)), sketch.width);
+      const patches = patchesAt(level);
       const blobs = blobsAmong(patches, sketch);
       const aperture = blobs.length > 0 && fitTo(blobs[0], sketch);
       if (!aperture) continue;
       // One grade cannot stand for both, and the other could be anything.
       if (blobs.slice(1).some((other) => area(other) > 0.3 * area(blobs[0]))) return 'several pictures';
-      const others = patches.filter((patch) => patch !== blobs[0]);
+      const others = [...islands, ...patches.filter((patch) => patch !== blobs[0])];
       if (
         !touchesRim(sketch, aperture, surround, contrasts) &&
         !holdsIsland(others, toMask(aperture, sketch, sketch), contrasts)
       )
         return toMask(aperture, sketch, photo);
       doubt = 'marks at the rim';
+      // A lower level could only find a wider rim, with those marks inside it.
+      break;
     }
   }
   return doubt;

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import type { Patient } from '../formats/capture.ts';
-import { ensurePatient, PATIENT_COLUMNS } from './patients.ts';
+import { dropIfUnused, ensurePatient, PATIENT_COLUMNS } from './patients.ts';
 
 export interface Booking extends Patient {
   date: string | null;
@@ -19,6 +19,17 @@ export function addBooking(db: Database, booking: Booking): boolean {
       )
       .run(id, booking.date ?? '', booking.time).changes > 0
   );
+}
+
+/** How many patients have several bookings that lack photos, as they do after a corrected list is imported. */
+export function doublyBooked(db: Database): number {
+  const byPatient = Map.groupBy(bookedWithoutPhotos(db), ({ identifier }) => identifier);
+  return [...byPatient.values()].filter(({ length }) => length > 1).length;
+}
+
+export function removeBooking(db: Database, patientId: number, date: string | null): void {
+  db.prepare('DELETE FROM booking WHERE patient_id = ? AND date = ?').run(patientId, date ?? '');
+  dropIfUnused(db, patientId);
 }
 
 /** In the order of the clinic's list. */

@@ -6,7 +6,7 @@ import { findAperture, type Doubt } from '../imaging/aperture.ts';
 import { decodeOriginal, type StoredPhoto } from './photoFiles.ts';
 
 /** Large enough to see a line of text on the retina. */
-const PREVIEW_SIDE = 480;
+const PREVIEW_SIDE = 600;
 
 async function withinAperture(folder: string, stored: StoredPhoto): Promise<Picture | Doubt> {
   const photo = await decodeOriginal(folder, stored);

@@ -7,17 +7,17 @@ import { LAYER_COLOURS, LAYERS, type Layer } from '../../../shared/layers.ts';
 import { compose, PLAIN } from '../../../shared/masks/compose.ts';
 import { toPixels, type Mask } from '../../../shared/masks/mask.ts';
 import { greyImage, writeImage } from '../formats/maskImages.ts';
-import { toSharp } from '../formats/photo.ts';
+import { contentHash, toSharp } from '../formats/photo.ts';
 import { withoutMetadata } from '../formats/withoutMetadata.ts';
 import { decodeOriginal, readOriginal, type StoredPhoto } from './photoFiles.ts';
 
-/** Always a file in which other programs see the upright picture that the masks fit. Returns the extension. */
+/** Always a file in which other programs see the upright picture that the masks fit. */
 export async function exportPhoto(
   folder: string,
   photo: StoredPhoto,
   stem: string,
   keepMetadata: boolean,
-): Promise<string> {
+): Promise<Pick<StoredPhoto, 'format' | 'hash'>> {
   const original = await readOriginal(folder, photo);
   const { bytes, format } =
     keepMetadata && photo.displayable
@@ -25,7 +25,7 @@ export async function exportPhoto(
       : await withoutMetadata(original, photo);
   await mkdir(dirname(stem), { recursive: true });
   await writeFile(`${stem}.${format}`, bytes);
-  return `.${format}`;
+  return { format, hash: contentHash(bytes) };
 }
 
 export function exportMask(mask: Mask, photo: Size, path: string): Promise<void> {

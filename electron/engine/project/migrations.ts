@@ -21,11 +21,14 @@ export function migrate(
         'Update Redfree to open it.',
     );
   }
-  if (format > 0 && format < migrations.length) backUp(format);
+  const upgrading = format > 0 && format < migrations.length;
+  if (upgrading) backUp(format);
   for (let next = format; next < migrations.length; next++) {
     db.transaction(() => {
       migrations[next](db);
       db.pragma(`user_version = ${next + 1}`);
     })();
   }
+  // What a migration has deleted lingers in the file until that is rewritten.
+  if (upgrading) db.exec('VACUUM');
 }

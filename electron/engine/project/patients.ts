@@ -44,6 +44,18 @@ function sameName(a: string, b: string): boolean {
   return fewer.every((word) => more.includes(word)) || fewer.join('') === more.join('');
 }
 
+/** The other records that may be of the same person. */
+export function namesakesOf(db: Database, id: number | null): Patient[] {
+  const { name, birthDate } = patientById(db, id) ?? {};
+  if (!name) return [];
+  return db
+    .prepare<[object], Patient>(
+      `SELECT ${PATIENT_COLUMNS} FROM patient WHERE id != :id AND coalesce(birth_date = :birthDate, 1)`,
+    )
+    .all({ id, birthDate })
+    .filter((other) => other.name && sameName(name, other.name));
+}
+
 function refuseLookalike(db: Database, identifier: string, ownId?: number): void {
   const other = inAnyCase(db, identifier).find(({ id }) => id !== ownId);
   if (other?.identifier === identifier)
@@ -68,12 +80,13 @@ export function ensurePatient(db: Database, { identifier, name, birthDate, issue
         .run(identifier, name, birthDate, issuer).lastInsertRowid,
     );
   }
-  if (
-    (name && known.name && !sameName(name, known.name)) ||
-    (birthDate && known.birthDate && birthDate !== known.birthDate)
-  ) {
-    throw new Problem(`Patient ${identifier} is already in the project with another name or date of birth.`);
-  }
+  const differs =
+    (name && known.name && !sameName(name, known.name) && 'name') ||
+    (birthDate && known.birthDate && birthDate !== known.birthDate && 'date of birth');
+  if (differs)
+    throw new Problem(
+      `Patient ${identifier} already has another ${differs}. If that one is wrong, correct it under Intake → Details.`,
+    );
   if (issuer && known.issuer && folded(issuer) !== folded(known.issuer)) {
     throw new Problem(
       `Patient ${identifier} is already in the project with an identifier from ${known.issuer}, and this one is from ${issuer}.`,

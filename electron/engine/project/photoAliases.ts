@@ -1,4 +1,4 @@
-// A work package carries a photo without its metadata, and so under another hash. These are a photo's other hashes.
+// An export carries a photo without its metadata, and so under another hash. These are a photo's other hashes.
 import type { Database } from 'better-sqlite3';
 
 interface Hashed {

@@ -7,11 +7,13 @@ import type { SignedPhoto } from '../../../shared/screening/signedPhotos.ts';
 export interface StoredSignedPhoto extends SignedPhoto {
   /** What the model said of the photo when it was signed. */
   predictionId: number | null;
+  /** The other cause that its final read gave for a referral. It is looked up, and so goes with an erased signature. */
+  cause: string;
 }
 
 const metSchema = z.array(z.enum(FINDING_KEYS));
 
-export function addSignedPhoto(db: Database, row: StoredSignedPhoto): void {
+export function addSignedPhoto(db: Database, row: Omit<StoredSignedPhoto, 'cause'>): void {
   db.prepare(
     `INSERT INTO signed_photo (photo_id, signature_id, grader, made_at, final_id, met, taken_back, prediction_id)
      VALUES (:photoId, :signatureId, :grader, :madeAt, :finalId, :met, :takenBack, :predictionId)`,
@@ -23,7 +25,9 @@ export function signedHistory(db: Database, photoId: number): StoredSignedPhoto[
   return db
     .prepare<[number], Omit<StoredSignedPhoto, 'met' | 'takenBack'> & { met: string; takenBack: number }>(
       `SELECT photo_id AS photoId, signature_id AS signatureId, grader, made_at AS madeAt, final_id AS finalId, met,
-         taken_back AS takenBack, prediction_id AS predictionId
+         taken_back AS takenBack, prediction_id AS predictionId,
+         (SELECT coalesce(group_concat(DISTINCT nullif(trim(content ->> '$.read.otherReferral'), '')), '') FROM signature
+          WHERE final_id IS NOT NULL AND signature.id IN (signature_id, final_id)) AS cause
        FROM signed_photo WHERE photo_id = ? ORDER BY signature_id`,
     )
     .all(photoId)

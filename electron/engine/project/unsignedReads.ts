@@ -1,19 +1,18 @@
 // What a grader has entered and not signed. It is kept in the project, where a reload finds it and an erasure reaches it.
 import type { Database } from 'better-sqlite3';
 import { personKey } from '../../../shared/people.ts';
-import type { VisitRead } from '../../../shared/screening/outcome.ts';
+import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { visitReadSchema } from './visitReadSchema.ts';
 import type { Visit } from './visits.ts';
 
 /** Only under the status that it was begun in, so that it never turns into an amendment of what another has signed. */
-export function unsignedRead(db: Database, { id, standing }: Visit, grader: string): VisitRead | null {
-  const json = db
-    .prepare<[number, string, string], string>(
-      'SELECT read FROM unsigned_read WHERE visit_id = ? AND grader = ? AND status = ?',
+export function unsignedRead(db: Database, { id, standing }: Visit, grader: string): UnsignedRead | null {
+  const row = db
+    .prepare<[number, string, string], Record<'read' | 'fields', string>>(
+      'SELECT read, fields FROM unsigned_read WHERE visit_id = ? AND grader = ? AND status = ?',
     )
-    .pluck()
     .get(id, personKey(grader), standing.status);
-  return json === undefined ? null : visitReadSchema.parse(JSON.parse(json));
+  return row ? { ...row, read: visitReadSchema.parse(JSON.parse(row.read)) } : null;
 }
 
 /** Null discards it. */
@@ -21,15 +20,16 @@ export function keepUnsignedRead(
   db: Database,
   { id, standing }: Visit,
   grader: string,
-  read: VisitRead | null,
+  unsigned: UnsignedRead | null,
 ): void {
   const key = [id, personKey(grader)];
-  if (read === null) db.prepare('DELETE FROM unsigned_read WHERE visit_id = ? AND grader = ?').run(key);
+  if (unsigned === null) db.prepare('DELETE FROM unsigned_read WHERE visit_id = ? AND grader = ?').run(key);
   else
-    db.prepare('INSERT OR REPLACE INTO unsigned_read VALUES (?, ?, ?, ?)').run(
+    db.prepare('INSERT OR REPLACE INTO unsigned_read VALUES (?, ?, ?, ?, ?)').run(
       key,
       standing.status,
-      JSON.stringify(read),
+      JSON.stringify(unsigned.read),
+      unsigned.fields,
     );
 }
 

@@ -6,7 +6,6 @@ import { forgetPhotos } from '../project/forgetPhotos.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos } from '../project/photos.ts';
 import { BACKUPS, type Project } from '../project/project.ts';
-import { getVisit } from '../project/visits.ts';
 import { updateListings } from './listings.ts';
 
 /** Leaves no trace in the folder. */
@@ -31,9 +30,4 @@ export function erase({ db, folder }: Project, whom: Erasure, actor: string): vo
   })();
   // Deleted rows linger in free pages until the file is rewritten.
   db.exec('VACUUM');
-}
-
-/** Removes a visit's patient with all their visits, or the visit alone if it has none. */
-export function erasePatient(project: Project, visitId: number, actor: string): void {
-  erase(project, { patientId: getVisit(project.db, visitId).patientId, visitId }, actor);
 }

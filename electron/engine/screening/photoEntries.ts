@@ -5,6 +5,8 @@ import type { Decision } from '../../../shared/decisions/decide.ts';
 import { gradeDecision, gradeOpinions, type GradeOpinion } from '../../../shared/decisions/grades.ts';
 import type { Findings } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
+import { samePerson } from '../../../shared/people.ts';
+import { stageFor } from '../../../shared/screening/workflow.ts';
 import { landmarksIn, type Landmarks } from '../../../shared/screening/fields.ts';
 import { layerHeads } from '../project/layers.ts';
 import { analysisFailures } from '../project/predictions.ts';
@@ -33,6 +35,11 @@ export function entriesOf(db: Database, ids: readonly number[], grader: string |
   return analysisFailures(db, ids).flatMap(({ id, failure }) => {
     const visit = getVisit(db, visitIdOf(db, id));
     const [reads, place] = [readsOf(db, id), inVisit(visit, id)];
+    // The first reader's own grade of a photo would give their read away.
+    const unseen = stageFor(visit.standing, grader) === 'second' ? visit.standing.round : [];
+    const opinions = gradeOpinions(reads, place).opinions.filter(
+      ({ author }) => !unseen.some((read) => samePerson(read.grader, author)),
+    );
     return visit.fields
       .filter((field) => field.id === id)
       .map(({ name, width, height, prediction }) => ({
@@ -47,7 +54,7 @@ export function entriesOf(db: Database, ids: readonly number[], grader: string |
           findings: maySeeModel(visit, policy, grader) ? prediction.findings : null,
         },
         grade: gradeDecision(reads, place),
-        opinions: gradeOpinions(reads, place).opinions,
+        opinions,
         layers: layerHeads(db, id),
       }));
   });

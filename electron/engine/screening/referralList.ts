@@ -64,7 +64,7 @@ export async function referralList(db: Database): Promise<ReferralList> {
       due: dueDate(visit, referral),
       right_eye: right,
       left_eye: left,
-      other_cause: final?.read.otherReferral ?? '',
+      other_cause: referral.cause,
       status: statusOf(visit),
       grader: referral.grader,
       photo: visit.fields[0].name,

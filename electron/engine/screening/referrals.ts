@@ -12,6 +12,8 @@ import type { Visit } from '../project/visits.ts';
 
 export interface Referral extends Pick<Signature, 'grader' | 'madeAt'> {
   outcome: Outcome;
+  /** What a grader gave as another cause for it. */
+  cause: string;
   /** No final read stands behind it yet. */
   provisional: boolean;
 }
@@ -41,13 +43,17 @@ export function needsAmending({ standing: { final } }: Visit): boolean {
 export function referralOf(visit: Visit, table: OutcomeTable): Referral | null {
   const { final } = visit.standing;
   if (final && needsAmending(visit))
-    return { ...final, outcome: outcomeFor(findingsMet(final.read), table), provisional: true };
-  if (final) return final.outcome.finding === 'routine' ? null : { ...final, provisional: false };
+    return { ...final, outcome: outcomeFor(findingsMet(final.read), table), cause: '', provisional: true };
+  if (final)
+    return final.outcome.finding === 'routine'
+      ? null
+      : { ...final, cause: final.read.otherReferral, provisional: false };
   const warnings = visit.fields.flatMap(({ signed }) => warningsOn(signed));
   if (warnings.length === 0) return null;
   const outcome = outcomeFor(findingsIn(warnings), table);
   const [{ grader, madeAt }] = warnings
     .filter(({ met }) => met.includes(outcome.finding))
     .sort((a, b) => a.signatureId - b.signatureId);
-  return { grader, madeAt, outcome, provisional: true };
+  const cause = [...new Set(warnings.flatMap((each) => each.cause || []))].join('; ');
+  return { grader, madeAt, outcome, cause, provisional: true };
 }

@@ -91,7 +91,9 @@ export function identify(
   }
   const date = stated ?? visit.date;
   if (visit.patient && visit.date !== null && date !== visit.date)
-    throw new Problem(`The photo is already in a visit of ${visit.date}.`);
+    throw new Problem(
+      `The photo is already in a visit of ${visit.date}. If that is wrong, change the date under Intake.`,
+    );
   if (visit.patient && date === visit.date) {
     ensurePatient(db, patient);
     return false;

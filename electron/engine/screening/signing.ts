@@ -12,19 +12,17 @@ import { policyOf, type Policy } from '../project/policy.ts';
 import { addSignature, retract } from '../project/signatures.ts';
 import { addSignedPhoto } from '../project/signedPhotos.ts';
 import { dropUnsignedAmendments, keepUnsignedRead } from '../project/unsignedReads.ts';
-import { getVisit, hasPhoto, visitIdOf, type Visit } from '../project/visits.ts';
+import { getVisit, hasPhoto, lastSigned, visitIdOf, type Visit } from '../project/visits.ts';
 import { referralOf } from './referrals.ts';
 import { setEye } from './regroup.ts';
 
+/** The start of a version, which changes only with the visit's reads. */
+export const readsVersion = ({ signatures, standing }: Visit): string =>
+  JSON.stringify([standing.status, signatures.map(({ takenBack }) => takenBack)]);
+
 /** Changes whenever the visit does in a way that its reader must know of. */
-export function versionOf({ patientId, fields, signatures, standing }: Visit): string {
-  return JSON.stringify([
-    patientId,
-    standing.status,
-    fieldsKey(fields),
-    signatures.map(({ takenBack }) => takenBack),
-  ]);
-}
+export const versionOf = (visit: Visit): string =>
+  readsVersion(visit) + JSON.stringify([visit.patientId, fieldsKey(visit.fields)]);
 
 /** Under grade-then-reveal, the model's answer is shown once the grader has given theirs. */
 export function maySeeModel(visit: Visit, policy: Policy, grader: string | null): boolean {
@@ -72,11 +70,12 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
     if (visit.fields.length === 0) throw new Problem('This visit has no photos any more.');
     if (stage === null) throw new Problem('You read this visit, so a third grader must arbitrate.');
     checkAgainstPhotos(visit, read);
-    // An amendment is checked as its original was, or it could clear a referral on one person's word.
+    // No referral is cleared on one person's word, and no read escapes its check by a photo being moved.
     const checked =
       isAbnormal(read) ||
       visit.lot < policy.normalsPercent ||
-      referralOf(visit, policy.outcomes)?.provisional === true ||
+      referralOf(visit, policy.outcomes) !== null ||
+      visit.fields.some((field) => lastSigned(field)?.finalId === null) ||
       visit.signatures.some((s) => s.needsSecond && !s.takenBack);
     const model = visit.fields.find(({ prediction }) => prediction)?.prediction?.model ?? null;
     // Signing confirms the eyes that were only suggested.

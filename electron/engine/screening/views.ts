@@ -2,7 +2,8 @@
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
 import { landmarksIn, modelOpinion, type Landmarks } from '../../../shared/screening/fields.ts';
-import type { Outcome, VisitRead } from '../../../shared/screening/outcome.ts';
+import type { Outcome } from '../../../shared/screening/outcome.ts';
+import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
 import {
   stageFor,
@@ -31,7 +32,7 @@ export interface VisitSummary {
   mine: boolean;
   outcome: Outcome | null;
   /** The referral that stands until the visit has a final read again. A blind second reader is not told. */
-  provisional: Outcome | null;
+  provisional: (Outcome & { cause: string }) | null;
   model: ReturnType<typeof modelOpinion> | null;
 }
 
@@ -70,7 +71,7 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
     status: standing.status,
     mine: stageFor(standing, grader) === standing.status,
     outcome: standing.final?.outcome ?? null,
-    provisional: referral?.provisional ? referral.outcome : null,
+    provisional: referral?.provisional ? { ...referral.outcome, cause: referral.cause } : null,
     model: maySeeModel(visit, policy, grader) ? modelOpinion(fields) : null,
   };
 }
@@ -86,7 +87,7 @@ export interface VisitView extends VisitSummary {
   final: Signature | null;
   mayTakeBack: boolean;
   /** What this grader has entered and not signed. */
-  unsigned: VisitRead | null;
+  unsigned: UnsignedRead | null;
   previous: { date: string | null; fields: FieldView[]; final: Signature | null } | null;
 }
 

@@ -180,7 +180,7 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await page.getByRole('button', { name: 'Choose a folder and export' }).click();
   await page.getByRole('button', { name: folder.path('home') }).click();
   await page.getByRole('button', { name: 'Choose this folder' }).click();
-  await expect(page.getByText(/Photos exported to .*: 1\. Photos with something left out: 2/)).toBeVisible();
+  await expect(page.getByText(/Photos exported: 1, to .*\. Photos with something left out: 2/)).toBeVisible();
   expect(readdirSync(folder.path('home')).filter((name) => name.startsWith('p idrid'))).toHaveLength(1);
 });
 

@@ -54,11 +54,38 @@ test('a visit keeps what was entered, and an export takes the visit that is open
   await test.step('a reload loses nothing', async () => {
     await page.getByRole('textbox', { name: 'Note' }).fill('Half done');
     await expect
-      .poll(async () => (await clinic.api.screening.visit.query(1)).unsigned?.note)
+      .poll(async () => (await clinic.api.screening.visit.query(1)).unsigned?.read.note)
       .toBe('Half done');
     await page.reload();
     await expect(eyeRow(page, 'Right')).toContainText('3 · Severe');
     await expect(page.getByRole('textbox', { name: 'Note' })).toHaveValue('Half done');
+  });
+
+  await test.step('two windows share what is entered', async () => {
+    const other = await page.context().newPage();
+    await other.goto(await clinic.api.invite.mutate());
+    await other.getByRole('textbox', { name: 'Refer for another cause' }).fill('Cataract');
+    await expect(page.getByRole('textbox', { name: 'Refer for another cause' })).toHaveValue('Cataract');
+    await page.getByRole('textbox', { name: 'Refer for another cause' }).fill('');
+    await page.getByRole('textbox', { name: 'Note' }).fill('Done');
+    await expect(other.getByRole('textbox', { name: 'Note' })).toHaveValue('Done');
+    await expect(eyeRow(other, 'Right')).toContainText('3 · Severe');
+    await other.close();
+    await page.getByRole('textbox', { name: 'Note' }).blur();
+  });
+
+  await test.step('a grade is not signed over other photos than it was entered on', async () => {
+    const swap = async (...eyes: ('left' | 'right')[]) => {
+      for (const [i, eye] of eyes.entries())
+        await clinic.api.screening.setEye.mutate({ photoId: i + 1, eye });
+    };
+    await swap('right', 'left');
+    await expect(page.getByText(/Right eye: a photo has been moved.*3 · Severe/)).toBeVisible();
+    await expect(eyeRow(page, 'Right')).toContainText('Not graded yet');
+    await expect(signing(page)).toContainText('Grade the right eye again.');
+    await expect(signing(page).getByRole('button', { name: /^Sign/ })).toBeDisabled();
+    await swap('left', 'right');
+    await expect(eyeRow(page, 'Right')).toContainText('3 · Severe');
   });
 
   await test.step('an arbitration does not open on "No disease"', async () => {
@@ -186,4 +213,26 @@ test('a grade counts even if its photo was still loading, and a dispute shows un
   await expect(page.getByText('will be saved when the photo appears')).toBeVisible();
   release(undefined);
   await expect(inForce).toContainText('4 · Proliferative · final, by B');
+});
+
+test('one key does not clear a referral that waits to be read again, or outlast its grader', async ({
+  page,
+  folder,
+}) => {
+  await using clinic = await openClinic(page, folder, bothEyes('one', 10));
+  await clinic.sign('A', 1, visitRead({ typedGrade: 4 }));
+  await clinic.api.screening.regroup.mutate([{ patient: 'two', date: '2026-03-04', photoIds: [1] }]);
+  await page.getByRole('option', { name: /^one/ }).click();
+  await expect(signing(page).getByRole('button', { name: /No disease/ })).toBeEnabled();
+  await page.keyboard.press('n');
+  await expect(dialog(page, /^Sign one/)).toContainText(
+    'An earlier read of these photos gave: Urgent referral',
+  );
+  await dialog(page, /^Sign one/)
+    .getByRole('button', { name: 'Sign' })
+    .click();
+  await expect(page.getByText('Backspace takes it back')).toBeVisible();
+  await clinic.api.setGrader.mutate('B');
+  await expect(page.getByText('recorded under the name B')).toBeVisible();
+  expect(await page.getByText('Backspace takes it back').count()).toBe(0);
 });

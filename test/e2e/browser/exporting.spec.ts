@@ -31,21 +31,31 @@ test('a de-identified export shows its photos first, and leaves out those that a
   await expectAccessible(page);
   await sheet.getByRole('checkbox', { name: 'a.jpg' }).uncheck();
 
-  // A second look at the choices must not bring back a photo that showed a name.
-  await sheet.getByRole('button', { name: 'Back' }).click();
+  await expect
+    .poll(
+      async () =>
+        (await api.project.contactSheet.query({ format: 'deidentified', partial: false }))[0].withheld,
+    )
+    .toBe(true);
+
+  // A later export must not bring back a photo that showed a name.
+  await page.reload();
+  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('radio', { name: /^De-identified/ }).check();
   await page.getByRole('button', { name: 'Check the photos' }).click();
   await expect(sheet.getByRole('checkbox', { name: 'a.jpg' })).not.toBeChecked();
+  await expect(sheet).toContainText('Shown so far: 3 of 3');
 
   await sheet.getByRole('button', { name: 'Choose a folder and export' }).click();
   await page.getByRole('button', { name: folder.path() }).click();
   await page.getByRole('button', { name: 'Choose this folder' }).click();
-  await expect(page.getByText(/Photos exported to .*: 1\./)).toBeVisible();
+  await expect(page.getByText(/Photos exported: 1, to .*\./)).toBeVisible();
   const [table] = globSync(folder.path('p deidentified*/deidentified.csv'));
   expect(readCsv(table)).toMatchObject([{ dr_grade: '2' }]);
   expect(
     readCsv(table.replace('.csv', '-left-out.csv'))
       .map(({ reason }) => reason)
       .sort(),
-  ).toEqual(['not a retina', 'not passed on the contact sheet']);
+  ).toEqual(['not a retina', 'unticked on a contact sheet']);
   expect(faults).toEqual([]);
 });

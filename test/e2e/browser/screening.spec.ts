@@ -153,7 +153,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   };
   await inPicker(folder.path('home'));
   await inPicker('Choose this folder');
-  await expect(page.getByText(/Photos exported to .*: 80\./)).toBeVisible({ timeout: 180_000 });
+  await expect(page.getByText(/Photos exported: 80, to .*\./)).toBeVisible({ timeout: 180_000 });
 
   const out = folder.path(
     'home',

@@ -69,6 +69,15 @@ test('wherever the aperture lies and however the sensor cuts it, nothing outside
 test.each([
   ['two eyes', [retina(230, 350, 210), retina(670, 350, 210), text(280, 40, '#fff')], 'several pictures'],
   ['text that runs onto the retina', [retina(), text(20, 300, '#fff')], 'marks at the rim'],
+  [
+    'text in a wide, faint glow',
+    [
+      '<circle cx="450" cy="370" r="350" fill="#120803"/>',
+      retina(),
+      `<text x="745" y="370" font-size="12" fill="#fff">0042</text>`,
+    ],
+    'marks at the rim',
+  ],
   ['a retina that fills the frame', [page('#b5531c'), text(10, 30, '#fff')], 'no rim'],
   ['a square crop', ['<rect x="150" y="80" width="600" height="560" fill="#b5531c"/>'], 'no rim'],
 ])('no aperture is given for %s', async (_, shapes, doubt) => {

@@ -187,7 +187,7 @@ describe('work that is not finished', () => {
     using project = await unfinished();
     const out = project.folder.path('out');
     await project.export({ format: 'idrid', out, partial });
-    const differs = 'it differs from another person’s work or from a later import';
+    const differs = 'it differs from other work on the photo or from a later import';
     expect(readCsv(`${out}/idrid-left-out.csv`).map((row) => Object.values(row).join('|'))).toEqual([
       ...(partial ? [] : ['b/eye.png|MA HE|approved, but the photo is not fully approved|A']),
       'b/eye.png|EX|not approved|A',
@@ -244,4 +244,20 @@ describe('work that is not finished', () => {
     );
     expect(filesUnder(folder.path('cut'))).toEqual([]);
   });
+});
+
+test('a mask imported again under a corrected mapping no longer counts as its old layer', async () => {
+  const classes = new Uint8Array(64 * 48).fill(1, 5, 6).fill(2, 9, 10);
+  using folder = scratch({
+    'in/a.png': await photo(1),
+    'in/masks/a.png': await sharp(classes, { raw: { width: 64, height: 48, channels: 1 } })
+      .png()
+      .toBuffer(),
+  });
+  using project = projectAt(folder.path('p'), worker);
+  for (const first of ['MA', 'SE', 'MA']) {
+    folder.write('in/mask-values.txt', `1=${first}\n2=HE\n`);
+    expect((await project.import(folder.path('in'))).refused).toEqual([]);
+    expect(project.truths()).toEqual([{ [first]: 5, HE: 9 }]);
+  }
 });

@@ -94,9 +94,13 @@ test('contact sheets show what would be exported, and never share a folder with 
     leftOut: [{ name: 'Zebedee form.png', reason: 'not a retina' }, { name: 'Zebedee rim.jpg' }],
   });
   expect(filesUnder(folder.path('sheets'))).toEqual(['.redfree-written', 'contact-sheet-1.jpg']);
-  expect((await exportTo('sheets', 'deidentified')).stderr).toContain('holds contact sheets');
+  expect((await exportTo('sheets', 'deidentified')).stderr).toContain('may name patients');
   await exportTo('fewer', 'deidentified', '--except', '*corner*');
   expect(filesUnder(folder.path('fewer')).filter((name) => name.endsWith('.png'))).toEqual([]);
+  for (const [format, ...flags] of [['package'], ['deidentified', '--contact-sheets']])
+    expect((await exportTo('fewer', format, ...flags)).stderr).toContain('holds a de-identified export');
+  await exportTo('named', 'grades');
+  expect((await exportTo('named', 'deidentified')).stderr).toContain('may name patients');
 });
 
 test("neither the table's order nor the files' times follow the order of import", async () => {
@@ -129,7 +133,7 @@ test("neither the table's order nor the files' times follow the order of import"
   );
   const sizeOf = async (n: number) => {
     const { width, height } = await sharp(many.path(`sheets/contact-sheet-${n}.jpg`)).metadata();
-    return [width / 480, height / 480];
+    return [width / 600, height / 600];
   };
   expect(await sizeOf(1)).toEqual([4, 3]);
   expect((await sizeOf(2))[1]).toBe(1);

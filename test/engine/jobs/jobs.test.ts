@@ -44,13 +44,14 @@ test("a worker's crash costs no photo, and an open photo goes first", async () =
 
 test('a file that crashes every worker fails alone', async () => {
   using analysts = new Analysts();
+  const ask = async (worker: WorkerProcess) => ({ backend: await worker.run('backend') });
   const crash = async (worker: WorkerProcess) => {
     const killer = setInterval(() => killAll(analysts), 20);
     killAll(analysts);
-    return worker.run('backend').finally(() => clearInterval(killer));
+    return ask(worker).finally(() => clearInterval(killer));
   };
   expect(await analysts.analyse(0, models, crash)).toMatch(/worker process stopped/);
-  expect(await analysts.analyse(0, models, (worker) => worker.run('backend'))).toHaveProperty('backend');
+  expect(await analysts.analyse(0, models, ask)).toHaveProperty('backend');
 });
 
 test('an altered copy is never analysed, and importing again mends it without adding a photo', async () => {

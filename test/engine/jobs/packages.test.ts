@@ -122,3 +122,21 @@ test('a package carries no tags, and its photos still match their originals wher
   await home.export({ format: 'package', out: folder.path('whole'), keepMetadata: true });
   expect(readFileSync(folder.path('whole/home.redfree'), 'latin1')).toContain('XY-9911');
 });
+
+test("a package's grades are counted, and two tables that differ are named", async () => {
+  using folder = scratch({
+    '1.png': await photo(1),
+    'four.csv': 'file,grade\n1,4\n',
+    'none.csv': 'file,grade\n1,0\n',
+  });
+  using home = projectAt(folder.path('home'), worker);
+  using away = projectAt(folder.path('away'), worker);
+  await away.import(folder.path('1.png'), folder.path('four.csv'));
+  await home.import(folder.path('1.png'), folder.path('none.csv'));
+  await away.export({ format: 'package', out: folder.path('out') });
+  expect(await home.import(folder.path('out'))).toMatchObject({
+    grades: 1,
+    refused: [{ reason: expect.stringMatching(/grade 0 here and 4 in the package/) as unknown }],
+  });
+  expect(await home.import(folder.path('out'))).toMatchObject({ grades: 0, refused: [] });
+});

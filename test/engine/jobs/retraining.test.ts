@@ -28,7 +28,7 @@ import { scratch } from '../../support/files.ts';
 import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 import { notRetina } from '../../support/findings.ts';
 import { visitIdOf } from '../../../electron/engine/project/visits.ts';
-import { erasePatient } from '../../../electron/engine/screening/erase.ts';
+import { erase } from '../../../electron/engine/screening/erase.ts';
 
 const quick = (project: Project, target: Target = 'grade') =>
   trainProject({ project }, { target, depth: 'quick', minutes: 1 }, 'A');
@@ -77,7 +77,7 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
 
   const listed = () => modelVersions(db)[0].report?.changed.map(({ photoId }) => photoId);
   const [erased, ...others] = listed() ?? [];
-  erasePatient(project, visitIdOf(db, erased), 'A');
+  erase(project, { patientId: null, visitId: visitIdOf(db, erased) }, 'A');
   expect(listed()).toEqual(others);
 
   writeFileSync(folder.path('exported/vessels/weights.bin'), 'cut');

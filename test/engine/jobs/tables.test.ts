@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
-import { bookedWithoutPhotos } from '../../../electron/engine/project/patients.ts';
+import { bookedWithoutPhotos } from '../../../electron/engine/project/bookings.ts';
 import { allPhotos } from '../../../electron/engine/project/photos.ts';
 import { readsOf } from '../../../electron/engine/project/reads.ts';
 import { redfree } from '../../support/cli.ts';
@@ -87,3 +87,22 @@ test.skipIf(process.platform === 'win32')(
     });
   },
 );
+
+test('a placeholder is no patient, a time that may be after noon is refused, and x and y are a position', async () => {
+  using folder = scratch({
+    'in/a.png': await photo(1),
+    'in/b.png': await photo(2),
+    'in/c.png': await photo(3),
+    'in/fovea.csv': 'file,patient,x,y\na,unknown,1,2\nb,unknown,3,4\nc,0,5,6\n',
+    'in/from R.csv': 'X,file,grade\n1,a,2\n',
+    'in/list.csv': 'patient,time\nP1,2:30\nP2,02:30\nANONYMOUS,9:00\n',
+  });
+  using project = projectAt(folder.path('p'), worker);
+  expect((await project.import(folder.path('in'))).refused.map(({ reason }) => reason)).toEqual([
+    expect.stringContaining('may be in the afternoon'),
+    expect.stringContaining('ANONYMOUS'),
+  ]);
+  const all = (sql: string) => project.db.prepare(sql).pluck().all();
+  expect(all('SELECT identifier FROM patient ORDER BY 1')).toEqual(['0', 'P2']);
+  expect([all('SELECT x FROM landmark ORDER BY 1'), gradesIn(project)[0]]).toEqual([[1.5, 3.5, 5.5], [2]]);
+});

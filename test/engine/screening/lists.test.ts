@@ -7,7 +7,7 @@ import { addRead } from '../../../electron/engine/project/reads.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
 import { entriesOf } from '../../../electron/engine/screening/photoEntries.ts';
 import { keepProblem } from '../../../electron/engine/problem.ts';
-import { erasePatient } from '../../../electron/engine/screening/erase.ts';
+import { erase } from '../../../electron/engine/screening/erase.ts';
 import { photoPage } from '../../../electron/engine/screening/photoList.ts';
 import { proposals } from '../../../electron/engine/screening/proposals.ts';
 import { referralList } from '../../../electron/engine/screening/referralList.ts';
@@ -75,7 +75,10 @@ const CHANGES: Record<string, (project: Project, choice: Choice) => unknown> = {
     sign(db, visit.id, versionOf(visit), visitRead(right, left), grader);
   },
   takeBack: ({ db }, { id, grader }) => takeBack(db, visitIdOf(db, id), grader),
-  erase: (project, { id }) => erasePatient(project, visitIdOf(project.db, id), 'A'),
+  erase: (project, { id }) => {
+    const { id: visitId, patientId } = getVisit(project.db, visitIdOf(project.db, id));
+    erase(project, { patientId, visitId }, 'A');
+  },
 };
 
 const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary & { referred: boolean }) => boolean> = {

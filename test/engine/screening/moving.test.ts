@@ -1,6 +1,7 @@
 // What becomes of signed reads, referrals and notes when photos and patients change.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { fieldsKey } from '../../../shared/screening/workflow.ts';
 import { bothEyes, clinic } from '../../support/clinic.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 import { visitRead } from '../../support/reads.ts';
@@ -16,6 +17,13 @@ const referrals = async ({ api }: Day) =>
   (await api.screening.referrals.query()).rows.map((row) => `${row.patient} ${row.outcome}, ${row.status}`);
 const filesWith = ({ folder }: Day, text: string) =>
   filesUnder(folder.path('p')).filter((name) => readFileSync(folder.path('p', name)).includes(text));
+
+async function enter(day: Day, index: number, note: string) {
+  const { id, version, fields } = await day.viewAs('A', index);
+  const unsigned = { read: visitRead({}, {}, { note }), fields: fieldsKey(fields) };
+  await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', unsigned, window: '' });
+  return unsigned;
+}
 
 test('an urgent referral follows its photo to another patient, and comes back with it', async () => {
   using day = await twoPatients();
@@ -80,10 +88,12 @@ test('erasing a patient takes a note that was signed on their photo under anothe
   using day = await twoPatients();
   await day.sign('A', visitRead({ typedGrade: 3 }, {}, { note: 'Lives alone' }));
   await move(day, 'two', LEFT);
-  const { id, version } = await day.viewAs('A', 1);
-  const read = visitRead({}, {}, { note: 'Half written' });
-  await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', read });
-  expect([(await day.viewAs('B', 1)).unsigned, (await day.viewAs('a', 1)).unsigned]).toEqual([null, read]);
+  const { id } = await day.viewAs('A', 1);
+  const unsigned = await enter(day, 1, 'Half written');
+  expect([(await day.viewAs('B', 1)).unsigned, (await day.viewAs('a', 1)).unsigned]).toEqual([
+    null,
+    unsigned,
+  ]);
   await day.api.screening.erase.mutate(id);
   expect([...filesWith(day, 'Lives alone'), ...filesWith(day, 'Half written')]).toEqual([]);
   expect(await referrals(day)).toEqual(['one Urgent referral, Provisional: unread']);
@@ -164,4 +174,59 @@ test.each([
 ])('one identifier is not taken for one person with %j and %j', async (first, second) => {
   using day = await clinic({ ...bothEyes('5', 10, first), ...bothEyes('5', 20, second) });
   expect((await day.visits()).map(({ identifier }) => identifier)).toEqual(['5', null, null]);
+});
+
+test('an unsigned note goes when a photo that it was written on is erased under another patient', async () => {
+  using day = await twoPatients();
+  await enter(day, 0, 'The left one is Quimby');
+  await move(day, 'two', LEFT);
+  await day.api.screening.erase.mutate((await day.visits())[1].id);
+  expect(filesWith(day, 'Quimby')).toEqual([]);
+});
+
+test("a referral's other cause follows its photos, until its signature is erased", async () => {
+  using day = await twoPatients();
+  await day.sign('A', visitRead({}, {}, { otherReferral: 'suspected melanoma' }));
+  await move(day, 'two', RIGHT);
+  const causes = async () => (await day.api.screening.referrals.query()).rows.map((row) => row.other_cause);
+  expect(await causes()).toEqual(['suspected melanoma', 'suspected melanoma']);
+  expect((await day.visits())[0].provisional).toMatchObject({ cause: 'suspected melanoma' });
+  await day.api.screening.erase.mutate((await day.visits())[0].id);
+  expect(await causes()).toEqual(['']);
+});
+
+test('under second reads, one person can neither clear an older referral nor bury a read that waits', async () => {
+  using day = await clinic({ ...bothEyes('one', 10), ...bothEyes('two', 20), ...bothEyes('zed', 30) });
+  await day.sign('A', visitRead({ typedGrade: 4 }), 2);
+  await day.api.screening.setPolicy.mutate({ secondRead: true, normalsPercent: 0 });
+  expect(await day.sign('A', visitRead(), 2)).toMatchObject({ status: 'second' });
+  expect(await referrals(day)).toEqual(['zed Urgent referral, Provisional: awaiting second read']);
+
+  await day.api.project.grade.mutate({ photoId: LEFT, verdict: 2, modelVisible: false });
+  await day.sign('A', visitRead({ typedGrade: 2 }, { typedGrade: 2 }));
+  await day.api.setGrader.mutate('B');
+  expect(await day.api.project.entries.query([LEFT])).toMatchObject([{ opinions: [] }]);
+  await move(day, 'two', LEFT);
+  expect(await day.sign('C', visitRead(), 1)).toMatchObject({ status: 'second' });
+});
+
+test('a correction changes only what it names, and erasing tells of a record with the same name', async () => {
+  using day = await clinic({ 'in/list.csv': 'patient,name,date\nP1,Ann Tset,2026-03-04\n' });
+  const { screening } = day.api;
+  await screening.correctPatient.mutate({ patient: 'P1', name: 'Ann Test' });
+  await screening.correctPatient.mutate({ patient: 'P1', identifier: 'P2', birthDate: '1961-02-03' });
+  day.folder.write('again/list.csv', 'patient,name,date\nP1,Ann Test,2026-03-04\nP2,Ann Test,2026-04-03\n');
+  const notices: string[] = [];
+  day.workstation.events.on('event', (event) => event.type === 'notice' && notices.push(event.text));
+  await day.bring('again');
+  await screening.removeBooking.mutate({ patient: 'P2', date: '2026-03-04' });
+  expect((await screening.intake.query('')).booked).toMatchObject([
+    { identifier: 'P1' },
+    { identifier: 'P2', name: 'Ann Test', birthDate: '1961-02-03', date: '2026-04-03' },
+  ]);
+  await screening.eraseByIdentifier.mutate('P2');
+  expect(notices).toEqual([
+    expect.stringMatching(/several days.*: 1/),
+    expect.stringMatching(/still in the project under P1/),
+  ]);
 });

@@ -13,6 +13,7 @@ import { EYES } from '../../../shared/screening/eye.ts';
 import { until } from '../../support/engine.ts';
 import { flat } from '../../support/pictures.ts';
 import { dot, dotFile } from '../../support/projects.ts';
+import { fieldsKey } from '../../../shared/screening/workflow.ts';
 import { visitRead } from '../../support/reads.ts';
 import { personNamed, unlessRefused, type World } from './world.ts';
 
@@ -109,15 +110,11 @@ async function signVisit(
   );
   const note = `NOTE-${world.next()}-`;
   const read = visitRead(right, left, { note });
-  await api.screening.keepUnsigned({ visitId: visit.id, version: visit.version, grader: person, read });
+  const form = { visitId: visit.id, version: visit.version, grader: person, window: '' };
+  await api.screening.keepUnsigned({ ...form, unsigned: { read, fields: fieldsKey(visit.photos) } });
   const signed = await unlessRefused(api.screening.sign({ visitId: visit.id, version: visit.version, read }));
   if (!signed) {
-    await api.screening.keepUnsigned({
-      visitId: visit.id,
-      version: visit.version,
-      grader: person,
-      read: null,
-    });
+    await api.screening.keepUnsigned({ ...form, unsigned: null });
     return;
   }
   world.receive(signed.answer);

@@ -1,11 +1,8 @@
 // What a DICOM file's tags say about its patient, eye and time.
 import { calendarDay, clockTime } from '../../../../shared/calendar.ts';
-import type { Capture, Patient } from '../capture.ts';
+import { isPlaceholder, type Capture, type Patient } from '../capture.ts';
 import type { Dataset } from './libraries.ts';
 
-/** What cameras and anonymisers write for everyone alike, once spaces and punctuation are taken out. */
-const PLACEHOLDER =
-  /^(anon(ym(ous|e|i[sz]ed|i[sz]e)?)?|unknown|unidentified|deidentified|removed|redacted|none|null|na|no|default|te?mp|test|demo|dummy|emergency|new|0*|x+|9{6,})(patient)?(id)?$/i;
 /** Typed where a system demands a date of birth, and nobody knows it. */
 const PLACEHOLDER_BIRTH = '1900-01-01';
 /** The ways to write one name, in DICOM's order. */
@@ -38,7 +35,7 @@ export function timeOf(value: unknown): string | null {
 
 export function patientOf(data: Dataset): Patient | null {
   const identifier = text(data.PatientID);
-  if (identifier === null || PLACEHOLDER.test(identifier.replace(/[^\p{L}\p{N}]/gu, ''))) return null;
+  if (identifier === null || isPlaceholder(identifier)) return null;
   const [qualifiers] = [data.IssuerOfPatientIDQualifiersSequence].flat() as (Dataset | null | undefined)[];
   const born = dayOf(data.PatientBirthDate);
   return {

@@ -8,8 +8,6 @@ import { DOUBTS, whyNotRetina } from './deidentified.ts';
 import { chosenPhotos, type ExportContext } from './exporter.ts';
 import { EXPORTERS } from './formats.ts';
 
-export const sheetName = (number: number): string => `contact-sheet-${number}.jpg`;
-
 /** The photos that the format asks for. It is told that each is left out, and so writes nothing. */
 export async function photosWanted(job: JobContext, choices: ExportChoices): Promise<PhotoRecord[]> {
   const photos = chosenPhotos(job.project.db, choices);

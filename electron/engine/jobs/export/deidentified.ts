@@ -5,6 +5,7 @@ import { showsRetina } from '../../../../shared/findings.ts';
 import type { Cell } from '../../formats/csv.ts';
 import type { Doubt } from '../../imaging/aperture.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { isWithheld } from '../../project/withheldPhotos.ts';
 import { exportStems, type ExportContext, type Exporter } from './exporter.ts';
 import { gradeInForce } from './inForce.ts';
 import { writeTables } from './tables.ts';
@@ -16,6 +17,8 @@ export const DOUBTS: Record<Doubt, string> = {
   'several pictures': 'it shows more than one picture',
   'marks at the rim': 'something is drawn or written across the rim of the retina',
 };
+
+export const WITHHELD = 'unticked on a contact sheet';
 
 /** Anything but a retina could be a face, or a form with a name on it. */
 export function whyNotRetina(db: Database, photoId: number): string | null {
@@ -48,7 +51,7 @@ export function deidentified(exporter: Exporter, passedIds?: number[]): Exporter
     };
     const writePhoto: ExportContext['writePhoto'] = async (photo, stem) => {
       const file = `${stem}.png`;
-      let reason = whyNotRetina(project.db, photo.id);
+      let reason = isWithheld(project.db, photo.id) ? WITHHELD : whyNotRetina(project.db, photo.id);
       if (passed && !passed.has(photo.id)) reason ??= 'not passed on the contact sheet';
       const doubt =
         !reason && (await worker.run('writeDeidentified', project.folder, photo, join(folder, file)));

@@ -9,11 +9,12 @@ import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';
 import { refuseInsideProject } from '../../project/outsideProjects.ts';
+import { addAliases } from '../../project/photoAliases.ts';
 import type { JobContext } from '../job.ts';
-import { sheetName } from './contactSheets.ts';
 import { deidentified } from './deidentified.ts';
 import { chosenPhotos, type ExportContext } from './exporter.ts';
 import { EXPORTERS } from './formats.ts';
+import { refuseMixing } from './keepApart.ts';
 
 export interface ExportSummary {
   out: string;
@@ -46,18 +47,17 @@ export async function finishExport({ out, format }: ExportRequest): Promise<bool
   return existsSync(join(out, listOf(format)));
 }
 
-function checkDeidentified({ format, keepMetadata }: ExportRequest, out: string): void {
+function checkDeidentified({ format, keepMetadata }: ExportRequest): void {
   if (format !== 'deidentified' && !FORMATS_WITH.deidentify.includes(format))
     throw new Problem(`Only these formats can be de-identified: ${FORMATS_WITH.deidentify.join(', ')}.`);
   if (keepMetadata) throw new Problem('A de-identified export cannot keep the photos’ metadata.');
-  if (existsSync(join(out, sheetName(1))))
-    throw new Problem(`${out} holds contact sheets, which may show names. Export to another folder.`);
 }
 
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
   const { format, partial = false, keepMetadata = false } = request;
   const [out, list, anonymous] = [resolve(request.out), listOf(format), isDeidentified(request)];
-  if (anonymous) checkDeidentified(request, out);
+  if (anonymous) checkDeidentified(request);
+  refuseMixing(out, anonymous);
   refuseInsideProject(out);
   await finishExport(request);
   refuseToReplace(out, [list]);
@@ -75,8 +75,18 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     if (!listed.has(line)) summary.leftOut.push({ file: name, left_out: what, reason, author });
     listed.add(line);
   };
-  const writePhoto: ExportContext['writePhoto'] = async (photo, stem) =>
-    stem + (await job.worker.run('exportPhoto', job.project.folder, photo, join(folder, stem), keepMetadata));
+  const writePhoto: ExportContext['writePhoto'] = async (photo, stem) => {
+    const { db, folder: home } = job.project;
+    const { format, hash } = await job.worker.run(
+      'exportPhoto',
+      home,
+      photo,
+      join(folder, stem),
+      keepMetadata,
+    );
+    addAliases(db, photo, [hash]);
+    return `${stem}.${format}`;
+  };
 
   try {
     const begin = anonymous ? deidentified(EXPORTERS[format], request.passedIds) : EXPORTERS[format];
@@ -115,5 +125,5 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
 export function describeExport({ out, exported, leftOut, list }: ExportSummary): string {
   const affected = new Set(leftOut.map(({ file }) => file)).size;
   const missing = affected > 0 ? ` Photos with something left out: ${affected}; see ${list}.` : '';
-  return `Photos exported to ${out}: ${exported}.${missing}`;
+  return `Photos exported: ${exported}, to “${out}”.${missing}`;
 }

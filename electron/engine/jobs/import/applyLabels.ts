@@ -25,7 +25,9 @@ export function applyLabels(db: Database, id: number, labels: Labels): boolean {
 
   const statedEye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.statedEye;
   if (labels.eye && statedEye && labels.eye !== statedEye)
-    throw new Problem(`The photo is already said to be of the ${statedEye} eye.`);
+    throw new Problem(
+      `The photo is already said to be of the ${statedEye} eye. If that is wrong, change it under Intake.`,
+    );
   const newPatient =
     labels.patient !== undefined && identify(db, id, labels.patient, labels.date ?? null, IMPORTED);
   const newEye = labels.eye !== undefined && !statedEye;

@@ -49,6 +49,8 @@ function begin(
     labels: 0,
     results: 0,
     forked: 0,
+    grades: 0,
+    rebooked: 0,
     unusable: 0,
     refused: [],
     tables: [],
@@ -159,6 +161,8 @@ export function describeImport({
   labels,
   results,
   forked,
+  grades,
+  rebooked,
   unusable,
   tables,
 }: ImportSummary): string {
@@ -171,6 +175,8 @@ export function describeImport({
     encodings.length && `text that is not Unicode read as: ${encodings.join(', ')}`,
     results && `results of analysis: ${results}`,
     forked && `layers edited in both places, and kept twice: ${forked}`,
+    grades && `grades from packages: ${grades}`,
+    rebooked && `patients who are now booked on several days, which Intake lists: ${rebooked}`,
     unusable && `not usable: ${unusable}`,
   ];
   return `${counts.filter(Boolean).join('; ')}.`;

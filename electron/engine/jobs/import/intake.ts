@@ -16,6 +16,10 @@ export interface ImportSummary {
   results: number;
   /** Layers from a work package that were kept beside a different one of the same name. */
   forked: number;
+  /** Grades from work packages that the project lacked. */
+  grades: number;
+  /** Patients who now have a second booking that lacks photos. */
+  rebooked: number;
   /** Files and rows that could not be used. `refused` sums up the rows of a table that share a cause. */
   unusable: number;
   refused: RefusedFile[];

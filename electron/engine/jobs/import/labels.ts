@@ -8,9 +8,10 @@ import {
   type TableChoices,
 } from '../../../../shared/tables.ts';
 import type { FoundFile } from '../../formats/folders.ts';
-import type { LabelTable, TableReading } from '../../formats/labels.ts';
+import type { LabelRow, LabelTable, TableReading } from '../../formats/labels.ts';
 import { systemEncoding } from '../../formats/text.ts';
 import { keepProblem, Problem } from '../../problem.ts';
+import { doublyBooked } from '../../project/bookings.ts';
 import { policyOf } from '../../project/policy.ts';
 import type { JobContext } from '../job.ts';
 import type { Intake } from './intake.ts';
@@ -56,13 +57,18 @@ export async function misspeltNames(
   { encoding, layout, rows }: LabelTable,
   choices: TableChoices,
 ): Promise<(db: Database) => void> {
-  const mayDiffer = encoding !== null && encoding !== systemEncoding() && layout.includes('name');
-  const first = mayDiffer
-    ? await readProjectTable(context, file, { ...choices, layout, encoding: systemEncoding() })
-    : null;
+  // Unless a person has just chosen one, the new reading is no likelier to be right than the old.
+  const chosen = encoding !== null && choices.encoding && layout.includes('name');
+  const defaults = new Set([systemEncoding(), policyOf(context.project.db).encoding]);
+  const misread: LabelRow[] = [];
+  for (const other of chosen ? defaults : []) {
+    if (!other || other === encoding) continue;
+    const table = await readProjectTable(context, file, { ...choices, layout, encoding: other });
+    if (!(table instanceof Problem)) table.rows.forEach((row) => misread.push(row));
+  }
   const names = new Map(rows.map((row) => [row.line, 'labels' in row ? row.labels.patient?.name : null]));
   return (db) => {
-    for (const row of first && !(first instanceof Problem) ? first.rows : []) {
+    for (const row of misread) {
       const [patient, name] = ['labels' in row ? row.labels.patient : undefined, names.get(row.line)];
       if (patient && name && name !== patient.name)
         db.prepare('UPDATE patient SET name = ? WHERE identifier = ? AND name = ?').run(
@@ -103,6 +109,7 @@ export async function importLabels(
   const { project, summary } = intake;
   const rows = new TableRows(project.db, intake.index);
   const taken = [];
+  const bookedTwice = doublyBooked(project.db);
   for (const file of files) {
     const choices = choicesFor(file);
     if (choices.skip) continue;
@@ -135,6 +142,7 @@ export async function importLabels(
   }
   project.db.transaction(() => rows.settle())();
   summary.labels += rows.learnt;
+  summary.rebooked += Math.max(0, doublyBooked(project.db) - bookedTwice);
   for (const { file, leftOut } of taken) {
     const { entries, count } = leftOut;
     for (const { where, reason } of entries) intake.refuse(file, reason, where);

@@ -27,15 +27,16 @@ function store(
   name: { layer: Layer; secondObserver: boolean },
   mask: Mask,
   action: string,
+  approved = true,
 ): void {
   const { db } = intake.project;
   const key = { layer: name.layer, ...(name.secondObserver ? SECOND : FIRST) };
   const earlier = revisionsOf(db, photo, key);
   const before = stateAfter(earlier).mask;
-  if (earlier.length > 0 && sameMask(before, mask)) return;
+  if (earlier.length > 0 && sameMask(before, mask) && earlier.at(-1)?.approved === approved) return;
   const note = { uid: randomUUID(), author: key.annotator, madeAt: new Date().toISOString(), action };
   appendRevisions(db, photo.id, key, [
-    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved: true, basis: null },
+    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved, basis: null },
   ]);
   intake.summary.layers++;
   intake.onPhoto?.(photo.id);
@@ -94,6 +95,12 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
     for (const { layer, mask, slot, digest } of layers) {
       taken.set(slot, { name: file.name, digest });
       store(intake, photo, { layer, secondObserver }, mask, 'Imported from a file');
+    }
+    // The same pixels under a layer that the file no longer names came from it by an earlier, wrong mapping.
+    for (const layer of layers.length > 1 && !secondObserver ? LAYERS.filter((each) => !masks[each]) : []) {
+      const { mask } = stateAfter(revisionsOf(intake.project.db, photo, { layer, ...FIRST }));
+      if (mask.length > 0 && layers.some((now) => sameMask(now.mask, mask)))
+        store(intake, photo, { layer, secondObserver }, mask, 'Imported again as another layer', false);
     }
   }
 

@@ -10,6 +10,7 @@ import {
   placePhoto,
 } from '../../project/photos.ts';
 import { mergeWork } from '../../project/photoWork.ts';
+import { readsOf } from '../../project/reads.ts';
 import type { Intake } from './intake.ts';
 
 export async function importPackage(intake: Intake, file: FoundFile): Promise<void> {
@@ -44,7 +45,20 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
     discardUnusedCopy(db, folder, stored);
     addAliases(db, getPhoto(db, id), [stored.hash, ...aliases]);
     placePhoto(db, id, unpacked);
+    const before = readsOf(db, id);
     const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);
+    const after = readsOf(db, id);
+    summary.grades += after.length - before.length;
+    // Tables have no author, so no dispute can show that two projects' tables differ.
+    const [ours, theirs, now] = [before, unpacked.work.reads, after].map(
+      (reads) => reads.findLast(({ stage }) => stage === 'imported')?.verdict,
+    );
+    if (after.length > before.length && ours !== undefined && theirs !== undefined && ours !== theirs)
+      intake.refuse(
+        file,
+        `A table gave grade ${String(ours)} here and ${String(theirs)} in the package. The later one, ${String(now)}, is kept.`,
+        unpacked.name,
+      );
     summary[known ? 'known' : 'added']++;
     summary.layers += outcomes.filter((outcome) => outcome !== 'known').length;
     summary.forked += outcomes.filter((outcome) => outcome === 'forked').length;

@@ -13,6 +13,7 @@ export function toFormat2(db: Database): void {
     ALTER TABLE mask_revision ADD COLUMN basis TEXT;
     ALTER TABLE read ADD COLUMN basis TEXT;
     ALTER TABLE booking ADD COLUMN time TEXT;
+    ALTER TABLE photo ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE patient ADD COLUMN issuer TEXT;
     CREATE INDEX patient_in_any_case ON patient (identifier COLLATE NOCASE);
 
@@ -42,6 +43,7 @@ export function toFormat2(db: Database): void {
       grader TEXT NOT NULL,
       status TEXT NOT NULL,
       read TEXT NOT NULL,
+      fields TEXT NOT NULL,
       PRIMARY KEY (visit_id, grader)
     ) STRICT;
 

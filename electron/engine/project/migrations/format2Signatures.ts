@@ -22,14 +22,8 @@ export function indexSignatures(db: Database): void {
         const photo = shownThen.get(signature.model, signature.madeAt, row.photoId);
         if (photo) addSignedPhoto(db, { ...row, ...photo });
         // The photo was erased with its patient, but format 1 could leave the note behind in a merged visit.
-        else if (visit.merged) forget(db, signature.id);
+        else if (visit.merged) db.prepare('DELETE FROM signature WHERE id = ?').run(signature.id);
       }
     }
   }
-}
-
-function forget(db: Database, signatureId: number): void {
-  db.pragma('secure_delete = ON');
-  db.prepare('DELETE FROM signature WHERE id = ?').run(signatureId);
-  db.pragma('secure_delete = OFF');
 }
