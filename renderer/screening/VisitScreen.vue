@@ -62,7 +62,8 @@ watch(
 watch(
   () => visit.value?.id,
   () => {
-    shown.clear();
+    // A photo that has come along from another visit stays on screen, and is not announced again.
+    for (const id of shown) if (!visit.value?.fields.some((field) => field.id === id)) shown.delete(id);
     activeId.value = spot.value = undefined;
   },
 );

@@ -121,9 +121,10 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   await expect(waiting(2)).toBeVisible();
   await keys(page, 'Home');
   for (const left of [1, 0]) {
-    await ready();
+    await expect(page.getByRole('region', { name: 'Signing' })).toContainText('Start from one of the reads');
     await expect(page.getByRole('region', { name: 'Second read' })).toContainText('Routine recall');
     await keys(page, 'Shift+1');
+    await ready();
     await signWith('Enter', left);
     await expect(page.getByRole('region', { name: 'Arbitration' })).toHaveCount(1 - left);
   }
