@@ -9,6 +9,7 @@ import { createInterface } from 'node:readline';
 import { readCsv, redfreeJson } from '../../support/cli.ts';
 import { signIn } from '../../support/engine.ts';
 import { DATA } from '../../support/files.ts';
+import { inWine, windowsNode } from '../../support/wine.ts';
 import { packTarball, usersEnvironment } from '../installing.ts';
 import { test } from '../page.ts';
 
@@ -16,12 +17,10 @@ test.setTimeout(30 * 60_000);
 
 const IDRID = join(DATA, 'idrid', 'A. Segmentation');
 const PHOTOS = 'Fotos für Zoë';
-/** With `sh -c`, the arguments follow. */
-const WINDOWS_NODE = `exec ${process.env.REDFREE_WINDOWS_NODE ?? ''} "$@"`;
 
 test('on Windows a day goes as it does on Linux, from a path with spaces and accents', async ({ folder }) => {
   const at = (...names: string[]) => folder.path('Clínica del Año', ...names);
-  const inWine = (...names: string[]) => `Z:${at(...names).replaceAll('/', '\\')}`;
+  const seen = (...names: string[]) => inWine(at(...names));
   folder.write('Clínica del Año/package.json', '{}');
   const options = { cwd: at(), env: { ...usersEnvironment(folder), LC_ALL: 'C.UTF-8' } };
   execSync(
@@ -31,25 +30,19 @@ test('on Windows a day goes as it does on Linux, from a path with spaces and acc
   for (const name of globSync('**/IDRiD_5[5-8]*', { cwd: IDRID }))
     folder.write(join('Clínica del Año', PHOTOS, basename(name)), readFileSync(join(IDRID, name)));
 
-  const command = (args: string[]) => [
-    '-c',
-    WINDOWS_NODE,
-    'sh',
-    inWine('node_modules/redfree/bin/redfree.js'),
-    ...args,
-  ];
+  const [shell, ...start] = windowsNode(seen('node_modules/redfree/bin/redfree.js'));
   const redfree = (...args: string[]): unknown =>
-    JSON.parse(execFileSync('sh', command([...args, '--json']), { ...options, encoding: 'utf8' }));
-  const project = inWine('Proyecto ñ');
+    JSON.parse(execFileSync(shell, [...start, ...args, '--json'], { ...options, encoding: 'utf8' }));
+  const project = seen('Proyecto ñ');
 
   await test.step('analysis is native, and gives the same grades', async () => {
     expect(redfree('doctor')).toMatchObject({ backend: 'onnx' });
     redfree(
       'analyze',
-      inWine(PHOTOS, 'IDRiD_55.jpg'),
-      inWine(PHOTOS, 'IDRiD_58.jpg'),
+      seen(PHOTOS, 'IDRiD_55.jpg'),
+      seen(PHOTOS, 'IDRiD_58.jpg'),
       '--out',
-      inWine('on windows'),
+      seen('on windows'),
     );
     await redfreeJson(
       'analyze',
@@ -73,7 +66,7 @@ test('on Windows a day goes as it does on Linux, from a path with spaces and acc
   });
 
   await test.step('import, run and retrain', () => {
-    expect(redfree('import', project, inWine(PHOTOS))).toMatchObject({ added: 4, refused: [] });
+    expect(redfree('import', project, seen(PHOTOS))).toMatchObject({ added: 4, refused: [] });
     expect(redfree('run', project)).toMatchObject({ analysed: 4 });
     expect(redfree('train', project, '--target', 'lesions', '--minutes', '0.2')).toMatchObject({
       version: 1,
@@ -83,16 +76,16 @@ test('on Windows a day goes as it does on Linux, from a path with spaces and acc
 
   await test.step('export and back up, for Linux to read', async () => {
     expect(
-      redfree('export', project, '--format', 'coco', '--partial', '--out', inWine('COCO ü')),
+      redfree('export', project, '--format', 'coco', '--partial', '--out', seen('COCO ü')),
     ).toMatchObject({
       exported: 4,
     });
-    redfree('backup', project, '--out', inWine('Copia de día'));
+    redfree('backup', project, '--out', seen('Copia de día'));
     expect(await redfreeJson('check', at('Copia de día'))).toMatchObject({ ok: true, photos: 4 });
   });
 
   await test.step('serve', async () => {
-    const engine = spawn('sh', command(['serve', project]), options);
+    const engine = spawn(shell, [...start, 'serve', project], options);
     const closed = once(engine, 'exit');
     try {
       const [address] = (await once(createInterface(engine.stdout), 'line')) as string[];
