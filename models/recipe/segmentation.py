@@ -71,7 +71,7 @@ def anywhere(source: Example) -> tuple[int, int]:
 
 def loss(net: nn.Module, patches: list[Tensor], rarity: Tensor) -> Tensor:
     """Cross-entropy that weights rare classes up, plus Dice."""
-    logits = net(batch([p[:3] for p in patches]))
+    logits = net(batch([p[:3] for p in patches])).float()
     truth = batch([p[3:] for p in patches])
     weight = rarity.to(truth.device)[:, None, None]
     chance = logits.sigmoid()

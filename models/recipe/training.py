@@ -29,6 +29,7 @@ class Run:
     minutes: float
     start: Path | None
     without: str | None
+    bfloat16: bool
 
     @property
     def checkpoint(self) -> Path:
@@ -43,6 +44,7 @@ def parse_run(name: str, minutes: float) -> Run:
     parser.add_argument("--minutes", type=float, default=minutes)
     parser.add_argument("--start", type=Path, help="model folder or checkpoint to train further")
     parser.add_argument("--without", help="data set to leave out, to measure a camera never seen")
+    parser.add_argument("--bfloat16", action="store_true", help="quicker where the processor has it")
     run = Run(name, **vars(parser.parse_args()))
     run.work.mkdir(parents=True, exist_ok=True)
     random.seed(0)
@@ -109,7 +111,8 @@ def train(run: Run, net: Network, loss_of_batch: Callable[[], Tensor], rate: flo
         schedule = min(0.02 + done * 30, 0.5 + 0.5 * math.cos(math.pi * done))
         for group, factor in zip(optimiser.param_groups, (1, 5), strict=True):
             group["lr"] = rate * factor * schedule
-        loss = loss_of_batch()
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=run.bfloat16):
+            loss = loss_of_batch()
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(net.parameters(), 3)

@@ -9,8 +9,8 @@ const list = useTemplateRef('list');
 watch(
   () => [list.value, ...notices.all],
   () => {
-    list.value?.hidePopover();
-    list.value?.showPopover();
+    list.value?.togglePopover(false);
+    list.value?.togglePopover(true);
   },
 );
 </script>

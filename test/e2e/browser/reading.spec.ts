@@ -58,7 +58,7 @@ test('a batch is imported, viewed and graded, and is all there after the engine 
   await answer(page, 'Your name', 'Grader A');
   await expect(page.getByRole('button', { name: 'Severe' })).toHaveAttribute('aria-pressed', 'true');
   await page.keyboard.press('1');
-  await expect(rowsOf(page).nth(1).getByTitle("Grader's grade")).toHaveText('1');
+  await expect(rowsOf(page).nth(1).getByTitle('Final grade')).toHaveText('1');
 
   await first.kill();
   await expect(page.getByRole('alert')).toHaveText(/nothing can be saved/);

@@ -31,7 +31,7 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   await photoShown(page);
   await page.keyboard.press('2');
   await answer(page, 'Your name', 'Grader A');
-  await expect(missed.getByTitle("Grader's grade")).toHaveText('2');
+  await expect(missed.getByTitle('Final grade')).toHaveText('2');
 
   await button(/^Models$/).click();
   await button('Retrain').click();

@@ -43,14 +43,14 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
     await photoShown(page);
     await page.keyboard.press('2');
     await answer(page, 'Your name', 'Grader A');
-    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+    await expect(page.getByTitle('Final grade')).toHaveText('2');
   });
 
   await test.step('the next dialog opens beside the last choice, and the page may reload', async () => {
     await page.keyboard.press('i');
     await expect.poll(() => app.evaluate(() => process.env.DIALOG_OPENED_IN)).toBe(folder.path());
     await Promise.all([page.waitForEvent('load'), page.evaluate(() => location.reload())]);
-    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+    await expect(page.getByTitle('Final grade')).toHaveText('2');
   });
 
   await test.step('the page has no Node, no permissions and no way out', async () => {
@@ -82,7 +82,7 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
   await test.step('a dead engine is started again on the same project', async () => {
     process.kill(enginePid(), 'SIGKILL');
     await expect(page.getByText('has been started again')).toBeVisible();
-    await expect(page.getByTitle("Grader's grade")).toHaveText('2');
+    await expect(page.getByTitle('Final grade')).toHaveText('2');
   });
 
   await test.step('the app waits for its engine to close the project', async () => {

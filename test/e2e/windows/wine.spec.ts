@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import { globSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import sharp from 'sharp';
 import { readCsv, redfreeJson } from '../../support/cli.ts';
 import { signIn } from '../../support/engine.ts';
 import { DATA } from '../../support/files.ts';
@@ -94,7 +95,7 @@ test('on Windows a day goes as it does on Linux, from a path with spaces and acc
       key = (await api.state.query()).project?.key ?? '';
       expect((await api.models.list.query()).versions).toHaveLength(1);
       const view = await fetch(`${origin}/api/photos/1/red-free`, { headers: headers() });
-      expect([view.status, view.headers.get('content-type')]).toEqual([200, 'image/jpeg']);
+      expect(await sharp(await view.bytes()).metadata()).toMatchObject({ width: 4288, height: 2848 });
     } finally {
       engine.kill();
       await closed;
