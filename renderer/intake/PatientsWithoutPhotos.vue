@@ -4,9 +4,14 @@ import { useDialogs } from '../stores/dialogs.ts';
 import { mayErase } from './erase.ts';
 import type { PatientDetails } from './PatientDialog.vue';
 
+interface Listed extends PatientDetails {
+  date?: string | null;
+  time?: string | null;
+}
+
 defineProps<{
   title: string;
-  patients: (PatientDetails & { date?: string | null; time?: string | null })[];
+  patients: Listed[];
 }>();
 defineEmits<{ correct: [patient: PatientDetails] }>();
 

@@ -27,7 +27,11 @@ function keyCaps(keys: string[]): string[] {
     <div class="columns">
       <section v-for="[title, parts] in groups" :key="title">
         <h2>{{ title }}</h2>
-        <p v-for="{ keys, label } in parts.flatMap((part) => part.shortcuts).filter((each) => each.label)" :key="label" class="row">
+        <p
+          v-for="{ keys, label } in parts.flatMap((part) => part.shortcuts).filter((each) => each.label)"
+          :key="label"
+          class="row"
+        >
           <span class="grow">{{ label }}</span>
           <kbd v-for="cap in keyCaps(keys)" :key="cap">{{ cap }}</kbd>
         </p>

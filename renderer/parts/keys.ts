@@ -42,7 +42,7 @@ function belongsToControl({ target, key }: KeyboardEvent): boolean {
   if (target.matches('select')) return MENU_KEYS.includes(key);
   if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio])')) return true;
   if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);
-  if (key === 'Escape') return document.querySelector(':popover-open') !== null;
+  if (key === 'Escape') return document.querySelector('.menu:popover-open') !== null;
   return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
 }
 

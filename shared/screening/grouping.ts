@@ -28,6 +28,18 @@ const byTime = (a: Timed, b: Timed): number => a.takenAt.localeCompare(b.takenAt
 const isPause = (a: Timed, b: Timed): boolean =>
   Date.parse(b.takenAt) - Date.parse(a.takenAt) > LONGEST_PAUSE_MS;
 
+/** `Map.groupBy` is newer than the oldest runtime that shared code must run on. */
+function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
 /** A card's photos, cut into visits at each long pause, and where the eyes start over. */
 function byCaptureTime(photos: Timed[]): Group[] {
   const visits: (typeof photos)[] = [];
@@ -67,7 +79,7 @@ export function proposeGroups(photos: readonly Loose[]): Group[] {
     ...nameHints(photo.name),
     folder: folderPatient(photo.name),
   }));
-  const namesakes = Map.groupBy(hinted, ({ patient }) => patient);
+  const namesakes = groupBy(hinted, ({ patient }) => patient);
   for (const { id, takenAt, patient: own, date: stated, from, folder } of hinted) {
     if (own === null) continue;
     // Ann/1_left.jpg and Bob/1_left.jpg may be two people.
@@ -113,7 +125,7 @@ function inOrderOfArrival(list: readonly Booked[]): readonly Booked[] | null {
 
 /** Pairs a day's visits with its bookings in order, but only if they are as many: one absence would shift every name. */
 export function pairWithBookings(groups: readonly Group[], booked: readonly Booked[]): Group[] {
-  const days = Map.groupBy(
+  const days = groupBy(
     groups.filter(({ basis }) => basis === 'capture times'),
     ({ date }) => date,
   );

@@ -75,8 +75,10 @@ export async function exportCommand(folder: string, flags: ExportFlags): Promise
   using project = openProject(folder);
   using worker = new WorkerProcess();
   const request = { ...flags, photoIds: chosenIds(project.db, flags) };
-  if (flags.contactSheets)
-    return await writeContactSheets({ project, worker, onProgress: progressLine('Drawn') }, request);
+  if (flags.contactSheets) {
+    await writeContactSheets({ project, worker, onProgress: progressLine('Drawn') }, request);
+    return;
+  }
   const summary = await exportProject({ project, worker, onProgress: progressLine('Exported') }, request);
   audit(project.db, COMMAND_LINE, `Exported: ${flags.format}${flags.deidentify ? ' deidentified' : ''}`);
   // The export's own list names no photo.

@@ -29,7 +29,7 @@ function smooth(x: tf.Tensor4D): tf.Tensor4D {
 /** Each pixel less its neighbourhood, relative to the exposure: what differs by camera goes. */
 function localContrast(colour: tf.Tensor4D, inside: tf.Tensor4D): tf.Tensor {
   // Full-size steps are freed as it goes, since WASM's memory never shrinks.
-  const [coarse, gain] = tf.tidy(() => {
+  const [coarse, gain] = tf.tidy((): [tf.Tensor4D, tf.Tensor] => {
     const lit = colour.mul<tf.Tensor4D>(inside);
     // Row by row: a single float32 sum over millions of pixels loses precision.
     const mean = (t: tf.Tensor): tf.Tensor => t.mean([2, 3]).mean();
@@ -37,7 +37,7 @@ function localContrast(colour: tf.Tensor4D, inside: tf.Tensor4D): tf.Tensor {
     return [smooth(lit).div(smooth(inside).add(1e-4)), tf.div(GAIN, exposure.add(0.05))];
   });
   const size: [number, number] = [colour.shape[1], colour.shape[2]];
-  const detail = tf.tidy(() => colour.sub(tf.image.resizeBilinear(coarse as tf.Tensor4D, size, false, true)));
+  const detail = tf.tidy(() => colour.sub(tf.image.resizeBilinear(coarse, size, false, true)));
   return tf.tidy(() => detail.mul(inside.mul(gain))).clipByValue(-6, 6);
 }
 

@@ -81,7 +81,12 @@ test(
     // Sequences differ in length, so they are run one at a time until there have been enough steps.
     const { seed = 0 } = fc.readConfigureGlobal();
     for (let run = 0; tally.steps < STEPS; run++)
-      await fc.assert(property, { numRuns: 1, seed: seed + run, unbiased: true, endOnFailure: STEPS > 1000 });
+      await fc.assert(property, {
+        numRuns: 1,
+        seed: seed + run,
+        plugins: [fc.unbiased()],
+        endOnFailure: STEPS > 1000,
+      });
     expect([...tally.reached]).toEqual(expect.arrayContaining(HARD_SITUATIONS));
   },
 );

@@ -34,7 +34,8 @@ function workstationAt(folder: Scratch, name: string, worker: WorkerProcess) {
     async actAs(name: string) {
       if (workstation.settings.grader !== name) await api.setGrader(name);
     },
-    visits: async () => api.screening.summaries((await api.screening.visits(EVERY_VISIT)).ids.toSorted((a, b) => a - b)),
+    visits: async () =>
+      api.screening.summaries((await api.screening.visits(EVERY_VISIT)).ids.toSorted((a, b) => a - b)),
     photos: async () => api.project.entries((await api.project.worklist(1000)).ids.toSorted((a, b) => a - b)),
     async import(files: Record<string, string | Buffer>) {
       const batch = randomUUID();
@@ -98,7 +99,8 @@ export function makeWorld(worker: WorkerProcess) {
 export type World = ReturnType<typeof makeWorld>;
 
 /** People do not always type their names alike. */
-export const personNamed = (name: string) => PEOPLE.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
+export const personNamed = (name: string) =>
+  PEOPLE.find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
 
 /** Null if the engine refused with a reason. Any other failure is a fault. */
 export async function unlessRefused<T>(request: Promise<T>): Promise<{ answer: T } | null> {

@@ -4,7 +4,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { writeWhole } from '../../formats/atomicFiles.ts';
-import { toSharp, type Picture } from '../../formats/photo.ts';
+import { toSharp } from '../../formats/photo.ts';
 import { fitted } from '../../imaging/grey.ts';
 import { scaler } from '../../learning/classifiers/classifier.ts';
 import { spreadDiseases } from '../../learning/classifiers/propagation.ts';
