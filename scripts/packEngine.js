@@ -1,6 +1,6 @@
 // electron-builder's hooks. They put the engine in the app: its code, models, packages, Node and native libraries.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isNeeded, visualCppCopies } from './engineFiles.js';
@@ -54,7 +54,7 @@ export function afterPack({ packager, appOutDir, electronPlatformName }) {
   );
   for (const path of [...OWN, ...installed]) cpSync(join(root, path), join(engine, path), options);
   for (const path of outsideLibraries())
-    cpSync(path, join(engine, TENSORFLOW, 'deps', 'lib', basename(path)), { dereference: true });
+    cpSync(realpathSync(path), join(engine, TENSORFLOW, 'deps', 'lib', basename(path)));
 
   if (process.platform === 'win32') {
     for (const [from, to] of visualCppCopies(engine, join(process.env.SystemRoot ?? '', 'System32')))

@@ -54,10 +54,12 @@ const PROGRAMS = [
 
 function buildApp(folder: Scratch) {
   const { ELECTRON_OVERRIDE_DIST_PATH: runtime } = process.env;
+  // An older Electron lacks this fuse.
+  const older = readFileSync(join(ROOT, 'electron-builder.yml'), 'utf8').replace(/.*grantFileProtocol.*/, '');
   const options = [
     '--dir',
     `-c.directories.output=${folder.path('built')}`,
-    ...(runtime ? [`-c.electronDist=${runtime}`] : []),
+    ...(runtime ? [`--config=${folder.write('builder.yml', `${older}\nelectronDist: ${runtime}`)}`] : []),
   ];
   execFileSync(process.execPath, [join(ROOT, 'node_modules', 'electron-builder', 'cli.js'), ...options], {
     cwd: ROOT,
