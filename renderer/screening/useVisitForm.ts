@@ -35,26 +35,33 @@ interface FormState {
 
 const states = shallowReactive(new Map<string, FormState>());
 const BLANK: VisitRead = { eyes: byKey(EYES, () => unremarkableEye(false)), otherReferral: '', note: '' };
+const UNSENT = '';
 let saving = Promise.resolve();
 
 /** Brings back entries that the project no longer holds. */
-export function restoreForm(key: string, { read, fields }: UnsignedRead): void {
-  states.set(key, { json: 'null', fields, savedAt: Infinity, cleared: {} });
+export function restoreForm(key: string, { read, fields }: Omit<UnsignedRead, 'cleared'>): void {
+  states.set(key, { json: UNSENT, fields, savedAt: Infinity, cleared: {} });
   useVisits().forms.set(key, read);
 }
 
 function save({ visit, grader }: LoadedVisit, state: FormState, json: string): void {
   Object.assign(state, { json, savedAt: Infinity });
-  const { fields } = state;
+  const { fields, cleared } = state;
   saving = saving
     .then(async () => {
       // Typing is quicker than the disk, so only the latest entries are sent.
       if (state.json !== json) return;
       const read = JSON.parse(json) as VisitRead | null;
-      const unsigned = read && { read, fields };
+      const unsigned = read && { read, fields, cleared };
       const { id: visitId, version } = visit;
-      await api.screening.keepUnsigned.mutate({ visitId, version, grader, unsigned, window: WINDOW });
-      if (state.json === json) state.savedAt = performance.now();
+      const kept = await api.screening.keepUnsigned.mutate({
+        visitId,
+        version,
+        grader,
+        unsigned,
+        window: WINDOW,
+      });
+      if (state.json === json && (kept || read === null)) state.savedAt = performance.now();
     })
     .catch((error: unknown) => {
       const text = `What you entered is not kept until you sign. ${messageOf(error)}`;
@@ -68,11 +75,13 @@ function follow(loaded: LoadedVisit): void {
   const [fields, own] = [fieldsKey(visit.fields), forms.get(key)];
   const state = states.get(key) ?? { json: 'null', fields, savedAt: 0, cleared: {} };
   const ahead = state.savedAt >= askedAt || (own !== undefined && JSON.stringify(own) !== state.json);
-  const entered = ahead ? own && { read: own, fields: state.fields } : visit.unsigned;
-  const start = entered ?? (visit.mine ? { read: structuredClone(BLANK), fields } : null);
+  const entered = ahead ? own && { ...state, read: own } : visit.unsigned;
+  const start = entered ?? (visit.mine ? { read: structuredClone(BLANK), fields, cleared: {} } : null);
   const { read = null, cleared = {} } = start ? afterMoves(start, fields) : {};
   const json = JSON.stringify(read);
-  Object.assign(state, { fields }, ahead ? { cleared: { ...state.cleared, ...cleared } } : { json, cleared });
+  // Entries that were sent before the visit's reads changed have been turned away, so they are sent again.
+  const unsent = state.savedAt === Infinity && own !== undefined;
+  Object.assign(state, { fields, cleared, json: unsent ? UNSENT : ahead ? state.json : json });
   states.delete(key);
   states.set(key, state);
   if (read === null) forms.delete(key);
@@ -90,7 +99,7 @@ export function useVisitForm(loaded: Readonly<Ref<LoadedVisit | undefined>>): {
   const { forms } = useVisits();
   const form = computed(() => (loaded.value ? keyOf(loaded.value) : ''));
   watch(loaded, (now) => now && follow(now), { flush: 'sync' });
-  watch([form, () => JSON.stringify(forms.get(form.value) ?? null)], ([key, json]) => {
+  watch([form, () => JSON.stringify(forms.get(form.value) ?? null), loaded], ([key, json]) => {
     const state = states.get(key);
     if (loaded.value?.grader && state && json !== state.json) save(loaded.value, state, json);
   });

@@ -27,7 +27,7 @@ export const useVisits = defineStore('visits', () => {
   const forms = reactive(new Map<string, VisitRead>());
   /** Whether the latest signature went through, once that is known. */
   const signing = shallowRef(Promise.resolve(false));
-  const lastSigned = shallowRef<UnsignedRead & { id: number; grader: string }>();
+  const lastSigned = shallowRef<Omit<UnsignedRead, 'cleared'> & { id: number; grader: string }>();
   /** Counts the times that another window has changed the open visit's form. */
   const enteredElsewhere = ref(0);
 

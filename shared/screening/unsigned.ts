@@ -8,23 +8,26 @@ export interface UnsignedRead {
   read: VisitRead;
   /** The photos that it was entered on, as `fieldsKey` writes them. */
   fields: string;
+  /** What had been entered for each eye that then lost a photo, until that eye is graded again. */
+  cleared: Partial<Record<Eye, EyeRead>>;
 }
 
-/** The entries that still hold for the photos in `now`, and those of each eye that has lost a photo. */
-export function afterMoves(
-  { read, fields }: UnsignedRead,
-  now: string,
-): { read: VisitRead; cleared: Partial<Record<Eye, EyeRead>> } {
+const isBlank = (entry: EyeRead): boolean =>
+  JSON.stringify(entry) === JSON.stringify(unremarkableEye(entry.view !== 'missing'));
+
+/** The entries as they stand for the photos in `now`. */
+export function afterMoves({ read, fields, cleared: before }: UnsignedRead, now: string): UnsignedRead {
   const photosOf = (key: string, eye: Eye): number[] =>
     fieldsIn(key).flatMap((field) => (field.eye === eye ? field.id : []));
   const cleared: Partial<Record<Eye, EyeRead>> = {};
   const eyes = byKey(EYES, (eye) => {
     const [entry, photos] = [read.eyes[eye], photosOf(now, eye)];
     const lost = photosOf(fields, eye).some((id) => !photos.includes(id));
-    if (lost && JSON.stringify(entry) !== JSON.stringify(unremarkableEye(true))) cleared[eye] = entry;
+    if (isBlank(entry) && before[eye]) cleared[eye] = before[eye];
+    if (lost && !isBlank(entry)) cleared[eye] = entry;
     return lost || photos.length > 0 === (entry.view === 'missing')
       ? unremarkableEye(photos.length > 0)
       : entry;
   });
-  return { read: { ...read, eyes }, cleared };
+  return { read: { ...read, eyes }, fields: now, cleared };
 }

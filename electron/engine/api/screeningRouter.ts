@@ -3,7 +3,7 @@ import { VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
 import { audit, auditLength, auditTrail } from '../project/audit.ts';
 import { policyOf, policySchema, savePolicy } from '../project/policy.ts';
 import { keepUnsignedRead } from '../project/unsignedReads.ts';
-import { visitReadSchema } from '../project/visitReadSchema.ts';
+import { unsignedReadSchema, visitReadSchema } from '../project/visitReadSchema.ts';
 import { getVisit } from '../project/visits.ts';
 import { dashboard } from '../screening/dashboard.ts';
 import { referralList } from '../screening/referralList.ts';
@@ -35,21 +35,22 @@ export const screeningRouter = router({
       viewOf(db, getVisit(db, input), policyOf(db), workstation.settings.grader),
     ),
 
-  /** The page names the grader: it may still be saving what was entered before the name was changed. */
+  /** The page names the grader: it may still be saving what was entered before the name was changed. Returns whether it was kept. */
   keepUnsigned: inProject
     .input(
       onVisit.extend({
         grader: personName,
-        unsigned: z.object({ read: visitReadSchema, fields: z.string() }).nullable(),
+        unsigned: unsignedReadSchema.nullable(),
         window: z.string(),
       }),
     )
     .mutation(({ ctx: { db, workstation }, input }) => {
       const visit = getVisit(db, input.visitId);
       // One that arrives after its own signature must not come back as an amendment.
-      if (!input.version.startsWith(readsVersion(visit))) return;
+      if (!input.version.startsWith(readsVersion(visit))) return false;
       keepUnsignedRead(db, visit, input.grader, input.unsigned);
       workstation.emit({ type: 'unsigned', visitId: visit.id, window: input.window });
+      return true;
     }),
 
   sign: asGrader.input(onVisit.extend({ read: visitReadSchema })).mutation(({ ctx, input }) => {

@@ -1,4 +1,5 @@
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { constants } from 'node:os';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../problem.ts';
 import { analyze } from './analyze.ts';
@@ -23,6 +24,13 @@ import { keepAwake } from '../jobs/keepAwake.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
+// Left to themselves, these would end the process before it lets go of its project, or removes what it has unpacked.
+// A command that listens for one ends in its own way.
+for (const signal of ['SIGINT', 'SIGTERM'] as const)
+  process.on(
+    signal,
+    () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]),
+  );
 
 const program = new Command('redfree')
   .description(`${manifest.description}. Not a certified medical device.`)

@@ -25,8 +25,6 @@ export async function importCommand(
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new Problem(`${missing} does not exist.`);
   using project = openProject(folder, { create: true });
-  // Left to itself, Ctrl+C would end the process before it removes what it has unpacked.
-  process.on('SIGINT', () => process.exit(130));
   using worker = new WorkerProcess();
   const { db } = project;
   const policy = policyOf(db);

@@ -25,7 +25,7 @@ function startTensorFlow(cuda: boolean): void {
     require(folder);
   } catch (error) {
     throw String(error).includes('can not be found')
-      ? new Problem("TensorFlow's library is not installed")
+      ? new Problem("TensorFlow's library is not installed; `redfree setup` gets it")
       : error;
   }
   // A broken library loads, and fails only at its first operation.

@@ -24,7 +24,7 @@ export function deleteRecords(db: Database, whom: Erasure): void {
        SELECT signature_id FROM signed_photo WHERE final_id IS NOT NULL AND photo_id IN (${THEIR_PHOTOS})))`,
     `DELETE FROM signature WHERE id IN (${SIGNED_ON_THEIRS})`,
     `DELETE FROM unsigned_read WHERE EXISTS (
-       SELECT 1 FROM (${THEIR_PHOTOS}) theirs WHERE instr(',' || fields, ',' || theirs.id || ' '))`,
+       SELECT 1 FROM (${THEIR_PHOTOS}) theirs WHERE instr(',' || (content ->> 'fields'), ',' || theirs.id || ' '))`,
     `DELETE FROM visit WHERE id IN (${THEIR_VISITS})`,
     'DELETE FROM patient WHERE id = :patientId',
   ])

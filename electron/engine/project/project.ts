@@ -86,14 +86,18 @@ function held(folder: string, db: Database): Project {
       // The next write meets the same cause, and reports it.
     }
   }, RENEW_MS).unref();
+  // Ctrl+C ends a command without closing its project, and other machines must not be kept waiting.
+  const letGo = (): void => release(folder);
+  process.on('exit', letGo);
   return {
     folder,
     db,
     checkStillHeld,
     [Symbol.dispose]() {
       clearInterval(renewal);
+      process.off('exit', letGo);
       try {
-        release(folder);
+        letGo();
       } finally {
         db.close();
       }

@@ -2,17 +2,18 @@
 import type { Database } from 'better-sqlite3';
 import { personKey } from '../../../shared/people.ts';
 import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
-import { visitReadSchema } from './visitReadSchema.ts';
+import { unsignedReadSchema } from './visitReadSchema.ts';
 import type { Visit } from './visits.ts';
 
 /** Only under the status that it was begun in, so that it never turns into an amendment of what another has signed. */
 export function unsignedRead(db: Database, { id, standing }: Visit, grader: string): UnsignedRead | null {
-  const row = db
-    .prepare<[number, string, string], Record<'read' | 'fields', string>>(
-      'SELECT read, fields FROM unsigned_read WHERE visit_id = ? AND grader = ? AND status = ?',
+  const json = db
+    .prepare<[number, string, string], string>(
+      'SELECT content FROM unsigned_read WHERE visit_id = ? AND grader = ? AND status = ?',
     )
+    .pluck()
     .get(id, personKey(grader), standing.status);
-  return row ? { ...row, read: visitReadSchema.parse(JSON.parse(row.read)) } : null;
+  return json === undefined ? null : unsignedReadSchema.parse(JSON.parse(json));
 }
 
 /** Null discards it. */
@@ -25,11 +26,10 @@ export function keepUnsignedRead(
   const key = [id, personKey(grader)];
   if (unsigned === null) db.prepare('DELETE FROM unsigned_read WHERE visit_id = ? AND grader = ?').run(key);
   else
-    db.prepare('INSERT OR REPLACE INTO unsigned_read VALUES (?, ?, ?, ?, ?)').run(
+    db.prepare('INSERT OR REPLACE INTO unsigned_read VALUES (?, ?, ?, ?)').run(
       key,
       standing.status,
-      JSON.stringify(unsigned.read),
-      unsigned.fields,
+      JSON.stringify(unsigned),
     );
 }
 

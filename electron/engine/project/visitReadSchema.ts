@@ -20,3 +20,9 @@ export const visitReadSchema = z.object({
   otherReferral: words(500),
   note: words(2500),
 });
+
+export const unsignedReadSchema = z.object({
+  read: visitReadSchema,
+  fields: z.string(),
+  cleared: z.partialRecord(z.enum(EYES), visitReadSchema.shape.eyes.valueType),
+});

@@ -86,6 +86,16 @@ test('a visit keeps what was entered, and an export takes the visit that is open
     await expect(signing(page).getByRole('button', { name: /^Sign/ })).toBeDisabled();
     await swap('left', 'right');
     await expect(eyeRow(page, 'Right')).toContainText('3 · Severe');
+
+    await swap('right', 'left');
+    await expect(signing(page)).toContainText('Grade the right eye again.');
+    await page.getByRole('textbox', { name: 'Note' }).fill('Swapped');
+    await expect
+      .poll(async () => (await clinic.api.screening.visit.query(1)).unsigned?.read.note)
+      .toBe('Swapped');
+    await page.reload();
+    await expect(signing(page)).toContainText('Grade the right eye again.');
+    await swap('left', 'right');
   });
 
   await test.step('an arbitration does not open on "No disease"', async () => {
@@ -235,4 +245,20 @@ test('one key does not clear a referral that waits to be read again, or outlast 
   await clinic.api.setGrader.mutate('B');
   await expect(page.getByText('recorded under the name B')).toBeVisible();
   expect(await page.getByText('Backspace takes it back').count()).toBe(0);
+});
+
+test('an amendment that is taken back is kept as entries', async ({ page, folder }) => {
+  await using clinic = await openClinic(page, folder, bothEyes('one', 10));
+  await clinic.sign('A', 1, visitRead({ typedGrade: 4 }));
+  await signing(page).getByRole('button', { name: 'Amend' }).click();
+  await page.keyboard.press('2');
+  await signing(page).getByRole('button', { name: /^Sign/ }).click();
+  await expect(page.getByText('Backspace takes it back')).toBeVisible();
+  await page.keyboard.press('Backspace');
+  await expect
+    .poll(async () => clinic.api.screening.visit.query(1))
+    .toMatchObject({
+      final: { read: { eyes: { right: { typedGrade: 4 } } } },
+      unsigned: { read: { eyes: { right: { typedGrade: 2 } } } },
+    });
 });

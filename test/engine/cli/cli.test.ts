@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { isModelOutput } from '../../../electron/engine/formats/results.ts';
 import { LAYERS } from '../../../shared/layers.ts';
-import { readCsv, redfree, redfreeJson } from '../../support/cli.ts';
+import { REDFREE, readCsv, redfree, redfreeJson } from '../../support/cli.ts';
+import { until } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { blank, sample } from '../../support/pictures.ts';
 
@@ -119,4 +122,14 @@ test('import creates a project, and run analyses each photo once', async () => {
   });
   expect(await redfreeJson('run', project)).toMatchObject({ analysed: 1 });
   expect(await redfreeJson('run', project)).toMatchObject({ analysed: 0 });
+});
+
+test('Ctrl+C lets go of the project, so that another machine can open it at once', async () => {
+  using folder = scratch({ 'card/1.jpg': eye });
+  await redfreeJson('import', folder.path('p'), folder.path('card'));
+  const child = spawn(REDFREE[0], [REDFREE[1], 'run', folder.path('p')], { stdio: 'ignore' });
+  const held = () => existsSync(folder.path('p/holder.json'));
+  await until(held);
+  child.kill('SIGINT');
+  expect([await once(child, 'exit'), held()]).toEqual([[130, null], false]);
 });

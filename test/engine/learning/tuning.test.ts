@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { pool, type Lesson } from '../../../electron/engine/learning/tuning/lesson.ts';
 import { coverage, maskLoss } from '../../../electron/engine/learning/tuning/maskLesson.ts';
 import { Tuner } from '../../../electron/engine/learning/tuning/tuner.ts';
@@ -60,6 +60,9 @@ test('a pool that cannot hold every photo still reaches them all, with few loads
 
 test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor', async () => {
   using folder = scratch();
+  // Each step takes 5 ms by this clock, however busy the machine is.
+  let now = 0;
+  using _ = vi.spyOn(performance, 'now').mockImplementation(() => now);
   function lesson(): Lesson {
     const weight = tf.variable(tf.scalar(0));
     const compute = () => ({ loss: tf.square(weight.sub<tf.Scalar>(3)), metric: tf.scalar(0) });
@@ -68,7 +71,10 @@ test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor
       optimiser: tf.train.adam(),
       rate: 0.1,
       metric: '',
-      draw: () => Promise.resolve(compute),
+      draw() {
+        now += 5;
+        return Promise.resolve(compute);
+      },
     };
   }
   const [first, second] = [lesson(), lesson()];

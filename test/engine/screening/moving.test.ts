@@ -20,7 +20,7 @@ const filesWith = ({ folder }: Day, text: string) =>
 
 async function enter(day: Day, index: number, note: string) {
   const { id, version, fields } = await day.viewAs('A', index);
-  const unsigned = { read: visitRead({}, {}, { note }), fields: fieldsKey(fields) };
+  const unsigned = { read: visitRead({}, {}, { note }), fields: fieldsKey(fields), cleared: {} };
   await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', unsigned, window: '' });
   return unsigned;
 }

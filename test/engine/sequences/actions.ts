@@ -111,7 +111,10 @@ async function signVisit(
   const note = `NOTE-${world.next()}-`;
   const read = visitRead(right, left, { note });
   const form = { visitId: visit.id, version: visit.version, grader: person, window: '' };
-  await api.screening.keepUnsigned({ ...form, unsigned: { read, fields: fieldsKey(visit.photos) } });
+  await api.screening.keepUnsigned({
+    ...form,
+    unsigned: { read, fields: fieldsKey(visit.photos), cleared: {} },
+  });
   const signed = await unlessRefused(api.screening.sign({ visitId: visit.id, version: visit.version, read }));
   if (!signed) {
     await api.screening.keepUnsigned({ ...form, unsigned: null });

@@ -42,8 +42,7 @@ export function toFormat2(db: Database): void {
       visit_id INTEGER NOT NULL REFERENCES visit ON DELETE CASCADE,
       grader TEXT NOT NULL,
       status TEXT NOT NULL,
-      read TEXT NOT NULL,
-      fields TEXT NOT NULL,
+      content TEXT NOT NULL,
       PRIMARY KEY (visit_id, grader)
     ) STRICT;
 
