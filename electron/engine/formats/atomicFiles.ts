@@ -1,8 +1,7 @@
 // Files that appear whole or not at all.
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import stubborn from 'stubborn-fs';
 
 // Windows refuses to rename a file while its virus scanner or its indexer has it open, as they do with each new one.
@@ -11,8 +10,8 @@ export const rename = (from: string, to: string): Promise<void> =>
 export const renameSync = (from: string, to: string): void =>
   stubborn.retry.renameSync({ timeout: 5000 })(from, to);
 
-/** Hidden, so that one left by a crash is never imported. */
-const draftOf = (path: string): string => join(dirname(path), `.redfree-${randomBytes(6).toString('hex')}`);
+/** It begins with its file's name, which is how an erasure or a cancelled backup finds one that a crash has left. */
+const draftOf = (path: string): string => `${path}.${randomInt(2 ** 32)}`;
 
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
   const draft = draftOf(path);

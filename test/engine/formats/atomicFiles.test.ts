@@ -1,6 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { openProject } from '../../../electron/engine/project/project.ts';
+import { erase } from '../../../electron/engine/screening/erase.ts';
 import { available, onPath } from '../../../scripts/tools.ts';
 import { scratch, type Scratch } from '../../support/files.ts';
 
@@ -28,3 +31,15 @@ test.runIf(hasTools).each(['writeWhole', 'writeWholeSync'])(
     expect(writeThrough(held, folder, write)).toEqual([0, ['file'], 3000]);
   },
 );
+
+test.runIf(hasTools)('a photo that a crash left half stored goes when a patient is erased', () => {
+  using folder = scratch();
+  using project = openProject(folder.path('p'), { create: true });
+  const photo = folder.write(`p/photos/aa/${'a'.repeat(64)}.jpg`, '');
+  const script = `await (await import('${MODULE}')).writeWhole(process.argv[1], 'pixels')`;
+  const crashing = ['-f', '-o', '/dev/null', '-e', 'inject=/^rename:error=EIO:signal=KILL'];
+  spawnSync('strace', [...crashing, process.execPath, '--input-type=module', '-e', script, photo]);
+  expect(readdirSync(dirname(photo))).toHaveLength(2);
+  erase(project, { patientId: null, visitId: null }, 'A');
+  expect(readdirSync(dirname(photo))).toEqual([]);
+});
