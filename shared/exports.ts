@@ -32,3 +32,10 @@ export const FORMATS_WITH: Record<'partial' | 'deidentify' | 'keepMetadata', Exp
 
 export const isDeidentified = ({ format, deidentify = false }: ExportChoices): boolean =>
   format === 'deidentified' || deidentify;
+
+export const canBeDeidentified = (format: ExportFormat): boolean =>
+  format === 'deidentified' || FORMATS_WITH.deidentify.includes(format);
+
+/** For the audit trail, and the name of the export's folder. */
+export const exportName = ({ format, deidentify }: ExportChoices): string =>
+  deidentify ? `${format} deidentified` : format;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EXPORT_FORMATS, FORMATS_WITH } from '../../../shared/exports.ts';
+import { canBeDeidentified, EXPORT_FORMATS, exportName } from '../../../shared/exports.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
 import { getPhoto } from '../project/photos.ts';
@@ -19,7 +19,7 @@ export const exportProcedures = {
   export: inProject
     .input(choices.extend({ parent: z.string(), passedIds: z.array(id).optional() }))
     .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
-      const what = request.format + (request.deidentify ? ' deidentified' : '');
+      const what = exportName(request);
       const out = newFolder(workstation, open, parent, what);
       audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${what}`);
       open.start({ kind: 'export', out, ...request });
@@ -27,7 +27,7 @@ export const exportProcedures = {
 
   /** The photos that a de-identified export would try to write. */
   contactSheet: inProject
-    .input(choices.refine(({ format }) => ['deidentified', ...FORMATS_WITH.deidentify].includes(format)))
+    .input(choices.refine(({ format }) => canBeDeidentified(format)))
     .query(async ({ ctx: { db, open }, input }) =>
       (await photosWanted(open.forScreen, input)).map((photo) => ({
         id: photo.id,

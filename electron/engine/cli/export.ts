@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { posix } from 'node:path';
 import sharp from 'sharp';
-import { isDeidentified } from '../../../shared/exports.ts';
+import { exportName, isDeidentified } from '../../../shared/exports.ts';
 import { writeOwnFiles } from '../formats/ownFiles.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { WITHHELD } from '../jobs/export/deidentified.ts';
@@ -80,7 +80,7 @@ export async function exportCommand(folder: string, flags: ExportFlags): Promise
     return;
   }
   const summary = await exportProject({ project, worker, onProgress: progressLine('Exported') }, request);
-  audit(project.db, COMMAND_LINE, `Exported: ${flags.format}${flags.deidentify ? ' deidentified' : ''}`);
+  audit(project.db, COMMAND_LINE, `Exported: ${exportName(flags)}`);
   // The export's own list names no photo.
   const unnamed = isDeidentified(flags) ? summary.leftOut.filter(({ left_out }) => left_out === 'photo') : [];
   report(

@@ -222,9 +222,10 @@ export async function findAperture(photo: Picture): Promise<Mask | Doubt> {
     const patchesAt = (level: number): Mask[] =>
       components(fromPixels(contrasts, Math.max(4, level * full)), sketch.width);
     // At the lower levels, a glow round the retina joins it to whatever is written there.
-    const [, ...islands] = patchesAt(LEVELS[0]).sort((a, b) => area(b) - area(a));
+    const brightest = patchesAt(LEVELS[0]);
+    const [, ...islands] = brightest.toSorted((a, b) => area(b) - area(a));
     for (const level of LEVELS) {
-      const patches = patchesAt(level);
+      const patches = level === LEVELS[0] ? brightest : patchesAt(level);
       const blobs = blobsAmong(patches, sketch);
       const aperture = blobs.length > 0 && fitTo(blobs[0], sketch);
       if (!aperture) continue;

@@ -132,6 +132,9 @@ export function visitIdOf(db: Database, photoId: number): number {
   return id;
 }
 
+export const fieldOf = (db: Database, photoId: number): Field | undefined =>
+  fieldsOf(db, visitIdOf(db, photoId)).find(({ id }) => id === photoId);
+
 export function previousVisit(db: Database, { patientId, date }: Visit): Visit | null {
   const id = db
     .prepare<[number | null, string | null], number>(

@@ -4,7 +4,7 @@ import type { Database } from 'better-sqlite3';
 import { showsRetina } from '../../../../shared/findings.ts';
 import type { Cell } from '../../formats/csv.ts';
 import type { Doubt } from '../../imaging/aperture.ts';
-import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { fieldOf, getVisit, visitIdOf } from '../../project/visits.ts';
 import { isWithheld } from '../../project/withheldPhotos.ts';
 import { exportStems, type ExportContext, type Exporter } from './exporter.ts';
 import { gradeInForce } from './inForce.ts';
@@ -22,7 +22,7 @@ export const WITHHELD = 'unticked on a contact sheet';
 
 /** Anything but a retina could be a face, or a form with a name on it. */
 export function whyNotRetina(db: Database, photoId: number): string | null {
-  const { prediction } = getVisit(db, visitIdOf(db, photoId)).fields.find(({ id }) => id === photoId) ?? {};
+  const { prediction } = fieldOf(db, photoId) ?? {};
   if (!prediction) return 'not analysed yet, so not known to be a retina';
   return showsRetina(prediction.findings) ? null : 'not a retina';
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { FORMATS_WITH, isDeidentified } from '../../../../shared/exports.ts';
+import { canBeDeidentified, FORMATS_WITH, isDeidentified } from '../../../../shared/exports.ts';
 import { rename } from '../../formats/atomicFiles.ts';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
@@ -48,7 +48,7 @@ export async function finishExport({ out, format }: ExportRequest): Promise<bool
 }
 
 function checkDeidentified({ format, keepMetadata }: ExportRequest): void {
-  if (format !== 'deidentified' && !FORMATS_WITH.deidentify.includes(format))
+  if (!canBeDeidentified(format))
     throw new Problem(`Only these formats can be de-identified: ${FORMATS_WITH.deidentify.join(', ')}.`);
   if (keepMetadata) throw new Problem('A de-identified export cannot keep the photos’ metadata.');
 }

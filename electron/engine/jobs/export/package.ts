@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { addAliases, hashesOf } from '../../project/photoAliases.ts';
 import { workOn } from '../../project/photoWork.ts';
-import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { fieldOf } from '../../project/visits.ts';
 import { addToPackage, PACKAGE_EXTENSION } from '../../project/workPackage.ts';
 import type { Exporter } from './exporter.ts';
 
@@ -12,7 +12,7 @@ export const exportPackage: Exporter = ({ project: { db, folder: home }, worker,
     async add(photo) {
       const { bytes, hash } = await worker.run('photoForPackage', home, photo, keepMetadata);
       addAliases(db, photo, [hash]);
-      const eye = getVisit(db, visitIdOf(db, photo.id)).fields.find(({ id }) => id === photo.id)?.statedEye;
+      const eye = fieldOf(db, photo.id)?.statedEye;
       const sent = { ...photo, hash, aliases: hashesOf(db, photo), eye: eye ?? null };
       addToPackage(join(folder, file), sent, bytes, workOn(db, photo));
       return [file];

@@ -7,7 +7,7 @@ import { addFacts } from '../../project/facts.ts';
 import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
 import { getPhoto, placePhoto } from '../../project/photos.ts';
 import { addRead, readsOf } from '../../project/reads.ts';
-import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { fieldOf } from '../../project/visits.ts';
 import { identify, setEye } from '../../screening/regroup.ts';
 
 /** Returns whether the project learnt anything. */
@@ -23,7 +23,7 @@ export function applyLabels(db: Database, id: number, labels: Labels): boolean {
     throw new Problem(`The position lies outside the photo, which is ${photo.width} × ${photo.height}.`);
   }
 
-  const statedEye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.statedEye;
+  const statedEye = fieldOf(db, id)?.statedEye;
   if (labels.eye && statedEye && labels.eye !== statedEye)
     throw new Problem(
       `The photo is already said to be of the ${statedEye} eye. If that is wrong, change it under Intake.`,

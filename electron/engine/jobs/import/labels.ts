@@ -106,6 +106,7 @@ export async function importLabels(
   files: readonly FoundFile[],
   choicesFor: (file: FoundFile) => TableChoices,
 ): Promise<void> {
+  if (files.length === 0) return;
   const { project, summary } = intake;
   const rows = new TableRows(project.db, intake.index);
   const taken = [];

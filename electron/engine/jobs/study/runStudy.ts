@@ -17,7 +17,7 @@ import { observationOf, predictedLayers } from '../../project/observations.ts';
 import { predictionOf } from '../../project/predictions.ts';
 import { provenanceNow } from '../../project/provenance.ts';
 import { saveStudy } from '../../project/studies.ts';
-import { getVisit, visitIdOf } from '../../project/visits.ts';
+import { fieldOf } from '../../project/visits.ts';
 import { analyseProject } from '../analyseProject.ts';
 import type { StagedContext } from '../job.ts';
 import { unusedWork } from '../leftOutWork.ts';
@@ -63,7 +63,7 @@ function seenIn({ project: { db } }: StagedContext, { version }: ModelSet, { id 
   const prediction = predictionOf(db, id, version);
   if (!prediction) return null;
   const layers = predictedLayers(db, prediction.id).filter(({ layer }) => layer !== 'OD');
-  const eye = getVisit(db, visitIdOf(db, id)).fields.find((field) => field.id === id)?.eye ?? null;
+  const eye = fieldOf(db, id)?.eye ?? null;
   return {
     lesions: layers.flatMap(({ lesions }) => lesions),
     square: layers.at(0)?.square ?? { left: 0, top: 0, side: 1 },
