@@ -2,7 +2,7 @@ import type { Point } from './geometry.ts';
 import type { EdemaRisk, Grade } from './grading.ts';
 import type { LesionClass } from './layers.ts';
 import type { Shape } from './masks/mask.ts';
-import type { Disease, Eye } from './screening/eye.ts';
+import type { Eye } from './screening/eye.ts';
 
 export interface Lesion extends Shape {
   kind: LesionClass;
@@ -18,9 +18,15 @@ export interface RetinaFindings {
   eye: Eye | null;
   /** The chance that a strict judge would call the photo good. It ranks photos, and does not decide `ungradable`. */
   quality: number;
-  diseases: Record<Disease, number>;
-  /** Those that reach their thresholds. They prompt a grader, and refer nobody. */
-  suspected: Disease[];
+  /** The chance of each flag that the model has. */
+  diseases: Partial<Record<string, number>>;
+  /** The flags that reach their thresholds. */
+  suspected: string[];
+  /** Those among them that refer the eye. The others only prompt a grader. */
+  serious?: string[];
+  maculaUnseen?: boolean;
+  /** The camera profile whose dust was taken out before analysis. */
+  dust?: { profile: string; spots: number };
 }
 
 export interface Grading {
@@ -36,10 +42,11 @@ export interface Grading {
 /** What the models said of one file. The type itself keeps a grade away from what cannot be graded. */
 export type Findings =
   | ({ status: 'graded' } & Grading & RetinaFindings)
-  | ({ status: 'ungradable'; reason: string } & RetinaFindings)
+  /** `withPartner` is set if all that it lacks is the macula, and holds if another field shows that. */
+  | ({ status: 'ungradable'; reason: string; withPartner?: Grading } & RetinaFindings)
   | { status: 'not_retina' | 'unreadable'; reason: string };
 
-export function showsRetina(findings: Findings): findings is Findings & RetinaFindings {
+export function showsRetina(findings: Findings): findings is Extract<Findings, RetinaFindings> {
   return findings.status === 'graded' || findings.status === 'ungradable';
 }
 
@@ -47,6 +54,10 @@ export function attentionIn(findings: Findings | null | undefined): string[] {
   return findings?.status === 'graded' ? findings.attention : [];
 }
 
-export function suspectedIn(findings: Findings | null | undefined): Disease[] {
+export function suspectedIn(findings: Findings | null | undefined): string[] {
   return findings && showsRetina(findings) ? findings.suspected : [];
+}
+
+export function seriousIn(findings: Findings | null | undefined): string[] {
+  return findings && showsRetina(findings) ? (findings.serious ?? []) : [];
 }

@@ -62,3 +62,11 @@ export function convexHull(points: readonly Point[]): Point[] {
   const sorted = points.toSorted((a, b) => a.x - b.x || a.y - b.y);
   return [...half(sorted), ...half(sorted.toReversed())];
 }
+
+export function isWithin(hull: readonly Point[], { x, y }: Point): boolean {
+  const sides = hull.map((from, i) => {
+    const to = hull[(i + 1) % hull.length];
+    return (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
+  });
+  return sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
+}

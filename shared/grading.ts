@@ -1,4 +1,5 @@
-import type { Findings } from './findings.ts';
+import { seriousIn, showsRetina, type Findings } from './findings.ts';
+import { suspicionOf } from './screening/eye.ts';
 
 export const GRADES = [0, 1, 2, 3, 4] as const;
 export type Grade = (typeof GRADES)[number];
@@ -32,20 +33,25 @@ export function suggestGrade(probabilities: readonly number[], referralThreshold
 
 /** Why the photo is referred; false if it is not, and null if there is no retina to judge. */
 export function referralReason(findings: Findings): string | false | null {
-  if (findings.status === 'ungradable') return 'Ungradable';
-  if (findings.status !== 'graded') return null;
+  if (!showsRetina(findings)) return null;
+  const serious = seriousIn(findings);
   const reasons = [
-    findings.grade >= 2 && `${GRADE_NAMES[findings.grade]} retinopathy`,
-    findings.edemaRisk === 2 && 'Risk of macular edema',
+    findings.status === 'ungradable' && 'Ungradable',
+    serious.length > 0 && suspicionOf(serious),
+    findings.status === 'graded' && findings.grade >= 2 && `${GRADE_NAMES[findings.grade]} retinopathy`,
+    findings.status === 'graded' && findings.edemaRisk === 2 && 'Risk of macular edema',
   ];
-  return isReferable(findings) && reasons.filter(Boolean).join('; ');
+  return reasons.filter(Boolean).join('; ') || false;
 }
 
-/** Higher is read sooner: referable grades, ungradable, not yet analysed, doubtful, the other grades, and no retina. */
+/** Higher is read sooner: referable grades and serious flags, ungradable, not yet analysed, doubtful, the rest, no retina. */
 export function risk(findings: Findings | null): number {
   if (findings === null) return 2;
+  if (!showsRetina(findings)) return -1;
+  // A detachment or an occlusion can be as urgent as severe retinopathy.
+  if (seriousIn(findings).length > 0 && (findings.status !== 'graded' || findings.grade < 3))
+    return 5 + findings.referableProbability / 2;
   if (findings.status === 'ungradable') return 3 + findings.referableProbability / 2;
-  if (findings.status !== 'graded') return -1;
   const doubtful = findings.attention.length > 0 || findings.suspected.length > 0;
   const rank = findings.grade >= 2 ? findings.grade + 2 : doubtful ? 1.5 : findings.grade;
   return rank + findings.referableProbability / 2;

@@ -1,13 +1,29 @@
-import type { Layer } from './layers.ts';
-
-export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader'] as const;
-/** Small models that read the grader's features. */
+export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder'] as const;
+/** Small models that read the networks' features. */
 export const HEADS = ['grade', 'diseases'] as const;
 export const TASKS = [...NETWORKS, ...HEADS] as const;
+/** A set has these only if its heads read them. */
+export const OPTIONAL_TASKS = ['encoder'] as const;
 
 export type NetworkTask = (typeof NETWORKS)[number];
 export type HeadTask = (typeof HEADS)[number];
 export type Task = (typeof TASKS)[number];
+type OptionalTask = (typeof OPTIONAL_TASKS)[number];
+
+/** Something for each of these tasks that a set has a model for. */
+export type ByTask<T, Among extends Task = Task> = Record<Exclude<Among, OptionalTask>, T> &
+  Partial<Record<Extract<Among, OptionalTask>, T>>;
+
+/** In the order of TASKS. */
+export function entriesByTask<T>(things: Partial<Record<Task, T>>): [Task, T][] {
+  return TASKS.flatMap((task): [Task, T][] => (things[task] === undefined ? [] : [[task, things[task]]]));
+}
+
+export function mapByTask<T, U>(things: ByTask<T>, make: (thing: T, task: Task) => U): ByTask<U> {
+  return Object.fromEntries(
+    entriesByTask(things).map(([task, thing]) => [task, make(thing, task)]),
+  ) as ByTask<U>;
+}
 
 export const TASK_NAMES: Record<Task, string> = {
   field: 'Field, quality, eye and fovea',
@@ -15,10 +31,7 @@ export const TASK_NAMES: Record<Task, string> = {
   vessels: 'Vessels',
   lesions: 'Lesions',
   grader: 'Features for grading',
+  encoder: 'Features for grading, from a transformer',
   grade: 'Grade and edema risk',
   diseases: 'Other diseases',
 };
-
-export function networkOf(layer: Layer): 'vessels' | 'disc' | 'lesions' {
-  return layer === 'VS' ? 'vessels' : layer === 'OD' ? 'disc' : 'lesions';
-}

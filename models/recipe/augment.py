@@ -1,10 +1,13 @@
-"""Random changes that imitate other cameras, fields and exposures."""
+"""Random changes that imitate other cameras, fields and exposures.
+
+Each takes a batch with colour from 0 to 1, and changes every picture differently, on the batch's own device.
+"""
 
 import io
 import math
 import random
+from collections.abc import Callable
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from PIL import Image
@@ -16,6 +19,33 @@ def spread(limit: float) -> float:
     return math.exp(random.uniform(-1, 1) * math.log(limit))
 
 
+def uniform(pictures: Tensor, low: float, high: float, channels: int = 1) -> Tensor:
+    """A number for each picture, or for each of its channels."""
+    return low + (high - low) * torch.rand(len(pictures), channels, 1, 1, device=pictures.device)
+
+
+def normal(pictures: Tensor, channels: int = 1, side: int = 1) -> Tensor:
+    return torch.randn(len(pictures), channels, side, side, device=pictures.device)
+
+
+def spreads(pictures: Tensor, limit: float) -> Tensor:
+    return torch.exp(uniform(pictures, -1, 1) * math.log(limit))
+
+
+def axis(pictures: Tensor) -> Tensor:
+    """The centres of the pixels along one side, from -1 to 1."""
+    size = pictures.shape[-1]
+    return (torch.arange(size, device=pictures.device) + 0.5) / size * 2 - 1
+
+
+def sometimes(chance: float, change: Callable[[Tensor], Tensor], pictures: Tensor) -> Tensor:
+    chosen = [n for n in range(len(pictures)) if random.random() < chance]
+    if not chosen:
+        return pictures
+    index = torch.tensor(chosen, device=pictures.device)
+    return pictures.index_copy(0, index, change(pictures[index]))
+
+
 def pose(zoom: float, degrees: float, shift: float = 0) -> Tensor:
     """An affine map from output to input, both running from -1 to 1. Half are mirrored."""
     angle = math.radians(random.uniform(-degrees, degrees))
@@ -25,60 +55,105 @@ def pose(zoom: float, degrees: float, shift: float = 0) -> Tensor:
     return torch.tensor([[cos * across, -sin, dx], [sin * across, cos, dy]])
 
 
-def warp(planes: Tensor, affine: Tensor, size: int) -> Tensor:
-    grid = F.affine_grid(affine[None], [1, 1, size, size], align_corners=False)
-    return F.grid_sample(planes[None].float(), grid, align_corners=False)[0]
+def warp(planes: Tensor, poses: list[Tensor], size: int, mode: str = "bilinear") -> Tensor:
+    affines = torch.stack(poses).to(planes.device)
+    grid = F.affine_grid(affines, [len(planes), 1, size, size], align_corners=False)
+    return F.grid_sample(planes.float(), grid, mode, align_corners=False)
+
+
+def posed(crops: Tensor, poses: list[Tensor], size: int) -> tuple[Tensor, Tensor]:
+    """The colour and the inside of byte crops. Bicubic, since bilinear blurs a microaneurysm away."""
+    colour = (warp(crops[:, :3], poses, size, "bicubic") / 255).clamp(0, 1)
+    return colour, (warp(crops[:, 3:4], poses, size) > 0.99).float()
 
 
 def quarter_turn(planes: Tensor) -> Tensor:
-    turned = planes.rot90(random.randrange(4), (1, 2))
-    return turned.flip(2) if random.random() < 0.5 else turned
+    turned = planes.rot90(random.randrange(4), (-2, -1))
+    return turned.flip(-1) if random.random() < 0.5 else turned
 
 
 def recolour(colour: Tensor, strength: float = 1) -> Tensor:
-    """Another white balance, tone curve and saturation, on colour from 0 to 1."""
-    grey = colour.mean(0, keepdim=True)
-    colour = grey + (colour - grey) * random.uniform(1 - 0.4 * strength, 1 + 0.1 * strength)
-    gains = torch.exp(strength * (0.12 * torch.randn(3, 1, 1) + 0.15 * torch.randn(1)))
-    return (colour.clamp(min=1e-4) ** spread(1 + 0.25 * strength) * gains).clamp(0, 1)
+    """Another white balance, tone curve and saturation."""
+    grey = colour.mean(1, keepdim=True)
+    colour = grey + (colour - grey) * uniform(colour, 1 - 0.4 * strength, 1 + 0.1 * strength)
+    gains = torch.exp(strength * (0.12 * normal(colour, 3) + 0.15 * normal(colour)))
+    return (colour.clamp(min=1e-4) ** spreads(colour, 1 + 0.25 * strength) * gains).clamp(0, 1)
 
 
 def recontrast(contrast: Tensor) -> Tensor:
-    """The same for a normalised crop, whose three channels are contrasts."""
-    mixing = torch.diag(torch.exp(0.18 * torch.randn(3))) + 0.08 * torch.randn(3, 3)
-    mixed = torch.einsum("ij,jhw->ihw", mixing * spread(1.5), contrast)
-    return mixed + torch.randn_like(mixed) * random.choice((0, 0, 0.04, 0.08))
+    """The same for normalised crops, whose three channels are contrasts."""
+    gains = torch.diag_embed(torch.exp(0.18 * normal(contrast, 3)).flatten(1))
+    mixing = gains + 0.08 * normal(contrast, 1, 3)[:, 0]
+    mixed = torch.einsum("nij,njhw->nihw", mixing, contrast) * spreads(contrast, 1.5)
+    return mixed + torch.randn_like(mixed) * uniform(mixed, -0.08, 0.08).clamp(min=0)
 
 
-def soften(colour: Tensor, factor: float) -> Tensor:
+def resized(pictures: Tensor, size: int) -> Tensor:
+    smaller = size < pictures.shape[-1]
+    return F.interpolate(pictures, (size, size), mode="bicubic", antialias=smaller).clamp(0, 1)
+
+
+def soften(pictures: Tensor, factor: float) -> Tensor:
     """Loses the detail finer than `factor` pixels."""
-    small = F.interpolate(colour[None], scale_factor=1 / factor, mode="bilinear", antialias=True)
-    return F.interpolate(small, colour.shape[1:], mode="bicubic")[0].clamp(0, 1)
+    size = pictures.shape[-1]
+    small = F.interpolate(pictures, round(size / factor), mode="bilinear", antialias=True)
+    return resized(small, size)
+
+
+def sharpen(colour: Tensor) -> Tensor:
+    """As many cameras do before they save."""
+    return (colour + (colour - soften(colour, 2.5)) * uniform(colour, 0.2, 1.2)).clamp(0, 1)
 
 
 def relight(colour: Tensor) -> Tensor:
     """Uneven light, and the haze of a cloudy lens."""
-    gain = F.interpolate(torch.exp(0.18 * torch.randn(1, 1, 4, 4)), colour.shape[1:], mode="bicubic")[0]
-    haze = colour.mean((1, 2), keepdim=True) * 0.6 + 0.2
-    return torch.lerp(colour * gain, haze, random.uniform(0, 0.25)).clamp(0, 1)
+    gain = F.interpolate(torch.exp(0.18 * normal(colour, 1, 4)), colour.shape[2:], mode="bicubic")
+    haze = colour.mean((2, 3), keepdim=True) * 0.6 + 0.2
+    return torch.lerp(colour * gain, haze, uniform(colour, 0, 0.3)).clamp(0, 1)
 
 
-def compress(colour: Tensor, quality: int) -> Tensor:
-    file = io.BytesIO()
-    pixels = (colour * 255).round().byte().permute(1, 2, 0).numpy()
-    Image.fromarray(pixels).save(file, "JPEG", quality=quality)
-    return torch.from_numpy(np.array(Image.open(file))).permute(2, 0, 1) / 255
+def grain(colour: Tensor) -> Tensor:
+    noise = torch.randn_like(colour) + torch.randn_like(colour[:, :1])
+    return (colour + noise * uniform(colour, 0.001, 0.008)).clamp(0, 1)
 
 
-def aperture(size: int) -> Tensor:
+def compress(colour: Tensor) -> Tensor:
+    """Rounds the frequencies of each 8 by 8 block, as JPEG does. The side must be a multiple of 8."""
+    count, _, size, _ = colour.shape
+    n = torch.arange(8, device=colour.device)
+    cosines = (
+        torch.cos((n[None] + 0.5) * n[:, None] * math.pi / 8) * torch.where(n > 0, 0.5, 8**-0.5)[:, None]
+    )
+    rows = [[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]]
+    to_luma, back = (m.to(colour.device) for m in (torch.tensor(rows), torch.tensor(rows).inverse()))
+    blocks = torch.einsum("ij,njhw->nihw", to_luma, colour).reshape(count, 3, size // 8, 8, size // 8, 8)
+    frequencies = cosines @ blocks.transpose(3, 4) @ cosines.T
+    coarseness = uniform(colour, 0.05, 0.4) * torch.tensor([1, 1.6, 1.6], device=colour.device)[:, None, None]
+    step = coarseness[..., None, None] * (10 + 6 * (n[None] + n[:, None])) / 255
+    blocks = cosines.T @ ((frequencies / step).round() * step) @ cosines
+    return torch.einsum("ij,njhw->nihw", back, blocks.transpose(3, 4).reshape(colour.shape)).clamp(0, 1)
+
+
+def coarsen(colour: Tensor, most: float) -> Tensor:
+    """As a camera with up to `most` times fewer pixels across would have saved it."""
+    size = colour.shape[-1]
+    return resized(compress(resized(colour, round(size / random.uniform(1, most) / 8) * 8)), size)
+
+
+def swap_channels(colour: Tensor) -> Tensor:
+    """Some programs write blue where red belongs."""
+    return colour.flip(1)
+
+
+def aperture(pictures: Tensor) -> Tensor:
     """A camera's round opening, which some sensors cut at top and bottom."""
-    axis = (torch.arange(size) + 0.5) / size * 2 - 1
-    circle = axis[None] ** 2 + axis[:, None] ** 2 < 1
-    return (circle & (axis[:, None].abs() < random.choice((1, 1, 0.83, 0.7))))[None].float()
+    along = axis(pictures)
+    circle = along[None] ** 2 + along[:, None] ** 2 < 1
+    return (circle & (along[:, None].abs() < uniform(pictures, 0.7, 1.3))).float()
 
 
 def resave(photo: Image.Image, width: int, kind: str, quality: int) -> Image.Image:
-    """The photo as a smaller camera would have stored it."""
+    """One photo as a smaller camera would have stored it."""
     file = io.BytesIO()
     size = (width, round(photo.height * width / photo.width))
     photo.resize(size, Image.Resampling.LANCZOS, reducing_gap=2).save(file, kind, quality=quality)

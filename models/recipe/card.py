@@ -2,21 +2,21 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import TypedDict, cast
 
 import torch
 from torch import Tensor
 
 from . import normalise
 from .export import Network, export
-from .networks import EFFICIENTNET, RESNET, UNet
 from .retina import cut, open_retina
 from .sources import CREDITS, with_twins
-from .training import Run, batch
+from .training import Run
 
-SAMPLE = Path(__file__).parents[2] / "resources/sample/retina.jpg"
-NORMALISERS = {"plain": normalise.plain, "local-contrast": normalise.local_contrast}
+BUNDLED = Path(__file__).parents[1]
+SAMPLE = BUNDLED.parent / "resources/sample/retina.jpg"
 
 
 class Input(TypedDict):
@@ -24,10 +24,8 @@ class Input(TypedDict):
     normalise: str
 
 
-class Plan(TypedDict):
-    input: Input
-    classes: list[str]
-    thresholds: dict[str, float]
+# The card's `input`, `classes` and `thresholds`, and how many `features` it gives if it gives any.
+Plan = Mapping[str, object]
 
 
 def probe(values: Tensor) -> dict[str, object]:
@@ -45,38 +43,47 @@ def pattern(size: int) -> Tensor:
 
 
 @torch.no_grad()
-def reference(net: Network, plan: Plan) -> dict[str, object]:
+def reference(net: Network, given: Input) -> dict[str, object]:
     def probes(crop: Tensor) -> list[dict[str, object]]:
-        x = batch([NORMALISERS[plan["input"]["normalise"]](*normalise.planes(crop))])
+        x = normalise.BY_NAME[given["normalise"]](*normalise.planes(crop[None]))
         outputs = net(x)
         return [probe(y) for y in (x, *(outputs if isinstance(outputs, tuple) else [outputs]))]
 
     photo, retina = open_retina(SAMPLE)
     return {
         "square": {"left": retina.left, "top": retina.top, "side": retina.side},
-        "sample": probes(cut(photo, retina, plan["input"]["size"])),
-        "pattern": probes(pattern(plan["input"]["size"])),
+        "sample": probes(cut(photo, retina, given["size"])),
+        "pattern": probes(pattern(given["size"])),
     }
+
+
+def generation_of(task: str) -> int:
+    """The bundled model's. The app offers a refit to projects whose models are of an earlier one."""
+    path = BUNDLED / task / "card.json"
+    return int(json.loads(path.read_text()).get("generation", 1)) if path.exists() else 0
 
 
 def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str], photos: list[Path]) -> None:
     """`photos` are all that were trained or chosen on. The engine scores them apart from others."""
     folder = run.out / run.name
     folder.mkdir(parents=True, exist_ok=True)
-    export(net, folder)
+    # On the processor, since a card computes in less than full precision.
+    export(net.cpu(), folder)
     card = {
         "task": run.name,
+        "generation": generation_of(run.name) + 1,
         "sha256": hashlib.sha256((folder / "weights.bin").read_bytes()).hexdigest(),
         **plan,
         "training": {
-            "encoder": f"timm/{RESNET if isinstance(net, UNet) else EFFICIENTNET} (ImageNet)",
+            "encoder": net.origin,
             "steps": steps,
+            "batch": run.batch,
             "data": [{"name": n, "credit": CREDITS[n][0], "terms": CREDITS[n][1]} for n in data],
         },
         # New weights have no results until the engine has measured them.
         "results": [],
     }
     (folder / "card.json").write_text(json.dumps(card, indent=2) + "\n")
-    (folder / "reference.json").write_text(json.dumps(reference(net, plan)) + "\n")
+    (folder / "reference.json").write_text(json.dumps(reference(net, cast(Input, plan["input"]))) + "\n")
     seen = {hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in with_twins(run.data, photos)}
     (folder / "seen.txt").write_text("".join(f"{start}\n" for start in sorted(seen)))

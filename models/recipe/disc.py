@@ -12,7 +12,7 @@ from .card import publish
 from .networks import UNet
 from .retina import Retina, cut, open_retina
 from .sources import Outlined
-from .training import cached, parse_run, train
+from .training import Lesson, cached, parse_run, train
 
 SIZE = 128
 # The stored close-up is this many discs across, with room to turn, shift and zoom out.
@@ -43,26 +43,27 @@ def close_up(photo: Outlined) -> CloseUp:
 def crescent(colour: Tensor, disc: Tensor) -> Tensor:
     """Atrophy or pigment beside the disc: common in myopic eyes, rare in IDRiD, and not part of the disc."""
     affine = augment.pose(random.uniform(1, 1.3), 180, 0.15)
-    beside = augment.soften(augment.warp(disc, affine, SIZE), random.uniform(1.5, 5)) * (1 - disc)
+    beside = augment.soften(augment.warp(disc, [affine], SIZE), random.uniform(1.5, 5)) * (1 - disc)
     tint = torch.exp(random.uniform(-0.35, 0.35) * torch.tensor([0.6, 1, 1.2]))[:, None, None]
     return torch.lerp(colour, colour * tint, beside).clamp(0, 1)
 
 
 def cup(colour: Tensor, disc: Tensor) -> Tensor:
     """A large, pale cup, as in glaucoma. It is part of the disc, however bright."""
-    centre = disc[0].nonzero().float().mean(0) / SIZE * 2 - 1
+    centre = disc[0, 0].nonzero().float().mean(0) / SIZE * 2 - 1
     affine = augment.pose(random.uniform(0.45, 0.85), 180)
     affine[:, 2] = centre.flip(0) - affine[:, :2] @ (centre.flip(0) + 0.1 * torch.randn(2))
-    within = augment.soften(augment.warp(disc, affine, SIZE), random.uniform(3, 14)) * disc
+    within = augment.soften(augment.warp(disc, [affine], SIZE), random.uniform(3, 14)) * disc
     pale = torch.tensor([1, random.uniform(0.8, 1), random.uniform(0.2, 0.9)])[:, None, None]
-    return torch.lerp(colour, pale * (0.5 + colour[1:2]), within * random.uniform(0.3, 0.8)).clamp(0, 1)
+    return torch.lerp(colour, pale * (0.5 + colour[:, 1:2]), within * random.uniform(0.3, 0.8)).clamp(0, 1)
 
 
 def augmented(source: CloseUp) -> Tensor:
     """The disc fills from a quarter to four fifths of the view, as from wide fields to narrow."""
     zoom = DISCS_STORED * 0.48 * augment.spread(random.choice((1.15, 1.7)))
-    planes = augment.warp(source.planes, augment.pose(zoom, random.choice((25, 180)), 0.25 / zoom), SIZE)
-    colour, inside, disc = planes[:3] / 255, (planes[3:4] > 0.99).float(), planes[4:] / 255
+    pose = augment.pose(zoom, random.choice((25, 180)), 0.25 / zoom)
+    planes = augment.warp(source.planes[None], [pose], SIZE)
+    colour, inside, disc = planes[:, :3] / 255, (planes[:, 3:4] > 0.99).float(), planes[:, 4:] / 255
     if random.random() < 0.2:
         colour = crescent(colour, disc)
     if random.random() < 0.4:
@@ -71,28 +72,23 @@ def augmented(source: CloseUp) -> Tensor:
     if random.random() < 0.4:
         colour = augment.soften(colour, random.uniform(1.1, 2.5))
     if random.random() < 0.3:
-        colour = augment.compress(colour, random.randint(40, 90))
-    return torch.cat([normalise.plain(colour, inside), disc])
+        colour = augment.compress(colour)
+    return torch.cat([normalise.plain(colour, inside), disc], 1)
 
 
 def main() -> None:
-    run = parse_run("disc", minutes=8)
+    run = parse_run("disc", minutes=14, batch=8, rate=6e-4)
     photos = sources.idrid_lesions(run.data, ["OD"])
-    training = [c for c in cached(run, lambda: [close_up(p) for p in photos]) if not c.validation]
-    net = UNet(classes=1, depth=3, blocks=1)
+    training = [c for c in cached(run, "discs", lambda: [close_up(p) for p in photos]) if not c.validation]
+    net = UNet(1, run.pretrained, depth=3, blocks=1)
 
-    def loss() -> Tensor:
-        return segmentation.loss(net, [augmented(c) for c in random.sample(training, 8)], torch.ones(1))
+    def lesson() -> Lesson[Tensor]:
+        planes = torch.cat([augmented(c) for c in random.choices(training, k=run.batch)])
+        return planes[:, :3], lambda logits: segmentation.loss(logits, planes[:, 3:], torch.ones(1))
 
-    steps = train(run, net, loss, rate=6e-4)
-    publish(
-        run,
-        net,
-        steps,
-        {"input": {"size": SIZE, "normalise": "plain"}, "classes": ["OD"], "thresholds": {"OD": 0.45}},
-        ["IDRiD"],
-        [p.path for p in photos],
-    )
+    steps = train(run, net, lesson)
+    plan = {"input": {"size": SIZE, "normalise": "plain"}, "classes": ["OD"], "thresholds": {"OD": 0.45}}
+    publish(run, net, steps, plan, ["IDRiD"], [p.path for p in photos])
 
 
 if __name__ == "__main__":

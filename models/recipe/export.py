@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import torch
 from torch import nn
 
 from .layers import Layers
-from .networks import FieldNet, Grader, Trunk, UNet, Up
+from .networks import Encoder, FieldNet, Grader, Trunk, UNet, Up
 
-Network = UNet | Grader | FieldNet
+Network = UNet | Grader | Encoder | FieldNet
 
 
 def conv_block(g: Layers, x: str, block: nn.Sequential) -> str:
@@ -81,10 +82,32 @@ def unet(g: Layers, net: UNet) -> str:
     return g.conv(x, net.head, None)
 
 
+def transformer(g: Layers, net: Encoder) -> str:
+    """Its last three kinds of layer are the engine's own, in electron/engine/networks/transformer.ts."""
+    vit = net.transformer
+    own = vit.state_dict()
+    leading = torch.cat([own["cls_token"][0], own["reg_token"][0]])
+    x = g.conv(g.input, vit.get_submodule("patch_embed.proj"), None)
+    x = g.holding("PatchTokens", x, {"positions": own["pos_embed"][0], "leading": leading})
+    for block in vit.blocks:
+        part = block.state_dict()
+        weights = {}
+        for name in ("norm1", "attn.qkv", "attn.proj", "norm2", "mlp.fc1", "mlp.fc2"):
+            # A branch's scale is folded into its last layer.
+            scale = {"attn.proj": part["ls1.gamma"], "mlp.fc2": part["ls2.gamma"]}.get(name, 1)
+            weights[f"{name}.weight"] = part[f"{name}.weight"].t() * scale
+            weights[f"{name}.bias"] = part[f"{name}.bias"] * scale
+        x = g.holding("TransformerBlock", x, weights, heads=block.get_submodule("attn").num_heads)
+    norm = {"gain": own["norm.weight"], "bias": own["norm.bias"]}
+    return g.holding("TokenPooling", x, norm, leading=len(leading))
+
+
 def describe(g: Layers, net: Network) -> list[str]:
     """Adds the network's layers, and returns the names of its outputs."""
     if isinstance(net, UNet):
         return [unet(g, net)]
+    if isinstance(net, Encoder):
+        return [transformer(g, net)]
     if isinstance(net, Grader):
         return [pool(g, conv_block(g, trunk(g, net.trunk)[-1], net.features))]
     stages = trunk(g, net.trunk)

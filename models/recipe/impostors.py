@@ -2,22 +2,26 @@
 
 import random
 import string
+from functools import cache
 
 import numpy as np
 import skimage
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
 from . import augment
 
+SIZE = 256
 SAMPLES = (
     *("astronaut", "brick", "camera", "cat", "cell", "coffee", "coins", "colorwheel", "grass", "gravel"),
     *("hubble_deep_field", "immunohistochemistry", "logo", "moon", "page", "rocket", "text"),
 )
 
 
+@cache
 def samples() -> list[Image.Image]:
     pictures = [getattr(skimage.data, name)() for name in SAMPLES]
     return [Image.fromarray(p).convert("RGB") for p in [*pictures, skimage.data.stereo_motorcycle()[0]]]
@@ -59,12 +63,12 @@ def texture(size: int) -> Image.Image:
     return Image.fromarray((colour.clamp(0, 1) * 255).byte().permute(1, 2, 0).numpy())
 
 
-def impostor(pictures: list[Image.Image], size: int) -> Tensor:
+def impostor(size: int) -> Tensor:
     """Colour from 0 to 1."""
     if random.random() < 0.3:
         picture = random.choice((drawing, texture))(size)
     else:
-        picture = random.choice(pictures)
+        picture = random.choice(samples())
         side = round(min(picture.size) * random.uniform(0.15, 1))
         left, top = (random.randint(0, n - side) for n in picture.size)
         picture = picture.resize((size, size), box=(left, top, left + side, top + side))
@@ -76,7 +80,7 @@ def impostor(pictures: list[Image.Image], size: int) -> Tensor:
     return colour[torch.randperm(3)] if random.random() < 0.5 else colour
 
 
-def ball(pictures: list[Image.Image], size: int) -> tuple[Tensor, Tensor]:
+def ball(size: int) -> tuple[Tensor, Tensor]:
     """A fruit or a planet, and its outline. A dense cataract is as plain, but has no shine or peel."""
     axis = (torch.arange(size) + 0.5) / size * 2 - 1
     x, y = (along * max(1, random.uniform(0.85, 1.2)) for along in (axis[None], axis[:, None]))
@@ -86,11 +90,23 @@ def ball(pictures: list[Image.Image], size: int) -> tuple[Tensor, Tensor]:
     facing = (x * light[0] + y * light[1] + (1 - radius**2).clamp(min=0).sqrt() * light[2]).clamp(min=0)
     hue = torch.tensor([1, random.uniform(0.1, 0.9), random.uniform(0, 0.3)])[:, None, None]
     skin = torch.lerp(
-        hue if random.random() < 0.8 else torch.rand(3, 1, 1), impostor(pictures, size), random.random() ** 2
+        hue if random.random() < 0.8 else torch.rand(3, 1, 1), impostor(size), random.random() ** 2
     )
-    peel = 1 + augment.soften(torch.rand(1, size, size), random.uniform(1, 4)).sub(0.5) * random.uniform(
-        0, 0.4
-    )
+    peel = 1 + augment.soften(torch.rand(1, 1, size, size), random.uniform(1, 4))[0].sub(
+        0.5
+    ) * random.uniform(0, 0.4)
     shine = facing ** random.uniform(8, 80) * random.uniform(0, 0.6)
     shaded = skin * torch.lerp(torch.ones(1), facing, random.uniform(0.2, 0.9)) + shine
     return (shaded * peel).clamp(0, 1), (radius < 1)[None].float()
+
+
+def planes(seed: int) -> NDArray[np.uint8]:
+    """Like a crop: red, green, blue, and what a search for the retina would take for its inside."""
+    random.seed(seed)
+    torch.manual_seed(seed)
+    colour = impostor(SIZE)
+    frame = (augment.axis(colour).abs() < random.uniform(0.55, 1.2)).float().expand(1, SIZE, SIZE)
+    inside = random.choice((augment.aperture(colour[None])[0], frame, frame.mT))
+    if random.random() < 0.35:
+        colour, inside = ball(SIZE)
+    return torch.cat([colour * 255, inside]).byte().numpy()

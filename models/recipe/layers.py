@@ -37,7 +37,7 @@ class Layers:
             conv = fuse_conv_bn_eval(conv, norm)
         size, stride = conv.kernel_size[0], conv.stride[0]
         # TensorFlow's "same" pads a strided layer on one side only, PyTorch on both.
-        if stride > 1 and size > 1:
+        if stride > 1 and conv.padding != (0, 0):
             x = self.pad(x, size // 2)
         config = {
             "kernel_size": [size, size],
@@ -71,6 +71,12 @@ class Layers:
         name = self.add("Dense", [x], units=linear.out_features)
         self.weights[f"{name}/kernel"] = linear.weight.T * scale
         self.weights[f"{name}/bias"] = linear.bias
+        return name
+
+    def holding(self, kind: str, x: str, weights: dict[str, Tensor], **config: object) -> str:
+        """A layer of the engine's own, which takes its weights in order."""
+        name = self.add(kind, [x], shapes=[weight.shape for weight in weights.values()], **config)
+        self.weights |= {f"{name}/w{n}": weight for n, weight in enumerate(weights.values())}
         return name
 
     def save(self, outputs: list[str], folder: Path) -> None:

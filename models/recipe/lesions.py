@@ -1,103 +1,113 @@
 """Trains the U-Net for the four lesions."""
 
 import random
-from pathlib import Path
 
+import numpy as np
 import torch
 import torch.nn.functional as F
+from numpy.typing import NDArray
 from torch import Tensor
 
-from . import segmentation, sources
+from . import artefacts, augment, normalise, segmentation, sources
 from .card import publish
+from .crops import Crops, drawer, graded_crops, stacked
 from .networks import UNet
-from .segmentation import Example
+from .retina import cut, open_retina
 from .sources import Outlined
-from .training import batch, cached, parse_run, train, warm_start
+from .training import DEVICE, Lesson, cached, parse_run, train
 
 SIZE = 1024
-PATCH = 160
-CELL = 16
+WINDOW = 256
+ZOOM = SIZE / WINDOW
 CLASSES = ["MA", "HE", "EX", "SE"]
 # Without these weights microaneurysms, a thousandth of the pixels, are never learnt.
-RARITY = torch.tensor([8.0, 3, 2, 3])
+RARITY = torch.tensor([6.0, 3, 2, 3])
 CENTRED_ON = [0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3]
-# The healthy eyes come as smaller files. Diseased eyes must too, or compression would mean health.
-COPIES = [(1608, "JPEG", 80), (900, "JPEG", 80), (640, "WEBP", 80)]
+# Eyes without lesions: those whose files hold fine detail, and those that come small.
+DETAILED = {"IDRiD": 0.65, "JSIEC": 0.35}
+SMALL = {"DeepDRiD": 0.4, "ODIR-2019": 0.6}
 
 
-def healthy_eyes(data: Path) -> list[Outlined]:
-    def healthy(photos: list[sources.Graded]) -> list[sources.Graded]:
-        return [p for p in photos if p.healthy and not p.validation]
-
-    chosen = healthy(sources.idrid_graded(data))[:70] + healthy(sources.deepdrid(data))[::10]
-    chosen += healthy(sources.odir(data))[::40]
-    return [Outlined(p.path, [None] * len(CLASSES), validation=False) for p in chosen]
+def outlined_crop(photo: Outlined) -> NDArray[np.uint8]:
+    picture, retina = open_retina(photo.path)
+    masks = [segmentation.mask_plane(mask, retina, SIZE) for mask in photo.masks]
+    return torch.cat([cut(picture, retina, SIZE), *masks]).numpy()
 
 
-@torch.no_grad()
-def false_marks(net: UNet, examples: list[Example]) -> Tensor:
-    """How surely each cell is marked where nothing is. Patches drawn by chance seldom hit one."""
-
-    def wrongly_marked(source: Example) -> Tensor:
-        chances = net(batch([source.copies[0].float()]))[0].sigmoid().cpu()
-        near_truth = F.max_pool2d((source.truth > 0).float(), 7, 1, 3)
-        return F.max_pool2d(chances * (1 - near_truth), CELL).amax(0) ** 2
-
-    return torch.stack([wrongly_marked(source) for source in examples])
+def window_at(x: float, y: float) -> Tensor:
+    affine = augment.pose(ZOOM * augment.spread(1.3), 180, 0.7 / ZOOM)
+    affine[:, 2] += torch.tensor([x, y])
+    return affine
 
 
-def mistaken_patch(examples: list[Example], marks: Tensor) -> Tensor:
-    drawn = torch.multinomial(marks.flatten(), 1)[0]
-    photo, y, x = (int(n) for n in torch.unravel_index(drawn, marks.shape))
-    return segmentation.patch(examples[photo], (y * CELL + CELL // 2, x * CELL + CELL // 2), PATCH)
+def anywhere() -> Tensor:
+    return window_at(random.uniform(-0.7, 0.7), random.uniform(-0.6, 0.6))
 
 
-def diseased_patch(examples: list[Example]) -> Tensor:
-    kind = random.choice(CENTRED_ON)
-    (source,) = random.choices(examples, [len(e.spots[kind]) ** 0.3 for e in examples])
-    y, x = source.spots[kind][random.randrange(len(source.spots[kind]))].tolist()
-    return segmentation.patch(source, (y, x), PATCH)
+def contrast(crops: Tensor, poses: list[Tensor], coarsened: float) -> Tensor:
+    colour, inside = augment.posed(crops, poses, WINDOW)
+    colour = augment.sometimes(0.6, lambda some: artefacts.other_camera(some, ZOOM), colour)
+    colour = augment.sometimes(coarsened, lambda some: augment.coarsen(some, 2.3), colour)
+    return normalise.local_contrast(colour, inside, grid=round(normalise.GRID / ZOOM))
+
+
+def transplanted(healthy: Tensor, diseased: Tensor, truth: Tensor) -> Tensor:
+    """Only IDRiD has masks. Without this, the look of any other camera would come to mean health."""
+    around = F.avg_pool2d(F.max_pool2d((truth.amax(1, keepdim=True) > 0.1).float(), 9, 1, 4), 5, 1, 2)
+    return torch.lerp(healthy, diseased, around)
 
 
 def main() -> None:
-    run = parse_run("lesions", minutes=35)
-    outlined, unmarked = sources.idrid_lesions(run.data, CLASSES), healthy_eyes(run.data)
-    diseased, healthy = cached(
-        run,
-        lambda: (
-            [segmentation.example(p, SIZE, COPIES) for p in outlined],
-            [segmentation.example(p, SIZE, []) for p in unmarked],
-        ),
-    )
-    training = [e for e in diseased if not e.validation]
-    net = UNet(classes=len(CLASSES), depth=3)
+    run = parse_run("lesions", minutes=180, batch=8, rate=3e-4)
+    outlined = sources.idrid_lesions(run.data, CLASSES)
+    planes = cached(run, "outlined", lambda: stacked(outlined_crop, outlined)).to(DEVICE)
+    taught = planes[[not photo.validation for photo in outlined]]
+    spots = [[(mask > 127).nonzero().cpu() for mask in masks] for masks in taught[:, 4:].unbind(1)]
 
-    pools = [training, healthy[::2]]
-    marks = [torch.ones(len(pool), SIZE // CELL, SIZE // CELL) for pool in pools]
-    if warm_start(run, net):
-        marks = cached(run, lambda: [false_marks(net.eval(), pool) for pool in pools], "mistakes")
+    small = graded_crops(run)
+    clean = [photo for photo in small.photos if photo.no_lesions and not photo.validation]
+    detailed = Crops(run, "detailed", [photo for photo in clean if photo.source in DETAILED], SIZE)
+    detailed.planes = detailed.planes.to(DEVICE)
+    draw_detailed = drawer(detailed.photos, DETAILED, lambda photo: photo.healthy)
+    draw_small = drawer([photo for photo in clean if photo.source in SMALL], SMALL, lambda p: p.healthy)
 
-    def loss() -> Tensor:
-        patches = [diseased_patch(training) for _ in range(5)]
-        patches += [mistaken_patch(pool, where) for pool, where in zip(pools, marks, strict=True)]
-        eye = random.choice(random.choice((training, healthy)))
-        patches.append(segmentation.patch(eye, segmentation.anywhere(eye), PATCH))
-        return segmentation.loss(net, patches, RARITY)
+    def on_a_lesion() -> tuple[int, Tensor]:
+        if random.random() < 0.25:
+            return random.randrange(len(taught)), anywhere()
+        marked = spots[random.choice(CENTRED_ON)]
+        (n,) = random.choices(range(len(taught)), [len(pixels) ** 0.3 for pixels in marked])
+        y, x = (marked[n][random.randrange(len(marked[n]))] / SIZE * 2 - 1).tolist()
+        return n, window_at(x, y)
 
-    steps = train(run, net, loss, rate=3e-4)
-    thresholds = segmentation.best_thresholds(net, diseased)
-    publish(
-        run,
-        net,
-        steps,
-        {
-            "input": {"size": SIZE, "normalise": "local-contrast"},
-            "classes": CLASSES,
-            "thresholds": dict(zip(CLASSES, thresholds, strict=True)),
-        },
-        ["IDRiD", "DeepDRiD", "ODIR-2019"],
-        [p.path for p in outlined + unmarked],
-    )
+    def diseased(count: int, coarsened: float) -> tuple[Tensor, Tensor]:
+        chosen, poses = (list(part) for part in zip(*(on_a_lesion() for _ in range(count)), strict=True))
+        crops = taught[chosen]
+        return contrast(crops, poses, coarsened), augment.warp(crops[:, 4:], poses, WINDOW) / 255
+
+    def healthy(crops: Tensor, coarsened: float) -> Tensor:
+        return contrast(crops, [anywhere() for _ in crops], coarsened)
+
+    def lesson() -> Lesson[Tensor]:
+        eighth = run.batch // 8
+        (own, own_truth), (moved, moved_truth) = diseased(4 * eighth, 0.3), diseased(eighth, 1)
+        hosts, others = healthy(small.of(draw_small(2 * eighth)), 0).chunk(2)
+        unmarked = torch.cat([others, healthy(detailed.of(draw_detailed(2 * eighth)), 0.3)])
+        inputs = torch.cat([own, transplanted(hosts, moved, moved_truth), unmarked])
+        truth = F.pad(torch.cat([own_truth, moved_truth]), (0, 0, 0, 0, 0, 0, 0, len(unmarked)))
+        inputs = augment.sometimes(0.6, augment.recontrast, inputs)
+        return inputs, lambda logits: segmentation.loss(logits, truth, RARITY)
+
+    net = UNet(len(CLASSES), run.pretrained, depth=3)
+    steps = train(run, net, lesson)
+    held = planes[[photo.validation for photo in outlined]]
+    inputs = normalise.local_contrast(*normalise.planes(held[:, :4]))
+    thresholds = segmentation.best_thresholds(net, list(zip(inputs, held[:, 4:], strict=True)))
+    plan = {
+        "input": {"size": SIZE, "normalise": "local-contrast"},
+        "classes": CLASSES,
+        "thresholds": dict(zip(CLASSES, thresholds, strict=True)),
+    }
+    publish(run, net, steps, plan, [*DETAILED, *SMALL], [p.path for p in outlined] + [p.path for p in clean])
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
-"""The networks, each on an ImageNet-pretrained encoder. All of them give logits."""
+"""The networks, each on a pretrained encoder."""
 
 import timm
 import torch
 import torch.nn.functional as F
+from timm.models.vision_transformer import VisionTransformer
 from torch import Tensor, nn
 
 RESNET = "resnet18.tv_in1k"
 EFFICIENTNET = "efficientnet_b0.ra_in1k"
+DINO = "vit_small_patch14_reg4_dinov2.lvd142m"
 
 
 def conv_block(inputs: int, outputs: int, kernel: int = 3) -> nn.Sequential:
@@ -46,9 +48,11 @@ class Up(nn.Module):
 class UNet(nn.Module):
     """A U-Net on the first `depth` stages of ResNet-18, with the first `blocks` of each."""
 
-    def __init__(self, classes: int, depth: int, blocks: int = 2) -> None:
+    origin = f"timm/{RESNET} (ImageNet)"
+
+    def __init__(self, classes: int, pretrained: bool, depth: int, blocks: int = 2) -> None:
         super().__init__()
-        resnet = dict(timm.create_model(RESNET, pretrained=True).named_children())
+        resnet = dict(timm.create_model(RESNET, pretrained).named_children())
         self.stem = nn.Sequential(resnet["conv1"], resnet["bn1"], nn.ReLU(inplace=True))
         self.encoder = nn.ModuleList(
             nn.Sequential(*list(resnet[f"layer{n + 1}"].children())[:blocks]) for n in range(depth)
@@ -76,28 +80,11 @@ class UNet(nn.Module):
 class Trunk(nn.Module):
     """The first `depth` stages of EfficientNet-B0; gives each stage's output."""
 
-    def __init__(self, depth: int) -> None:
+    def __init__(self, depth: int, pretrained: bool) -> None:
         super().__init__()
-        net = dict(timm.create_model(EFFICIENTNET, pretrained=True).named_children())
+        net = dict(timm.create_model(EFFICIENTNET, pretrained, drop_path_rate=0.15).named_children())
         self.stem = nn.Sequential(net["conv_stem"], net["bn1"])
         self.encoder = nn.ModuleList(list(net["blocks"].children())[:depth])
-        self.settled: list[nn.Module] = []
-        # The largest feature maps cost the most to train and need it the least.
-        for frozen in (self.stem, self.encoder[:2]):
-            frozen.requires_grad_(False)
-
-    def settle(self) -> None:
-        """For a trunk that knows retinas already: training fewer weights is a quarter quicker."""
-        self.settled = [self.stem, self.encoder[:3]]
-        depthwise = [m for m in self.modules() if isinstance(m, nn.Conv2d) and m.groups > 1]
-        for frozen in (*self.settled, *depthwise):
-            frozen.requires_grad_(False)
-
-    def train(self, mode: bool = True) -> "Trunk":
-        super().train(mode)
-        for module in self.settled:
-            module.eval()
-        return self
 
     def forward(self, x: Tensor) -> list[Tensor]:
         outputs = [self.stem(x)]
@@ -111,28 +98,88 @@ def pool(x: Tensor) -> Tensor:
     return torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1)
 
 
-class Grader(nn.Module):
-    """Gives the pooled features. The heads that read them ship apart, so that the app can refit them."""
+class Heads(nn.Module):
+    """A logit for each question. Heads ship apart from their network, so that the app can refit them."""
 
-    def __init__(self, outputs: int) -> None:
+    def __init__(self, width: int, questions: int) -> None:
         super().__init__()
-        self.trunk = Trunk(7)
+        self.width = width
+        self.norm = nn.BatchNorm1d(width, 1e-2, 0.02, affine=False)
+        self.linear = blank_head(width, questions)
+        nn.init.constant_(self.linear.bias, -2)
+        self.settled = False
+
+    def settle(self, features: Tensor) -> None:
+        """Standardises by these from now on, and no longer by each batch."""
+        self.norm.running_mean, self.norm.running_var = features.mean(0), features.var(0)
+        self.settled = True
+        self.norm.eval()
+
+    def train(self, mode: bool = True) -> "Heads":
+        super().train(mode)
+        self.norm.train(mode and not self.settled)
+        return self
+
+    def forward(self, features: Tensor) -> Tensor:
+        logits: Tensor = self.linear(F.dropout(self.norm(features), 0.2, self.training))
+        return logits
+
+    def rows(self) -> Tensor:
+        """For each question, a weight for each raw feature and then the bias."""
+        assert self.norm.running_mean is not None
+        assert self.norm.running_var is not None
+        weights = self.linear.weight / (self.norm.running_var + self.norm.eps).sqrt()
+        return torch.cat([weights, (self.linear.bias - weights @ self.norm.running_mean)[:, None]], 1)
+
+
+class Grader(nn.Module):
+    """Gives the pooled features of a convolutional trunk."""
+
+    origin = f"timm/{EFFICIENTNET} (ImageNet)"
+
+    def __init__(self, questions: int, pretrained: bool) -> None:
+        super().__init__()
+        self.trunk = Trunk(7, pretrained)
         self.features = conv_block(320, 256, 1)
-        self.heads = blank_head(512, outputs)
+        self.heads = Heads(512, questions)
 
     def forward(self, x: Tensor) -> Tensor:
         return pool(self.features(self.trunk(x)[-1]))
 
 
-class FieldNet(nn.Module):
-    """The field at a glance: maps of disc and fovea, and scores for retina, gradable, quality and eye."""
+class Encoder(nn.Module):
+    """Gives a vision transformer's class token, and the mean and the maximum of its patch tokens."""
 
-    def __init__(self) -> None:
+    origin = f"timm/{DINO} (DINOv2)"
+
+    def __init__(self, questions: int, size: int, frozen_blocks: int) -> None:
         super().__init__()
-        self.trunk = Trunk(6)
+        transformer = timm.create_model(DINO, pretrained=True, img_size=size, drop_path_rate=0.1)
+        assert isinstance(transformer, VisionTransformer)
+        self.transformer = transformer
+        if frozen_blocks:
+            transformer.requires_grad_(False)
+            for part in (*list(transformer.blocks)[frozen_blocks:], transformer.norm):
+                part.requires_grad_(True)
+        self.heads = Heads(3 * transformer.embed_dim, questions)
+
+    def forward(self, x: Tensor) -> Tensor:
+        tokens = self.transformer.forward_features(x)
+        patches = tokens[:, self.transformer.num_prefix_tokens :]
+        return torch.cat([tokens[:, 0], patches.mean(1), patches.amax(1)], 1)
+
+
+class FieldNet(nn.Module):
+    """The field at a glance: logits for maps of disc and fovea, and for scores of the whole."""
+
+    origin = Grader.origin
+
+    def __init__(self, scores: int, pretrained: bool) -> None:
+        super().__init__()
+        self.trunk = Trunk(6, pretrained)
         self.decoder = nn.ModuleList([Up(192, 112, 64), Up(64, 40, 32)])
         self.maps = rare_head(32, 2)
-        self.scores = blank_head(384, 4)
+        self.scores = blank_head(384, scores)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
         stages = self.trunk(x)

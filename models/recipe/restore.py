@@ -42,8 +42,10 @@ class StoredLayers(Layers):
 
     def dense(self, x: str, linear: nn.Linear, scale: float = 1) -> str:
         name = super().dense(x, linear, scale)
-        linear.weight.copy_(self.stored[f"{name}/kernel"].T / scale)
-        linear.bias.copy_(self.stored[f"{name}/bias"])
+        # The network may have gained outputs since.
+        stored = len(self.stored[f"{name}/bias"])
+        linear.weight[:stored] = self.stored[f"{name}/kernel"].T / scale
+        linear.bias[:stored] = self.stored[f"{name}/bias"]
         return name
 
 
@@ -63,7 +65,7 @@ def unfold_norms(net: Network, run_batch: Callable[[], object]) -> None:
     moments: dict[nn.BatchNorm2d, list[Tensor]] = defaultdict(list)
 
     def record(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
-        moments[norm].append(torch.stack([(inputs[0] ** power).mean((0, 2, 3)) for power in (1, 2)]))
+        moments[norm].append(torch.stack([(inputs[0].float() ** power).mean((0, 2, 3)) for power in (1, 2)]))
 
     norms = [module for module in net.modules() if isinstance(module, nn.BatchNorm2d)]
     hooks = [norm.register_forward_pre_hook(record) for norm in norms]

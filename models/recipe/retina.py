@@ -12,6 +12,7 @@ from torch import Tensor
 
 SKETCH = 512
 RIM = 2
+BAND = 12
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,32 @@ def lit_pixels(sketch: NDArray[np.int16]) -> NDArray[np.bool_]:
     return np.asarray(distance > max(4, 0.07 * bright))
 
 
-def find_retina(photo: Image.Image) -> Retina | None:
+def within_bands(photo: Image.Image) -> tuple[int, int, int, int]:
+    """The box left when black rows and columns, or white ones, are taken off the edges."""
+    pixels = np.asarray(photo)
+    dark, white = pixels.max(2) <= BAND, pixels.min(2) >= 255 - BAND
+    left, top, right, bottom = 0, 0, photo.width, photo.height
+    for blank in (dark, white, dark):
+        part = blank[top:bottom, left:right]
+        rows, columns = (np.flatnonzero(~part.all(along)).tolist() for along in (1, 0))
+        if rows:
+            left, top, right, bottom = (
+                left + columns[0],
+                top + rows[0],
+                left + columns[-1] + 1,
+                top + rows[-1] + 1,
+            )
+    return left, top, right, bottom
+
+
+def find_retina(whole: Image.Image) -> Retina | None:
+    box = within_bands(whole)
+    photo = whole.crop(box)
     scale = SKETCH / max(photo.size)
     width, height = (max(1, round(n * scale)) for n in photo.size)
     sketch = np.asarray(photo.resize((width, height), Image.Resampling.BILINEAR), np.int16)
     lit = ndimage.minimum_filter(lit_pixels(sketch), 2 * RIM + 1, mode="nearest")
+    lit[[0, -1]] = lit[:, [0, -1]] = False
     labels, _ = ndimage.label(lit, np.ones((3, 3)))
     areas = np.bincount(labels.ravel(), minlength=2)
     areas[0] = 0
@@ -59,7 +81,7 @@ def find_retina(photo: Image.Image) -> Retina | None:
     low, high = outline.min(0), outline.max(0)
     side = round((high - low).max())
     left, top = (round(n) for n in (low + high - side) / 2)
-    return Retina(outline, left, top, side)
+    return Retina(outline + box[:2], left + box[0], top + box[1], side)
 
 
 def crop(picture: Image.Image, retina: Retina, size: int, resample: Image.Resampling) -> Tensor:

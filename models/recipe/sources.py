@@ -4,9 +4,13 @@ No test photo or label is loaded here, so the recipe can neither train nor choos
 """
 
 import csv
+import re
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+
+from . import diagnoses
+from .diagnoses import EDEMA, GRADES, Answers, at_least
 
 TRAINING = "a. Training Set"
 VESSEL_SETS = {"chase": "CHASE_DB1", "hrf": "HRF", "fives": "FIVES"}
@@ -14,30 +18,29 @@ CREDITS = {
     "IDRiD": ("Porwal et al. 2018", "CC BY 4.0"),
     "DeepDRiD": ("Liu et al. 2022", "CC BY-SA 4.0 (read second-hand)"),
     "ODIR-2019": ("Peking University and Shanggong", "None stated"),
+    "JSIEC": ("Cen et al. 2021", "Open access, no standard licence (read second-hand)"),
     "CHASE_DB1": ("Fraz et al. 2012", "CC BY 4.0 (read second-hand)"),
     "HRF": ("Budai et al. 2013", "CC BY 4.0 (read second-hand)"),
     "FIVES": ("Jin et al. 2022", "CC BY 4.0 (read second-hand)"),
     "scikit-image samples": ("scikit-image's contributors", "Per picture; see skimage.data"),
 }
 
-
-DISEASES = {"glaucoma": "glaucoma", "amd": "amd", "myopia": "pathological_myopia"}
+ODIR_COLUMNS = {"glaucoma": "glaucoma", "amd": "amd", "myopia": "pathological_myopia"}
 UNKNOWN = -1
 
 
 @dataclass(frozen=True)
 class Graded:
-    """Each set labels only some things; the rest are UNKNOWN."""
+    """Each set labels only some things; the rest are UNKNOWN, or missing from `answers`."""
 
     path: Path
     source: str
-    grade: int
+    patient: str
     validation: bool
+    answers: Answers
     healthy: bool
-    # False where the labels hint at a poor view without saying that it cannot be graded.
-    clear: bool = True
-    edema: int = UNKNOWN
-    diseases: tuple[int, ...] = (UNKNOWN,) * len(DISEASES)
+    no_lesions: bool
+    clear: int
     good_quality: int = UNKNOWN
     right_eye: int = UNKNOWN
 
@@ -76,6 +79,11 @@ def with_twins(data: Path, photos: list[Path]) -> list[Path]:
     return photos + [path for pair in pairs if not pair.isdisjoint(photos) for path in pair]
 
 
+def screened(grade: int) -> Answers:
+    """A screening set's grade. Other serious disease is rare in one, except where proliferation causes it."""
+    return {**at_least(GRADES, grade), **(diagnoses.NOTHING_SERIOUS if grade < 4 else {})}
+
+
 def idrid_graded(data: Path) -> list[Graded]:
     root = data / "idrid/B. Disease Grading"
     pairs = twins(data)
@@ -87,43 +95,81 @@ def idrid_graded(data: Path) -> list[Graded]:
         if row["Image name"] and name not in in_test:
             path = root / "1. Original Images" / TRAINING / f"{row['Image name']}.jpg"
             grade, edema = int(row["Retinopathy grade"]), int(row["Risk of macular edema "])
-            validation = held_out(first.get(name, name), 7)
-            photos.append(Graded(path, "IDRiD", grade, validation, healthy=not grade, edema=edema))
+            answers = {**screened(grade), **at_least(EDEMA, edema), "amd": 0, "myopia": 0, "cloudy_view": 0}
+            patient = first.get(name, name)
+            photos.append(
+                Graded(path, "IDRiD", patient, held_out(patient, 7), answers, not grade, not grade, 1)
+            )
     return photos
 
 
 def deepdrid(data: Path) -> list[Graded]:
-    return [
-        Graded(
+    def photo(row: dict[str, str]) -> Graded:
+        grade, clarity = int(row["dr_grade"]), int(row["clarity"])
+        clear = 1 if clarity >= 6 else 0 if clarity == 1 else UNKNOWN
+        return Graded(
             data / "deepdrid" / row["file"],
             "DeepDRiD",
-            int(row["dr_grade"]),
+            row["patient_id"],
             held_out(row["patient_id"], 10),
-            healthy=row["dr_grade"] == "0",
-            clear=int(row["clarity"]) >= 6,
+            {**screened(grade), **({} if clear == UNKNOWN else {"cloudy_view": 1 - clear})},
+            healthy=not grade,
+            no_lesions=not grade,
+            clear=clear,
             good_quality=int(row["overall_quality"]),
             right_eye=row["eye"] == "right",
         )
-        for row in table(data / "deepdrid/labels.csv")
-        if row["split"] == "train"
-    ]
+
+    return [photo(row) for row in table(data / "deepdrid/labels.csv") if row["split"] == "train"]
 
 
 def odir(data: Path) -> list[Graded]:
-    return [
-        Graded(
+    def photo(row: dict[str, str]) -> Graded:
+        keywords = {keyword.strip() for keyword in re.split("[,，;]", row["keywords"])}
+        answers = {
+            **(at_least(GRADES, int(row["dr_grade"])) if row["dr_grade"] else {}),
+            **{name: int(row[column]) for name, column in ODIR_COLUMNS.items() if row[column]},
+            **diagnoses.from_keywords(keywords),
+        }
+        return Graded(
             data / "odir" / row["file"],
             "ODIR-2019",
-            int(row["dr_grade"] or UNKNOWN),
+            row["patient_id"],
             held_out(row["patient_id"], 10),
+            answers,
             healthy=row["normal"] == "1",
-            clear=row["cataract"] == "0" and "opacity" not in row["keywords"],
-            diseases=tuple(int(row[column] or UNKNOWN) for column in DISEASES.values()),
+            no_lesions=keywords <= diagnoses.ODIR_WITHOUT_LESIONS,
+            clear=clearness(answers),
             right_eye=row["eye"] == "right",
         )
-        for row in table(data / "odir/labels.csv")
+
+    return [photo(row) for row in table(data / "odir/labels.csv") if row["split"] == "train"]
+
+
+def clearness(answers: Answers) -> int:
+    return 1 - int(answers["cloudy_view"]) if "cloudy_view" in answers else UNKNOWN
+
+
+def jsiec(data: Path) -> list[Graded]:
+    """It names no patients, so each photo stands for one."""
+    return [
+        Graded(
+            data / "jsiec" / row["file"],
+            "JSIEC",
+            row["file"],
+            held_out(row["file"], 8),
+            diagnoses.JSIEC[row["diagnosis"]],
+            healthy=row["diagnosis"] in ("Normal", "Tessellated fundus"),
+            no_lesions=row["diagnosis"] in diagnoses.JSIEC_WITHOUT_LESIONS,
+            clear=clearness(diagnoses.JSIEC[row["diagnosis"]]),
+        )
+        for row in table(data / "jsiec/labels.csv")
         if row["split"] == "train"
     ]
+
+
+def graded(data: Path) -> list[Graded]:
+    return idrid_graded(data) + deepdrid(data) + odir(data) + jsiec(data)
 
 
 def idrid_lesions(data: Path, classes: list[str]) -> list[Outlined]:

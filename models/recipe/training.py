@@ -2,8 +2,11 @@
 
 import argparse
 import math
+import os
 import random
+import re
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +23,10 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 T = TypeVar("T")
 
 
+# A batch of inputs, and what gives the loss from the network's outputs for it.
+Lesson = tuple[Tensor, Callable[[T], Tensor]]
+
+
 @dataclass(frozen=True)
 class Run:
     name: str
@@ -27,21 +34,41 @@ class Run:
     work: Path
     out: Path
     minutes: float
+    batch: int
+    rate: float
     start: Path | None
     without: str | None
     bfloat16: bool
 
     @property
+    def label(self) -> str:
+        return label_of(self.name, self.without)
+
+    @property
     def checkpoint(self) -> Path:
-        return self.work / f"{self.name}.pt"
+        return self.work / f"{self.label}.pt"
+
+    @property
+    def handover(self) -> Path:
+        return self.work / f"{self.label}.heads"
+
+    @property
+    def pretrained(self) -> bool:
+        return self.start is None
 
 
-def parse_run(name: str, minutes: float) -> Run:
+def label_of(name: str, without: str | None) -> str:
+    return f"{name}-without-{without}" if without else name
+
+
+def parse_run(name: str, minutes: float, batch: int, rate: float) -> Run:
     parser = argparse.ArgumentParser(description=f"Train and export the {name} model.")
     parser.add_argument("--data", type=Path, required=True, help="folder of the data sets")
     parser.add_argument("--work", type=Path, required=True, help="folder for checkpoints")
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent)
     parser.add_argument("--minutes", type=float, default=minutes)
+    parser.add_argument("--batch", type=int, default=batch, help="pictures in a step")
+    parser.add_argument("--rate", type=float, default=rate, help="the highest learning rate")
     parser.add_argument("--start", type=Path, help="model folder or checkpoint to train further")
     parser.add_argument("--without", help="data set to leave out, to measure a camera never seen")
     parser.add_argument("--bfloat16", action="store_true", help="quicker where the processor has it")
@@ -52,25 +79,20 @@ def parse_run(name: str, minutes: float) -> Run:
     return run
 
 
-def cached(run: Run, prepare: Callable[[], T], what: str = "crops") -> T:
-    """Cropping thousands of photos takes minutes, which a resumed run need not spend again."""
-    path = run.work / f"{run.name}-{what}.pt"
+def cached(run: Run, name: str, prepare: Callable[[], T]) -> T:
+    """Mapped from disk, so that runs side by side share one copy."""
+    path = run.work / f"{name}.cache"
     if not path.exists():
-        torch.save(prepare(), path.with_suffix(".part"))
-        path.with_suffix(".part").replace(path)
-    prepared: T = torch.load(path, weights_only=False)
+        torch.save(prepare(), path.with_suffix(f".{os.getpid()}"))
+        path.with_suffix(f".{os.getpid()}").replace(path)
+    prepared: T = torch.load(path, weights_only=False, mmap=True)
     return prepared
-
-
-def batch(samples: list[Tensor]) -> Tensor:
-    stacked = torch.stack(samples).to(DEVICE)
-    return stacked.contiguous(memory_format=torch.channels_last) if stacked.ndim == 4 else stacked
 
 
 def known_loss(logits: Tensor, truth: Tensor) -> Tensor:
     """Binary cross-entropy over the labels that are known."""
     known = truth >= 0
-    each = F.binary_cross_entropy_with_logits(logits, truth.clamp(min=0), reduction="none")
+    each = F.binary_cross_entropy_with_logits(logits.float(), truth.clamp(min=0), reduction="none")
     return (each * known).sum() / known.sum().clamp(min=1)
 
 
@@ -87,14 +109,34 @@ def warm_start(run: Run, net: Network) -> int:
     return int(saved["steps"])
 
 
-def train(run: Run, net: Network, loss_of_batch: Callable[[], Tensor], rate: float) -> int:
+def pace(name: str) -> float:
+    """A weight's share of the learning rate. New layers have the most to learn, and the lowest the least."""
+    if name.startswith("transformer."):
+        block = re.match(r"transformer\.blocks\.(\d+)", name)
+        return (
+            1
+            if name.startswith("transformer.norm")
+            else math.pow(0.85, 11 - (int(block[1]) if block else -1))
+        )
+    return 1 if name.startswith(("stem", "encoder", "trunk")) else 4
+
+
+def train(run: Run, net: Network, lesson: Callable[[], Lesson[T]]) -> int:
     """Trains until the budget is spent, and returns the number of steps taken."""
     steps = warm_start(run, net)
-    pretrained: list[Tensor] = []
-    fresh: list[Tensor] = []
+    paced: dict[float, list[Tensor]] = defaultdict(list)
     for name, parameter in net.named_parameters():
-        (pretrained if name.startswith(("stem", "encoder", "trunk")) else fresh).append(parameter)
-    optimiser = torch.optim.AdamW([{"params": pretrained}, {"params": fresh}], weight_decay=0.03)
+        paced[pace(name)].append(parameter)
+    optimiser = torch.optim.AdamW(
+        [{"params": each} for each in paced.values()], weight_decay=0.03, fused=True
+    )
+
+    def forward() -> Tensor:
+        inputs, loss_of = lesson()
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=run.bfloat16):
+            outputs = net(inputs.to(DEVICE).contiguous(memory_format=torch.channels_last))
+        return loss_of(outputs)
+
     seconds, losses = 0.0, []
     if run.checkpoint.exists():
         saved = torch.load(run.checkpoint, map_location=DEVICE)
@@ -102,17 +144,16 @@ def train(run: Run, net: Network, loss_of_batch: Callable[[], Tensor], rate: flo
         optimiser.load_state_dict(saved["optimiser"])
         seconds, steps = saved["seconds"], saved["steps"]
         random.seed(steps)
-    elif run.start is not None and run.start.is_dir():
-        unfold_norms(net, loss_of_batch)
+    elif run.minutes and run.start is not None and run.start.is_dir():
+        unfold_norms(net, forward)
     net.train()
     saved_at = seconds
-    while (done := seconds / (run.minutes * 60)) < 1:
-        started = time.monotonic()
-        schedule = min(0.02 + done * 30, 0.5 + 0.5 * math.cos(math.pi * done))
-        for group, factor in zip(optimiser.param_groups, (1, 5), strict=True):
-            group["lr"] = rate * factor * schedule
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=run.bfloat16):
-            loss = loss_of_batch()
+    while seconds < run.minutes * 60:
+        started, done = time.monotonic(), seconds / (run.minutes * 60)
+        schedule = min(0.02 + done * 15, 0.5 + 0.5 * math.cos(math.pi * done))
+        for group, factor in zip(optimiser.param_groups, paced, strict=True):
+            group["lr"] = run.rate * factor * schedule
+        loss = forward()
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(net.parameters(), 3)
@@ -122,8 +163,8 @@ def train(run: Run, net: Network, loss_of_batch: Callable[[], Tensor], rate: flo
         seconds += time.monotonic() - started
         if seconds - saved_at > 120 or seconds >= run.minutes * 60:
             state = {"net": net.state_dict(), "optimiser": optimiser.state_dict()}
-            torch.save({**state, "seconds": seconds, "steps": steps}, run.work / f"{run.name}.part")
-            (run.work / f"{run.name}.part").replace(run.checkpoint)
+            torch.save({**state, "seconds": seconds, "steps": steps}, run.checkpoint.with_suffix(".part"))
+            run.checkpoint.with_suffix(".part").replace(run.checkpoint)
             print(f"{done:.0%} step {steps} loss {sum(losses) / len(losses):.3f}", flush=True)
             saved_at, losses = seconds, []
     net.eval()

@@ -61,6 +61,19 @@ export function frameMark({ x, y, width, height }: Box): Marks {
   };
 }
 
+/** Dashed, so that they are not taken for the outlines of lesions. */
+export function dustMark(spots: readonly (Point & { radius: number })[]): Marks {
+  return (pen, pixel) => {
+    pen.beginPath();
+    for (const { x, y, radius } of spots) {
+      pen.moveTo(x + radius + 3 * pixel, y);
+      pen.arc(x, y, radius + 3 * pixel, 0, 2 * Math.PI);
+    }
+    pen.setLineDash([3 * pixel, 3 * pixel]);
+    strokeVisibly(pen, pixel, '#bbb');
+  };
+}
+
 /** Rings at one and two disc diameters round the fovea, and the quadrants' lines through the disc. */
 export function gridMark({ disc, fovea }: Landmarks): Marks {
   return (pen, pixel) => {

@@ -28,6 +28,7 @@ const ids = computed(() => [...(list.value?.versions.map(({ id }) => id).reverse
 const versionOf = (id: number | null): NonNullable<typeof list.value>['versions'][number] | undefined =>
   list.value?.versions.find((each) => each.id === id);
 const version = computed(() => versionOf(chosen.value));
+const rival = computed(() => version.value?.report?.comparedWith ?? version.value?.parentId ?? null);
 const nameOf = (id: number | null): string => (id === null ? 'Bundled models' : `Version ${id}`);
 
 // It opens on the version in use, and turns to each new one as it is made.
@@ -144,7 +145,7 @@ useKeys('Models', [
       v-if="version?.report"
       :key="version.id"
       :report="version.report"
-      :parent="version.parentId === null ? 'the bundled models' : `version ${version.parentId}`"
+      :parent="rival === null ? 'the bundled models' : `version ${rival}`"
     />
     <ModelCards :version="chosen" />
   </main>

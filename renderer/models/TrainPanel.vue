@@ -35,6 +35,10 @@ async function train(): Promise<void> {
     await api.models.train.mutate({ target: target.value, depth: depth.value, minutes: minutes.value });
 }
 
+async function refit(): Promise<void> {
+  if (await dialogs.ensureName()) await api.models.refit.mutate({ minutes: DEFAULT_MINUTES });
+}
+
 useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job.value }]);
 </script>
 
@@ -55,6 +59,13 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
       </div>
     </template>
     <template v-else>
+      <div v-if="session.state?.olderModels" class="row" role="status">
+        <p class="grow caution">
+          Redfree now comes with better models than those that the version in use was built on. A refit
+          teaches the new ones this project's corrections, and adopts them unless they do worse here.
+        </p>
+        <button class="primary" @click="refit">Refit on the new models</button>
+      </div>
       <div class="row wrap">
         <select v-model="target" aria-label="What to train">
           <option v-for="each in TARGETS" :key="each" :value="each">{{ TASK_NAMES[each] }}</option>

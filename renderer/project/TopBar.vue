@@ -84,6 +84,7 @@ useKeys('Project', [
         <span v-if="each === 'Intake' && visits.toConfirm" class="caution"
           >{{ visits.toConfirm }} to confirm</span
         >
+        <span v-if="each === 'Models' && session.state?.olderModels" class="caution">newer available</span>
       </button>
     </div>
     <button

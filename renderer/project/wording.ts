@@ -1,3 +1,5 @@
+import { seriousIn } from '../../shared/findings.ts';
+import { suspicionOf } from '../../shared/screening/eye.ts';
 import { GRADE_NAMES } from '../../shared/grading.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import type { Entry } from '../engine/client.ts';
@@ -23,6 +25,8 @@ export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'fa
   if (!findings) return { text: 'Hidden until you sign', tone: 'quiet' };
   if (findings.status === 'graded') {
     const doubtful = findings.attention.length + findings.suspected.length > 0;
+    if (seriousIn(findings).length > 0)
+      return { text: `⚑ ${suspicionOf(seriousIn(findings))}; grade ${findings.grade}`, tone: 'urgent' };
     const tone = findings.grade >= 3 ? 'urgent' : findings.grade === 2 || doubtful ? 'caution' : '';
     return { text: `${doubtful ? '⚑ ' : ''}${verdictName(findings.grade)}`, tone };
   }

@@ -3,6 +3,7 @@ import { computed } from 'vue';
 import { showsRetina } from '../../shared/findings.ts';
 import { foveaMark } from '../canvas/marks.ts';
 import PhotoPane from '../canvas/PhotoPane.vue';
+import { useDust } from '../canvas/useDust.ts';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { proposalOf } from '../engine/pictures.ts';
@@ -27,9 +28,11 @@ const retina = computed(() => {
   return findings && showsRetina(findings) ? findings : undefined;
 });
 const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask));
-const marks = computed(() =>
-  retina.value?.fovea && display.opacity > 0 ? [foveaMark(retina.value.fovea)] : [],
-);
+const dust = useDust(() => prediction.value);
+const marks = computed(() => [
+  ...dust.value,
+  ...(retina.value?.fovea && display.opacity > 0 ? [foveaMark(retina.value.fovea)] : []),
+]);
 </script>
 
 <template>

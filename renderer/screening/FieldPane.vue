@@ -4,6 +4,7 @@ import type { Box } from '../../shared/geometry.ts';
 import { frameMark, gridMark } from '../canvas/marks.ts';
 import PhotoCanvas from '../canvas/PhotoCanvas.vue';
 import { ruler } from '../canvas/tools/ruler.ts';
+import { useDust } from '../canvas/useDust.ts';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import type { Viewer } from '../canvas/viewer.ts';
 import { proposalOf } from '../engine/pictures.ts';
@@ -35,10 +36,15 @@ const { value: proposal } = useLoaded(
 );
 
 const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask));
+const dust = useDust(() => props.field.prediction);
 const marks = computed(() =>
   display.peeking
     ? []
-    : [...(props.aids.grid ? [gridMark(props.field)] : []), ...(props.spot ? [frameMark(props.spot)] : [])],
+    : [
+        ...dust.value,
+        ...(props.aids.grid ? [gridMark(props.field)] : []),
+        ...(props.spot ? [frameMark(props.spot)] : []),
+      ],
 );
 const tool = computed(() => (props.aids.ruler ? ruler(props.field.disc?.diameter) : undefined));
 

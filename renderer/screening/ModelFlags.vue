@@ -1,11 +1,13 @@
 <script setup lang="ts">
-import { attentionIn, showsRetina, suspectedIn, type Findings } from '../../shared/findings.ts';
-import { DISEASES } from '../../shared/screening/eye.ts';
+import { attentionIn, seriousIn, showsRetina, suspectedIn, type Findings } from '../../shared/findings.ts';
+import { flagName, suspicionOf } from '../../shared/screening/eye.ts';
 import { percent } from '../project/wording.ts';
+import { useDisplay } from '../stores/display.ts';
 
 const EDEMA = ['no hard exudate', 'exudate away from the fovea', 'exudate within 1 DD of the fovea'];
 
 defineProps<{ findings: Findings }>();
+const display = useDisplay();
 </script>
 
 <template>
@@ -17,8 +19,23 @@ defineProps<{ findings: Findings }>();
     Edema risk {{ findings.edemaRisk }}: {{ EDEMA[findings.edemaRisk] }}
   </p>
   <template v-if="showsRetina(findings)">
-    <p v-for="disease in suspectedIn(findings)" :key="disease" class="small caution">
-      Look for: {{ DISEASES[disease] }} ({{ percent(findings.diseases[disease]) }})
+    <p v-if="seriousIn(findings).length" class="small urgent">
+      {{
+        findings.status === 'graded'
+          ? 'The model refers this eye whatever its grade'
+          : suspicionOf(seriousIn(findings))
+      }}.
+    </p>
+    <p v-for="flag in suspectedIn(findings)" :key="flag" class="small caution">
+      Look for: {{ flagName(flag) }} ({{ percent(findings.diseases[flag] ?? 0) }})
+    </p>
+    <p v-if="findings.status === 'graded' && findings.maculaUnseen" class="small quiet">
+      This field does not show the macula.
+    </p>
+    <p v-if="findings.dust" class="small">
+      Dust on the camera makes {{ findings.dust.spots }} of the dark spots in this photo. The model left them
+      out. Please have the camera cleaned.
+      <label class="row"><input v-model="display.dustShown" type="checkbox" />Ring the dust</label>
     </p>
   </template>
   <p v-for="words in attentionIn(findings)" :key="words" class="small caution">Attention: {{ words }}</p>

@@ -1,4 +1,4 @@
-import { EYES, gradeEye } from '../../shared/screening/eye.ts';
+import { EYES, gradeEye, suspicionOf } from '../../shared/screening/eye.ts';
 import { findingsMet, type Outcome, type VisitRead } from '../../shared/screening/outcome.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
 import type { VisitView } from '../stores/visits.ts';
@@ -14,9 +14,10 @@ function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>
         ? []
         : [`${EYE_NAMES[eye]}: there is no photo and no reason, so the patient will be called back.`];
     const blind =
-      gradeEye(read.eyes[eye]).grade !== null && !fields.some((field) => field.eye === eye && field.fovea);
+      gradeEye(read.eyes[eye]).grade !== null &&
+      !fields.some((field) => field.eye === eye && field.showsMacula);
     return [
-      ...(blind ? [`${EYE_NAMES[eye]}: no field is known to cover the fovea.`] : []),
+      ...(blind ? [`${EYE_NAMES[eye]}: no field is known to show the macula.`] : []),
       ...(diseases.length > 0
         ? [`${EYE_NAMES[eye]}: another disease is ticked, but no referral is given for it.`]
         : []),
@@ -24,6 +25,8 @@ function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>
   });
   // A grader who calls an eye ungradable has already answered a model that does too.
   const answered = met.includes('unseen') && (model?.grade ?? 0) < 2;
+  if (model?.serious.length)
+    return [`The model refers this visit. ${suspicionOf(model.serious)}.`, ...doubts];
   if (model?.referable)
     return answered ? doubts : ['The model says that this visit should be referred.', ...doubts];
   return model?.attention

@@ -1,12 +1,12 @@
-import { computed, shallowReactive, watch, type ComputedRef, type Ref } from 'vue';
+import { computed, watch, type ComputedRef, type Ref } from 'vue';
 import { byKey } from '../../shared/layers.ts';
-import { EYES, unremarkableEye, type Eye, type EyeRead } from '../../shared/screening/eye.ts';
+import { EYES, unremarkableEye } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { afterMoves, type UnsignedRead } from '../../shared/screening/unsigned.ts';
 import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api, WINDOW } from '../engine/client.ts';
 import { messageOf, useNotices } from '../stores/notices.ts';
-import { useVisits, type VisitView } from '../stores/visits.ts';
+import { useVisits, type FormState, type VisitView } from '../stores/visits.ts';
 
 export interface LoadedVisit {
   visit: VisitView;
@@ -24,24 +24,15 @@ export const keyOf = ({
   grader: string;
 }): string => JSON.stringify([grader, visit.id, visit.status]);
 
-interface FormState {
-  /** The entries as they last came from the project, or were sent to it. */
-  json: string;
-  fields: string;
-  /** Infinity until the project has them. */
-  savedAt: number;
-  cleared: Partial<Record<Eye, EyeRead>>;
-}
-
-const states = shallowReactive(new Map<string, FormState>());
 const BLANK: VisitRead = { eyes: byKey(EYES, () => unremarkableEye(false)), otherReferral: '', note: '' };
 const UNSENT = '';
 let saving = Promise.resolve();
 
 /** Brings back entries that the project no longer holds. */
 export function restoreForm(key: string, { read, fields }: Omit<UnsignedRead, 'cleared'>): void {
+  const { forms, formStates: states } = useVisits();
   states.set(key, { json: UNSENT, fields, savedAt: Infinity, cleared: {} });
-  useVisits().forms.set(key, read);
+  forms.set(key, read);
 }
 
 function save({ visit, grader }: LoadedVisit, state: FormState, json: string): void {
@@ -71,7 +62,7 @@ function save({ visit, grader }: LoadedVisit, state: FormState, json: string): v
 
 /** The project's entries stand, since another window may have changed them, unless this window's are newer. */
 function follow(loaded: LoadedVisit): void {
-  const [{ forms }, key, { visit, askedAt }] = [useVisits(), keyOf(loaded), loaded];
+  const [{ forms, formStates: states }, key, { visit, askedAt }] = [useVisits(), keyOf(loaded), loaded];
   const [fields, own] = [fieldsKey(visit.fields), forms.get(key)];
   const state = states.get(key) ?? { json: 'null', fields, savedAt: 0, cleared: {} };
   const ahead = state.savedAt >= askedAt || (own !== undefined && JSON.stringify(own) !== state.json);
@@ -96,7 +87,7 @@ export function useVisitForm(loaded: Readonly<Ref<LoadedVisit | undefined>>): {
   form: ComputedRef<string>;
   cleared: ComputedRef<FormState['cleared']>;
 } {
-  const { forms } = useVisits();
+  const { forms, formStates: states } = useVisits();
   const form = computed(() => (loaded.value ? keyOf(loaded.value) : ''));
   watch(loaded, (now) => now && follow(now), { flush: 'sync' });
   watch([form, () => JSON.stringify(forms.get(form.value) ?? null), loaded], ([key, json]) => {

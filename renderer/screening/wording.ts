@@ -5,9 +5,11 @@ import { verdictName } from '../project/wording.ts';
 export function opinionName({
   grade,
   referable,
+  serious,
   attention,
   complete,
 }: ReturnType<typeof modelOpinion>): string {
+  if (serious.length > 0 && (grade ?? 0) < 2) return 'other disease, refer';
   if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable, refer';
   if (!complete) return 'waiting';
   return grade === null ? 'no retina' : `grade ${grade}${attention ? ', needs attention' : ''}`;

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
-import { LAYER_COLOURS, LAYERS, type Layer } from '../../shared/layers.ts';
+import { byKey, LAYER_COLOURS, LAYER_TRAITS, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { Mask } from '../../shared/masks/mask.ts';
 import { FILTER_NAMES } from '../../shared/views.ts';
@@ -19,22 +19,9 @@ export const useDisplay = defineStore('display', () => {
   const peeking = ref(false);
   /** True while the key that makes a drag pan is held. */
   const panning = ref(false);
-  const visible = reactive<Record<Layer, boolean>>({
-    MA: true,
-    HE: true,
-    EX: true,
-    SE: true,
-    OD: true,
-    VS: false,
-  });
-  const outlined = reactive<Record<Layer, boolean>>({
-    MA: false,
-    HE: false,
-    EX: false,
-    SE: false,
-    OD: true,
-    VS: false,
-  });
+  const dustShown = ref(true);
+  const visible = reactive(byKey(LAYERS, (layer) => LAYER_TRAITS[layer].kind !== 'vessels'));
+  const outlined = reactive(byKey(LAYERS, (layer) => LAYER_TRAITS[layer].kind === 'disc'));
   const look = computed<Look>(() => ({
     redFree: redFree.value,
     brightness: brightness.value,
@@ -59,6 +46,7 @@ export const useDisplay = defineStore('display', () => {
     redFree,
     opacity,
     peeking,
+    dustShown,
     visible,
     outlined,
     look,

@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, ref, shallowRef } from 'vue';
+import { computed, reactive, ref, shallowReactive, shallowRef } from 'vue';
 import type { VisitQuery } from '../../shared/screening/lists.ts';
+import type { Eye, EyeRead } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import type { UnsignedRead } from '../../shared/screening/unsigned.ts';
 import { api, type Answers } from '../engine/client.ts';
@@ -12,6 +13,15 @@ export type FieldView = VisitView['fields'][number];
 
 export const titleOf = ({ identifier, name, photos }: VisitSummary): string =>
   identifier === null ? photos[0].name : `${identifier} ${name}`.trim();
+
+export interface FormState {
+  /** The entries as they last came from the project, or were sent to it. */
+  json: string;
+  fields: string;
+  /** Infinity until the project has them. */
+  savedAt: number;
+  cleared: Partial<Record<Eye, EyeRead>>;
+}
 
 export const useVisits = defineStore('visits', () => {
   const query = reactive<VisitQuery>({ filter: 'All', sort: 'By risk', search: '' });
@@ -25,6 +35,7 @@ export const useVisits = defineStore('visits', () => {
   const loads = ref(0);
   /** What has been entered and not signed, by grader and visit, so that a look at another visit loses nothing. */
   const forms = reactive(new Map<string, VisitRead>());
+  const formStates = shallowReactive(new Map<string, FormState>());
   /** Whether the latest signature went through, once that is known. */
   const signing = shallowRef(Promise.resolve(false));
   const lastSigned = shallowRef<Omit<UnsignedRead, 'cleared'> & { id: number; grader: string }>();
@@ -36,6 +47,7 @@ export const useVisits = defineStore('visits', () => {
     query,
     toConfirm,
     forms,
+    formStates,
     enteredElsewhere,
     signing,
     lastSigned,
@@ -46,6 +58,7 @@ export const useVisits = defineStore('visits', () => {
     clear() {
       list.clear();
       forms.clear();
+      formStates.clear();
       lastSigned.value = undefined;
     },
     async load() {

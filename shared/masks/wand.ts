@@ -1,23 +1,14 @@
 import { clamp, type Box, type Point, type Size } from '../geometry.ts';
-import type { Layer } from '../layers.ts';
+import { LAYER_TRAITS, type Layer } from '../layers.ts';
 import { components } from './components.ts';
 import { contains, EMPTY, forEachSpan, fromPixels, pushRun, type Mask } from './mask.ts';
 
-/** How far to look round a click, as a share of the photo's shorter side; whether the class is bright; and how soft its edge is. */
-const LOOKS: Record<Layer, { reach: number; bright: boolean; softness: number }> = {
-  MA: { reach: 0.012, bright: false, softness: 1 },
-  HE: { reach: 0.06, bright: false, softness: 2 },
-  EX: { reach: 0.05, bright: true, softness: 1 },
-  SE: { reach: 0.06, bright: true, softness: 3 },
-  OD: { reach: 0.2, bright: true, softness: 4 },
-  VS: { reach: 0.03, bright: false, softness: 1 },
-};
 /** In grey levels. Anything fainter is the camera's noise. */
 const FAINTEST = 2;
 
 /** The part of the photo that an outline from this click depends on. */
 export function wandWindow(click: Point, layer: Layer, photo: Size): Box {
-  const reach = Math.max(12, LOOKS[layer].reach * Math.min(photo.width, photo.height));
+  const reach = Math.max(12, LAYER_TRAITS[layer].look.reach * Math.min(photo.width, photo.height));
   const [x, right] = [-reach, reach].map((d) => clamp(Math.round(click.x + d), 0, photo.width));
   const [y, bottom] = [-reach, reach].map((d) => clamp(Math.round(click.y + d), 0, photo.height));
   return { x, y, width: right - x, height: bottom - y };
@@ -49,11 +40,11 @@ export function wand(
   const window = wandWindow(click, layer, photo);
   const { width, height } = window;
   const grain = Math.round(Math.min(photo.width, photo.height) / 1400);
-  const sign = LOOKS[layer].bright ? 1 : -1;
+  const sign = LAYER_TRAITS[layer].look.bright ? 1 : -1;
   const levels = smooth(
     Float32Array.from(green, (value) => value * sign),
     window,
-    grain * LOOKS[layer].softness,
+    grain * LAYER_TRAITS[layer].look.softness,
   );
   // Black is the camera's surround, and says nothing of the retina beside it.
   const retina = levels.filter((_, i) => green[i] > 4).sort();

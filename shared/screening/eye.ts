@@ -37,6 +37,20 @@ export const DISEASES = { glaucoma: 'Glaucoma', amd: 'AMD', myopia: 'Pathologica
 export type Disease = keyof typeof DISEASES;
 export const DISEASE_KEYS = Object.keys(DISEASES) as Disease[];
 
+/** For a flag of the model's, which may be one that no grader ticks. */
+export function flagName(flag: string): string {
+  const known = DISEASE_KEYS.find((disease) => disease === flag);
+  return known ? DISEASES[known] : flag[0].toUpperCase() + flag.slice(1).replaceAll(/[_-]/g, ' ');
+}
+
+/** The general flag is named only where no particular one is raised. */
+export function suspicionOf(serious: readonly string[]): string {
+  const particular = serious
+    .filter((flag) => flag !== 'other_abnormality')
+    .map((flag) => flagName(flag).toLowerCase());
+  return `Suspected ${particular.join(' or ') || 'other serious abnormality'}`;
+}
+
 /** Best first. */
 export const ACUITIES = [
   '6/5',

@@ -1,8 +1,9 @@
 // What the models' findings say about a field, and where its lesions lie.
-import { attentionIn, showsRetina, type Findings, type Lesion } from '../findings.ts';
+import { attentionIn, seriousIn, showsRetina, type Findings, type Lesion } from '../findings.ts';
 import { clamp, distance, type Box, type Point } from '../geometry.ts';
 import { referralReason, risk, type Grade } from '../grading.ts';
 import { EYES, type Eye } from './eye.ts';
+import { amongPartners } from './macula.ts';
 
 export interface Landmarks {
   disc: (Point & { diameter: number }) | null;
@@ -19,8 +20,14 @@ export function landmarksIn(findings: Findings | null): Landmarks {
  * One eye's findings: those of its worst field, except that the mean of its fields' chances decides referral. A doubt
  * in one field then gives way to a clean other one, but since the threshold is low, plain disease in one never does.
  */
-export function eyeFindings(fields: readonly Findings[]): Findings {
-  const worst = fields.reduce((a, b) => (risk(b) > risk(a) ? b : a));
+export function eyeFindings(alone: readonly Findings[]): Findings {
+  const fields = alone.map((findings) => amongPartners(findings, alone));
+  // The flags are put back below, so that they do not choose the field that gives the grade.
+  const riskOf = (findings: Findings): number =>
+    risk(showsRetina(findings) ? { ...findings, serious: [] } : findings);
+  const chosen = fields.reduce((a, b) => (riskOf(b) > riskOf(a) ? b : a));
+  if (!showsRetina(chosen)) return chosen;
+  const worst = { ...chosen, serious: [...new Set(fields.flatMap(seriousIn))] };
   const graded = fields.filter((findings) => findings.status === 'graded');
   if (worst.status !== 'graded' || fields.some(({ status }) => status === 'ungradable')) return worst;
   const referableProbability =
@@ -36,6 +43,8 @@ export function modelOpinion(
 ): {
   grade: Grade | null;
   referable: boolean;
+  /** The flags that refer it, whatever its grade. */
+  serious: string[];
   /** A field contradicts itself. */
   attention: boolean;
   complete: boolean;
@@ -48,6 +57,7 @@ export function modelOpinion(
   return {
     grade: grades.length > 0 ? (Math.max(...grades) as Grade) : null,
     referable: known.some(referralReason),
+    serious: [...new Set(known.flatMap(seriousIn))],
     attention: fields.some(({ prediction }) => attentionIn(prediction?.findings).length > 0),
     complete: fields.every(({ prediction }) => prediction),
   };

@@ -29,7 +29,7 @@ const isCommon = (word: string): boolean => COMMON_WORD.test(word);
 const hasDigit = (word: string): boolean => /\d/.test(word);
 const isShot = (word: string): boolean => /^\d+$/.test(word) && Number(word) <= MOST_SHOTS;
 /** Unlike "cam2" or "study1", which many patients share. */
-const isNumbered = (word: string): boolean => /^\d+$|\d{3}|\d-\d|-\d\d/.test(word);
+const isNumbered = (word: string): boolean => /^\d+$|^[a-z]\d\d$|\d{3}|\d-\d|-\d\d/i.test(word);
 
 function wordsOf(text: string): string[] {
   return (

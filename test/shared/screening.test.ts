@@ -137,20 +137,21 @@ describe('an outcome', () => {
   });
 });
 
-test('a healthy read is questioned if the model or an earlier read refers, or the fovea is not covered', () => {
-  const fields = (fovea: object | null) =>
-    (['right', 'left'] as const).map((side) => ({ eye: side, fovea })) as Parameters<
+test('a healthy read is questioned if the model or an earlier read refers, or the macula is not shown', () => {
+  const fields = (showsMacula: boolean) =>
+    (['right', 'left'] as const).map((side) => ({ eye: side, showsMacula })) as Parameters<
       typeof doubtsAbout
     >[0]['fields'];
   const model = (referable: boolean) => ({
     grade: referable ? (2 as const) : (0 as const),
     referable,
+    serious: [],
     attention: false,
     complete: true,
   });
   const doubts = (visit: Partial<Parameters<typeof doubtsAbout>[0]>, read: VisitRead) =>
     doubtsAbout(
-      { fields: fields({}), model: null, status: 'first', provisional: null, ...visit },
+      { fields: fields(true), model: null, status: 'first', provisional: null, ...visit },
       read,
       outcomeOf(read, DEFAULT_OUTCOMES),
     );
@@ -158,18 +159,21 @@ test('a healthy read is questioned if the model or an earlier read refers, or th
   expect(
     ([0, 2, 3] as const).map((typedGrade) => doubts({ provisional }, visitRead({ typedGrade })).length),
   ).toEqual([1, 1, 0]);
-  expect(doubts({ fields: fields({}), model: model(false) }, visitRead())).toEqual([]);
-  expect(doubts({ fields: fields({}), model: model(true) }, visitRead())).toEqual([
+  expect(doubts({ model: { ...model(true), serious: ['vein_occlusion'] } }, visitRead())).toEqual([
+    'The model refers this visit. Suspected vein occlusion.',
+  ]);
+  expect(doubts({ fields: fields(true), model: model(false) }, visitRead())).toEqual([]);
+  expect(doubts({ fields: fields(true), model: model(true) }, visitRead())).toEqual([
     expect.stringContaining('model'),
   ]);
-  expect(doubts({ fields: fields({}), model: { ...model(false), attention: true } }, visitRead())).toEqual([
+  expect(doubts({ fields: fields(true), model: { ...model(false), attention: true } }, visitRead())).toEqual([
     expect.stringContaining('do not agree'),
   ]);
-  expect(doubts({ fields: fields(null), model: null }, visitRead())).toEqual([
-    expect.stringContaining('fovea'),
-    expect.stringContaining('fovea'),
+  expect(doubts({ fields: fields(false), model: null }, visitRead())).toEqual([
+    expect.stringContaining('macula'),
+    expect.stringContaining('macula'),
   ]);
-  expect(doubts({ fields: fields(null), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
+  expect(doubts({ fields: fields(false), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
 });
 
 test('the disc tells the quadrants and the scale', () => {

@@ -7,21 +7,23 @@ import { contentHash } from '../../electron/engine/formats/photo.ts';
 import { importFiles } from '../../electron/engine/jobs/import/importFiles.ts';
 import { WorkerProcess } from '../../electron/engine/jobs/workerProcess.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../electron/engine/locations.ts';
-import { answersOf, GRADER_FEATURES } from '../../electron/engine/networks/heads.ts';
+import { withMeasures } from '../../electron/engine/networks/features.ts';
+import { answersOf } from '../../electron/engine/networks/heads.ts';
 import { readModelSet } from '../../electron/engine/networks/modelSet.ts';
 import { packAnalysis, saveObservation } from '../../electron/engine/project/observations.ts';
+import { allPhotos } from '../../electron/engine/project/photos.ts';
 import { savePrediction } from '../../electron/engine/project/predictions.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
 import type { Scratch } from './files.ts';
 import { photo } from './projects.ts';
 import type { Segmentation } from '../../electron/engine/analysis/observe.ts';
-import { byKey, LAYERS } from '../../shared/layers.ts';
+import { LAYERS } from '../../shared/layers.ts';
 
 export const bundled = readModelSet(BUNDLED_MODELS);
 
-const direction = bundled.heads.grade.rows[1].subarray(0, GRADER_FEATURES);
+const direction = withMeasures(bundled.heads.grade.inputs, bundled.heads.grade.rows[1]).subarray(0, -1);
 const shift = -7 / sum(direction, (weight) => weight * weight);
-const moved = (features: Float32Array) => features.map((value, j) => value + shift * (direction.at(j) ?? 0));
+const moved = (features: Float32Array) => features.map((value, j) => value + shift * direction[j]);
 const answers = (features: Float32Array) => answersOf(bundled.heads.grade, features);
 
 async function realEyes() {
@@ -49,8 +51,7 @@ function withDots(count: number): Segmentation {
   }));
   return {
     photo: { width: 64, height: 48 },
-    maps: byKey(LAYERS, () => map),
-    thresholds: byKey(LAYERS, () => 0.5),
+    layers: LAYERS.map((layer) => ({ ...map, layer, threshold: 0.5 })),
     lesions,
   };
 }
@@ -75,7 +76,11 @@ export async function unseenCamera(
 
   using project = openProject(folder.path(name), { create: true });
   using worker = new WorkerProcess();
+  const before = allPhotos(project.db).length;
   await importFiles({ project, worker }, [folder.path(`${name}-in`)]);
+  const ids = allPhotos(project.db)
+    .slice(before)
+    .map(({ id }) => id);
   project.db.transaction(() => {
     for (const n of range(count)) {
       const features = moved(
@@ -87,9 +92,9 @@ export async function unseenCamera(
       };
       savePrediction(
         project.db,
-        n + 1,
+        ids[n],
         bundled,
-        saveObservation(project.db, n + 1, bundled.networks, packAnalysis(analysis)),
+        saveObservation(project.db, ids[n], bundled.networks, packAnalysis(analysis)),
       );
     }
   })();

@@ -1,5 +1,5 @@
 import type { RetinaFindings } from '../../../shared/findings.ts';
-import { convexHull, type Point, type Size, type Square } from '../../../shared/geometry.ts';
+import { convexHull, distance, isWithin, type Point, type Square } from '../../../shared/geometry.ts';
 import { components } from '../../../shared/masks/components.ts';
 import {
   area,
@@ -9,6 +9,7 @@ import {
   measure,
   overlaps,
   toPixels,
+  type Mask,
 } from '../../../shared/masks/mask.ts';
 import { proposedMask, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Picture } from '../formats/photo.ts';
@@ -16,13 +17,15 @@ import { cutSquare, scaleCrop, type Retina } from '../imaging/retina.ts';
 import type { Network } from '../networks/network.ts';
 import { segment } from './segment.ts';
 import { polygon } from '../../../shared/masks/shapes.ts';
-import { greatest } from 'd3-array';
+import { greatest, range } from 'd3-array';
 
 /** As shares of the field's width. A disc is about a seventh of a 45° field, and a quarter of a 30° one. */
 const FIRST_LOOK = 0.36;
 const SMALLEST_DISC = 0.05;
 /** The share of its close-up that the network has mostly seen a disc fill. */
 const FILL = 0.48;
+/** From the disc's centre to the fovea, in disc diameters. */
+const TO_FOVEA = 2.6;
 
 export interface Disc {
   map: ProbabilityMap;
@@ -56,26 +59,37 @@ function oneConvexPatch(map: ProbabilityMap, threshold: number): ProbabilityMap 
   };
 }
 
-function measureDisc(map: ProbabilityMap, photo: Size, threshold: number): Disc['disc'] {
-  const mask = proposedMask(map, photo, threshold);
+/** A disc that the field's edge cuts is as wide as its longest side, or as its distance from the fovea suggests. */
+function measureDisc(mask: Mask, width: number, { outline }: Retina, fovea: Point | null): Disc['disc'] {
   if (mask.length === 0) return null;
-  const shape = measure(mask, photo.width);
-  return { ...shape.centre, diameter: 2 * Math.sqrt(shape.area / Math.PI) };
+  const { centre, box, area } = measure(mask, width);
+  const [seen, longest] = [2 * Math.sqrt(area / Math.PI), Math.max(box.width, box.height)];
+  const isCut = range(0, 2 * Math.PI, Math.PI / 8).some(
+    (angle) =>
+      !isWithin(outline, {
+        x: centre.x + 0.45 * longest * Math.cos(angle),
+        y: centre.y + 0.45 * longest * Math.sin(angle),
+      }),
+  );
+  return {
+    ...centre,
+    diameter: isCut ? Math.max(longest, fovea ? distance(centre, fovea) / TO_FOVEA : 0) : seen,
+  };
 }
 
 /** Looks where the field network points, then again from the distance that suits the disc found there. */
 export async function outlineDisc(
   picture: Picture,
   retina: Retina,
-  hint: Point | null,
+  { disc: hint, fovea }: Record<'disc' | 'fovea', Point | null>,
   network: Network,
 ): Promise<Disc> {
   const { input, thresholds } = network.card;
   const none = { map: { values: new Uint8Array(4), size: 2, square: retina.square }, disc: null };
   async function look(square: Square): Promise<Disc> {
     const crop = await scaleCrop(cutSquare(picture, square), { ...retina, square }, input.size);
-    const map = oneConvexPatch((await segment([network], crop, square))[0], thresholds.OD);
-    const disc = measureDisc(map, picture, thresholds.OD);
+    const map = oneConvexPatch((await segment([network], crop, square)).OD, thresholds.OD);
+    const disc = measureDisc(proposedMask(map, picture, thresholds.OD), picture.width, retina, fovea);
     return disc && disc.diameter >= SMALLEST_DISC * retina.square.side ? { map, disc } : none;
   }
   const first = hint && (await look(around(hint, FIRST_LOOK * retina.square.side))).disc;

@@ -1,18 +1,15 @@
 // From what the networks saw to what is reported.
-import type { Findings, RetinaFindings } from '../../../shared/findings.ts';
+import type { Findings, Grading, RetinaFindings } from '../../../shared/findings.ts';
 import { gradeChances, referableProbability, suggestGrade, type EdemaRisk } from '../../../shared/grading.ts';
-import { byKey } from '../../../shared/layers.ts';
-import { DISEASE_KEYS, type Disease } from '../../../shared/screening/eye.ts';
-import { answersOf, type Head } from '../networks/heads.ts';
+import { answersOf, namedAnswers } from '../networks/heads.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { contradictions } from './attention.ts';
 import type { Observation } from './observe.ts';
-import { whyUngradable } from './quality.ts';
+import { isPlainlyReferable, whyUngradable } from './quality.ts';
 
-export function diseaseChances(head: Head, features: Float32Array): Record<Disease, number> {
-  const answers = answersOf(head, features);
-  return byKey(DISEASE_KEYS, (disease) => answers[DISEASE_KEYS.indexOf(disease)]);
-}
+const NO_MACULA =
+  'The macula is hidden or outside the field, and no other photo of this eye is known to show it.';
+const EDEMA_UNSEEN = 'The macula is not seen in this photo, so its edema risk may be higher.';
 
 /** Exudate at the macula is at least moderate retinopathy, so a referral for edema always comes with grade 2 or worse. */
 export function readAnswers([mild, moderate, severe, proliferative, exudate, macular]: readonly number[]): {
@@ -27,19 +24,31 @@ export function readAnswers([mild, moderate, severe, proliferative, exudate, mac
 
 export function judge(observation: Observation, heads: ModelSet['heads']): Findings {
   if ('noRetina' in observation) return { status: 'not_retina', reason: observation.noRetina };
-  const { view, sure, features, ...seen } = observation;
+  const { view, sure, features, dust, ...seen } = observation;
   const { probabilities, edemaRisk } = readAnswers(answersOf(heads.grade, features));
-  const diseases = diseaseChances(heads.diseases, features);
+  const { classes, thresholds, effects } = heads.diseases;
+  const diseases = namedAnswers(heads.diseases, features);
+  const suspected = classes.filter((name) => diseases[name] >= thresholds[name]);
   const retina: RetinaFindings = {
     ...seen,
     referableProbability: referableProbability(probabilities),
     diseases,
-    suspected: DISEASE_KEYS.filter((disease) => diseases[disease] >= heads.diseases.thresholds[disease]),
+    suspected,
+    serious: suspected.filter((name) => effects[name] === 'refers'),
+    maculaUnseen: !view.macula,
+    ...(dust && { dust: { profile: dust.profile, spots: dust.spots.length } }),
   };
-  const reason = whyUngradable(view, retina.referableProbability, sure.HE + sure.EX + sure.SE);
+  const plain = isPlainlyReferable(retina.referableProbability, sure.HE + sure.EX + sure.SE);
+  const cloudy = suspected.some((name) => effects[name] === 'ungradable');
+  const reason = whyUngradable({ ...view, clear: view.clear && !cloudy }, plain);
   if (reason) return { status: 'ungradable', reason, ...retina };
+
   const threshold = heads.grade.thresholds.referable;
   const grade = suggestGrade(probabilities, threshold);
   const attention = contradictions(grade, edemaRisk, seen.counts, sure);
-  return { status: 'graded', grade, edemaRisk, probabilities, threshold, attention, ...retina };
+  const grading: Grading = { grade, edemaRisk, probabilities, threshold, attention };
+  if (!view.macula && !plain)
+    return { status: 'ungradable', reason: NO_MACULA, withPartner: grading, ...retina };
+  if (!view.macula && edemaRisk < 2) attention.push(EDEMA_UNSEEN);
+  return { status: 'graded', ...grading, ...retina };
 }

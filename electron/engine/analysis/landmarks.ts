@@ -6,9 +6,8 @@ import type { Landmarks } from '../../../shared/screening/fields.ts';
 const ODDS_FROM_LANDMARKS = 50;
 const ODDS_NEEDED = 2;
 
-/** Where one channel of the field network's two-channel map peaks, to a fraction of a cell. */
-export function peakOf(maps: Float32Array, channel: number, threshold: number, square: Square): Point | null {
-  const heat = maps.filter((_, i) => i % 2 === channel);
+/** Where a square map peaks, to a fraction of a cell. */
+export function peakOf(heat: Float32Array, threshold: number, square: Square): Point | null {
   const size = Math.sqrt(heat.length);
   const peak = Math.max(...heat);
   if (peak < threshold) return null;

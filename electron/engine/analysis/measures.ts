@@ -5,6 +5,8 @@ import { byKey, LESIONS, type LesionClass } from '../../../shared/layers.ts';
 import { distanceTo, quadrantOf, QUADRANTS, type Landmarks } from '../../../shared/screening/fields.ts';
 
 const SURE = 0.9;
+/** Stored heads read these, so a new class of lesion adds no measure. */
+const MEASURED = ['MA', 'HE', 'EX', 'SE'] as const;
 /** Stands in where no disc is found, as a share of the field's width. */
 const USUAL_DISC = 0.15;
 
@@ -37,7 +39,7 @@ export function measureLesions(
   );
   const [all, sure] = [countLesions(lesions), countSure(lesions)];
   return [
-    ...LESIONS.flatMap((kind) => [all[kind], sure[kind], amount(of(kind))]),
+    ...MEASURED.flatMap((kind) => [all[kind], sure[kind], amount(of(kind))]),
     amount(nearFovea(1)),
     amount(nearFovea(1.5)),
     Math.min(...inQuadrants),

@@ -1,27 +1,35 @@
 // Runs the networks on a photo. What they see is kept apart from what the heads conclude, which is quick to redo.
+import { isDeepStrictEqual } from 'node:util';
 import type { Lesion, RetinaFindings } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
-import { byKey, LAYERS, LESIONS, type Layer, type LesionClass } from '../../../shared/layers.ts';
+import { isLesion, LAYER_TRAITS, LAYERS, type Layer, type LesionClass } from '../../../shared/layers.ts';
 import { measure } from '../../../shared/masks/mask.ts';
 import { confidences, proposedPatches, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
-import { networkOf } from '../../../shared/models.ts';
 import type { Picture } from '../formats/photo.ts';
+import { findAperture } from '../imaging/aperture.ts';
+import { removeDust, type CameraProfile, type RemovedDust } from '../imaging/dust.ts';
+import { asCardAsks } from '../imaging/enhancements.ts';
 import { findRetina, type Crop, type Retina } from '../imaging/retina.ts';
-import { chancesOf, featuresOf, type Network, type Networks } from '../networks/network.ts';
+import { LESION_MEASURES } from '../networks/features.ts';
+import { featuresOf, type Network, type Networks } from '../networks/network.ts';
 import { cropper } from './crops.ts';
 import { outlineDisc } from './disc.ts';
-import { peakOf, whichEye } from './landmarks.ts';
+import { askField } from './field.ts';
+import { whichEye } from './landmarks.ts';
 import { countLesions, countSure, measureLesions } from './measures.ts';
 import { settleOverlaps } from './overlaps.ts';
 import { edgeSharpness, hasBlindSide, isMonochrome, isPartial, type View } from './quality.ts';
 import { segment } from './segment.ts';
-import { asCardAsks } from '../imaging/enhancements.ts';
-import { isDeepStrictEqual } from 'node:util';
+
+export interface ProposedLayer extends ProbabilityMap {
+  layer: Layer;
+  threshold: number;
+}
 
 export interface Segmentation {
   photo: Size;
-  maps: Record<Layer, ProbabilityMap>;
-  thresholds: Record<Layer, number>;
+  /** Those that these networks propose. */
+  layers: ProposedLayer[];
   lesions: Lesion[];
 }
 
@@ -30,6 +38,7 @@ export interface SeenRetina extends Pick<RetinaFindings, 'counts' | 'disc' | 'fo
   /** Of the lesions that the network is sure of. */
   sure: Record<LesionClass, number>;
   features: Float32Array;
+  dust?: RemovedDust;
 }
 
 export type Observation = SeenRetina | { noRetina: string };
@@ -42,10 +51,11 @@ export interface Analysis {
 
 const noRetina = (reason: string): Analysis => ({ observation: { noRetina: reason }, segmentation: null });
 
-function findLesions({ photo, maps, thresholds }: Omit<Segmentation, 'lesions'>): Lesion[] {
-  return LESIONS.flatMap((kind) => {
-    const patches = proposedPatches(maps[kind], photo, thresholds[kind]);
-    const peaks = confidences(maps[kind], photo, patches);
+function findLesions(layers: readonly ProposedLayer[], photo: Size): Lesion[] {
+  return layers.flatMap(({ layer: kind, threshold, ...map }) => {
+    if (!isLesion(kind)) return [];
+    const patches = proposedPatches(map, photo, threshold);
+    const peaks = confidences(map, photo, patches);
     return patches.map((patch, i) => ({ kind, ...measure(patch, photo.width), confidence: peaks[i] }));
   });
 }
@@ -56,64 +66,112 @@ function countAtLeast(values: Uint8Array, level: number): number {
   return count;
 }
 
-function cropsFor(picture: Picture, retina: Retina, networks: Networks): (network: Network) => Promise<Crop> {
+type CropFor = (network: Network) => Promise<Crop>;
+
+function cropsFor(picture: Picture, retina: Retina, networks: Networks): CropFor {
   const cropAt = cropper(picture, retina, networks.lesions.card.input.size);
   return ({ card }) => cropAt(card.input.size);
 }
 
-/** The grader's input alone, exactly as `observe` makes it. */
-export async function graderCrop(picture: Picture, networks: Networks): Promise<Crop | null> {
-  const retina = await findRetina(picture);
-  return retina && cropsFor(picture, retina, networks)(networks.grader);
+async function featuresFrom(
+  { grader, encoder }: Networks,
+  cropFor: CropFor,
+  measures: ArrayLike<number>,
+): Promise<Float32Array> {
+  return Float32Array.of(
+    ...(await featuresOf(grader, await cropFor(grader))),
+    ...Array.from(measures),
+    ...(encoder ? await featuresOf(encoder, await cropFor(encoder)) : []),
+  );
 }
 
-export async function observe(picture: Picture, networks: Networks): Promise<Analysis> {
+async function cleanCrops(
+  picture: Picture,
+  networks: Networks,
+  camera: CameraProfile | null,
+): Promise<CropFor | null> {
+  if (camera) await removeDust(picture, camera);
+  const retina = await findRetina(picture);
+  return retina && cropsFor(picture, retina, networks);
+}
+
+/** The grader's input alone, exactly as `observe` makes it. */
+export async function graderCrop(
+  picture: Picture,
+  networks: Networks,
+  camera: CameraProfile | null,
+): Promise<Crop | null> {
+  return (await cleanCrops(picture, networks, camera))?.(networks.grader) ?? null;
+}
+
+/** The features alone, with no lesion measured. */
+export async function observeFeatures(
+  picture: Picture,
+  networks: Networks,
+  camera: CameraProfile | null,
+): Promise<Float32Array | null> {
+  const cropFor = await cleanCrops(picture, networks, camera);
+  return cropFor && featuresFrom(networks, cropFor, new Float32Array(LESION_MEASURES));
+}
+
+/** With a camera's profile, its dust is first taken out of `picture`. */
+export async function observe(
+  picture: Picture,
+  networks: Networks,
+  camera: CameraProfile | null = null,
+): Promise<Analysis> {
+  const dust = camera && (await removeDust(picture, camera));
   const retina = await findRetina(picture);
   if (retina === null) return noRetina('Nothing in the picture stands out as a field of view.');
   const { square } = retina;
   const cropFor = cropsFor(picture, retina, networks);
 
   const fieldCrop = await cropFor(networks.field);
-  const [heat, [isRetina, isClear, quality, isRightEye]] = await chancesOf([networks.field], fieldCrop);
-  const field = networks.field.card.thresholds;
-  const [hint, fovea] = [peakOf(heat, 0, field.disc, square), peakOf(heat, 1, field.fovea, square)];
-  if (isRetina < field.retina) return noRetina('The picture does not show a retina.');
+  const field = await askField(networks.field, fieldCrop, square);
+  // A dense cataract or a detachment can leave nothing that looks like a retina, and must not lose its referral.
+  if (!field.isRetina && (await findAperture(picture)) === 'no rim')
+    return noRetina('The picture does not show a retina.');
 
-  const photo = { width: picture.width, height: picture.height };
-  const thresholds = byKey(LAYERS, (layer) => networks[networkOf(layer)].card.thresholds[layer]);
-  const { map: OD, disc } = await outlineDisc(picture, retina, hint, networks.disc);
-  const landmarks = { disc, fovea };
+  const { map: OD, disc } = await outlineDisc(picture, retina, field, networks.disc);
+  const landmarks = { disc, fovea: field.fovea };
   const vesselCrop = await cropFor(networks.vessels);
   const { vessels, lesions: lesionNetwork } = networks;
-  const [VS, MA, HE, EX, SE] = isDeepStrictEqual(vessels.card.input, lesionNetwork.card.input)
-    ? await segment([vessels, lesionNetwork], vesselCrop, square)
-    : [
+  const maps: Record<string, ProbabilityMap> = isDeepStrictEqual(vessels.card.input, lesionNetwork.card.input)
+    ? { OD, ...(await segment([vessels, lesionNetwork], vesselCrop, square)) }
+    : {
+        OD,
         ...(await segment([vessels], await asCardAsks(vesselCrop, vessels.card.input), square)),
         ...(await segment([lesionNetwork], await cropFor(lesionNetwork), square)),
-      ];
-  const maps = { MA, HE, EX, SE, OD, VS };
-  settleOverlaps(maps, thresholds, disc);
-  const lesions = findLesions({ photo, maps, thresholds });
+      };
+  settleOverlaps(maps, lesionNetwork.card.thresholds, disc);
+  const layers = LAYERS.flatMap((layer) => {
+    const source = LAYER_TRAITS[layer].network;
+    return source && layer in maps
+      ? [{ ...maps[layer], layer, threshold: networks[source].card.thresholds[layer] }]
+      : [];
+  });
+  const photo = { width: picture.width, height: picture.height };
+  const lesions = findLesions(layers, photo);
 
+  const vesselLevel = vessels.card.thresholds.VS * 255;
   const observation: SeenRetina = {
     ...landmarks,
-    eye: whichEye(isRightEye, landmarks),
-    quality,
+    ...(dust && { dust }),
+    eye: whichEye(field.chanceOfRight, landmarks),
+    quality: field.quality,
     counts: countLesions(lesions),
     sure: countSure(lesions),
-    features: Float32Array.of(
-      ...(await featuresOf(networks.grader, await cropFor(networks.grader))),
-      ...measureLesions(lesions, landmarks, square),
-    ),
+    features: await featuresFrom(networks, cropFor, measureLesions(lesions, landmarks, square)),
     view: {
       retinaWidth: square.side,
       monochrome: isMonochrome(fieldCrop),
-      clear: isClear >= field.gradable,
-      partial: isPartial(fieldCrop) || hasBlindSide(VS, thresholds.VS * 255),
-      landmark: Boolean(disc ?? fovea),
-      vesselShare: countAtLeast(VS.values, thresholds.VS * 255) / countAtLeast(vesselCrop.inside, 1),
-      sharpness: edgeSharpness(vesselCrop, VS.values, thresholds.VS * 255),
+      isRetina: field.isRetina,
+      clear: field.clear,
+      partial: isPartial(fieldCrop) || hasBlindSide(maps.VS, vesselLevel),
+      macula: field.macula,
+      vesselShare: countAtLeast(maps.VS.values, vesselLevel) / countAtLeast(vesselCrop.inside, 1),
+      sharpness: edgeSharpness(vesselCrop, maps.VS.values, vesselLevel),
     },
   };
-  return { observation, segmentation: { photo, maps, thresholds, lesions } };
+  return { observation, segmentation: { photo, layers, lesions } };
 }

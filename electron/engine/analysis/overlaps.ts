@@ -9,11 +9,9 @@ import type { Disc } from './disc.ts';
 /** A red spot over 125 µm is a haemorrhage. As a share of a 45° field's width: */
 const WIDEST_MICROANEURYSM = 0.011;
 
-type Maps = Record<LesionClass, ProbabilityMap>;
-
 export function settleOverlaps(
-  maps: Maps,
-  thresholds: Record<LesionClass, number>,
+  maps: Record<string, ProbabilityMap>,
+  thresholds: Record<string, number>,
   disc: Disc['disc'],
 ): void {
   const { size, square } = maps.MA;

@@ -1,24 +1,27 @@
 import type { Crop } from '../imaging/retina.ts';
-import { distance } from '../../../shared/geometry.ts';
+import { distance, toCrop, type Point, type Square } from '../../../shared/geometry.ts';
 import { fromPixels, measure } from '../../../shared/masks/mask.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import { range } from 'd3-array';
 
 /** In the photo's pixels. The smallest retinas that the grader was trained on are about 450 across. */
-const SMALLEST_RETINA = 400;
+export const SMALLEST_RETINA = 400;
 /** Few validation photos fall below either (docs/accuracy.md). */
 const FEWEST_VESSELS = 0.03;
 const LEAST_SHARPNESS = 0.33;
 const CERTAINLY_REFERABLE = 0.9;
+/** The macula's radius, as a share of the field's width, and its light beside the whole retina's in a shadow and a flash. */
+const MACULA = { radius: 0.06, darkest: 0.25, brightest: 2 };
 
 export interface View {
   retinaWidth: number;
   monochrome: boolean;
-  /** The field network's verdict. */
+  /** The field network's verdicts. */
+  isRetina: boolean;
   clear: boolean;
   partial: boolean;
-  /** The disc or the fovea was found. */
-  landmark: boolean;
+  /** It lies in the field, and nothing hides it. */
+  macula: boolean;
   /** Of the retina. */
   vesselShare: number;
   sharpness: number;
@@ -47,6 +50,23 @@ export function isPartial({ inside, width }: Crop): boolean {
   const share = field.area / inside.length;
   const lopsided = distance(field.centre, { x: width / 2, y: width / 2 }) > 0.012 * width;
   return share < (lopsided ? 0.62 : 0.5);
+}
+
+/** False where the macula lies in a deep shadow or a flash. */
+export function isLitAround({ pixels, inside, width }: Crop, square: Square, fovea: Point): boolean {
+  const centre = toCrop(fovea, square, width);
+  const [near, all] = [0, 1].map(() => ({ light: 0, count: 0 }));
+  for (let i = 0; i < inside.length; i++) {
+    if (!inside[i]) continue;
+    const isNear =
+      Math.hypot((i % width) - centre.x, Math.floor(i / width) - centre.y) <= MACULA.radius * width;
+    for (const part of isNear ? [near, all] : [all]) {
+      part.light += pixels[3 * i] + pixels[3 * i + 1] + pixels[3 * i + 2];
+      part.count++;
+    }
+  }
+  const share = near.light / near.count / (all.light / all.count);
+  return share >= MACULA.darkest && share <= MACULA.brightest;
 }
 
 /** True where one side of the field has next to none of the vessels, whatever it is that hides them. */
@@ -89,20 +109,21 @@ export function edgeSharpness({ pixels, inside, width }: Crop, vessels: Uint8Arr
   return far > 0 ? near / far : 0;
 }
 
-/**
- * Why a retina cannot be graded, or null if it can. `largeLesions` are sure haemorrhages and exudates, which are
- * still told from artefacts in a poor photo.
- */
-export function whyUngradable(view: View, referableProbability: number, largeLesions: number): string | null {
+/** `largeLesions` are sure haemorrhages and exudates, which are still told from artefacts in a poor photo. */
+export const isPlainlyReferable = (referableProbability: number, largeLesions: number): boolean =>
+  referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3;
+
+/** Why a field cannot be graded even for what it shows, or null if it can. */
+export function whyUngradable(view: View, plainlyReferable: boolean): string | null {
+  if (!view.isRetina) return "The picture has a camera's round field, but no retina can be made out in it.";
   if (view.monochrome) return 'The photo has one colour channel, and the models grade only colour photos.';
   if (view.retinaWidth < SMALLEST_RETINA) {
     return `The retina is under ${SMALLEST_RETINA} pixels across, too few to show small lesions.`;
   }
   // Referable disease that is visible overrides poor quality.
-  if (referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3) return null;
+  if (plainlyReferable) return null;
   if (!view.clear) return 'The view is too blurred, dark, washed out or covered.';
   if (view.partial) return 'Much of the field is covered or in shadow.';
-  if (!view.landmark) return 'Neither the disc nor the fovea can be seen.';
   if (view.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
   if (view.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
   return null;

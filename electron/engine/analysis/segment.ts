@@ -12,18 +12,19 @@ function channelOf(chances: Float32Array, channel: number, channels: number, ins
   return values;
 }
 
-/** One map for each class of each network, with nothing outside the retina. */
+/** One map for each class of each network, by its name and with nothing outside the retina. */
 export async function segment(
   networks: readonly Network[],
   crop: Crop,
   square: Square,
-): Promise<ProbabilityMap[]> {
+): Promise<Record<string, ProbabilityMap>> {
   const chances = await chancesOf(networks, crop);
-  return networks.flatMap(({ card: { classes } }, n) =>
-    classes.map((_, channel) => ({
-      values: channelOf(chances[n], channel, classes.length, crop.inside),
-      size: crop.width,
-      square,
-    })),
+  return Object.fromEntries(
+    networks.flatMap(({ card: { classes } }, n) =>
+      classes.map((name, channel) => [
+        name,
+        { values: channelOf(chances[n], channel, classes.length, crop.inside), size: crop.width, square },
+      ]),
+    ),
   );
 }

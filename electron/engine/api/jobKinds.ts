@@ -6,6 +6,7 @@ import { evaluateProject } from '../jobs/evaluateProject.ts';
 import type { StagedContext } from '../jobs/job.ts';
 import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels } from '../jobs/study/spreadLabels.ts';
+import { refitProject } from '../jobs/train/refitProject.ts';
 import { trainingFolder } from '../jobs/train/training.ts';
 import { trainProject } from '../jobs/train/trainProject.ts';
 import { METHODS } from '../methods/table.ts';
@@ -94,11 +95,13 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
   },
   train: {
     lane: 'training',
-    detail: ({ target }) => TASK_NAMES[target],
+    detail: ({ target }) => (target === 'refit' ? 'Refitting on the bundled models' : TASK_NAMES[target]),
     async perform(job, request, { open }) {
-      const { version, adopted } = await trainProject(job, request, request.actor);
+      const { version, adopted } = await (request.target === 'refit'
+        ? refitProject(job, request.minutes, request.actor)
+        : trainProject(job, request, request.actor));
       if (adopted) open.takeUpModels();
-      const text = `Version ${version} ${adopted ? 'is better, and has been adopted' : 'was not adopted'}. See Models.`;
+      const text = `Version ${version} ${adopted ? 'has been adopted' : 'was not adopted'}. See Models.`;
       return { tone: 'result', text };
     },
     onEnd(_, end, { open }) {

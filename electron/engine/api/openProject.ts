@@ -62,6 +62,11 @@ export class OpenProject {
     return this.#analysis.models;
   }
 
+  /** Whether the bundled models are newer than the base of those in use. */
+  get olderModels(): boolean {
+    return this.#analysis.outdated;
+  }
+
   /** Why the project's own models cannot be used, in which case nothing is analysed. */
   get damagedModels(): string | null {
     return this.#analysis.findDamage();
@@ -116,9 +121,20 @@ export class OpenProject {
 
   /** Tells every window that a photo's entry has changed. */
   announce(photoId: number): void {
-    const [entry] = entriesOf(this.project.db, [photoId], this.#around.grader());
-    this.#around.emit({ type: 'photo', entry });
-    this.announceVisit(visitIdOf(this.project.db, photoId));
+    const { db } = this.project;
+    const visitId = visitIdOf(db, photoId);
+    // Their grades can hang on this one's showing the macula.
+    const partners = getVisit(db, visitId).fields.filter(
+      ({ prediction }) =>
+        prediction && 'maculaUnseen' in prediction.findings && prediction.findings.maculaUnseen,
+    );
+    for (const entry of entriesOf(
+      db,
+      [...new Set([photoId, ...partners.map(({ id }) => id)])],
+      this.#around.grader(),
+    ))
+      this.#around.emit({ type: 'photo', entry });
+    this.announceVisit(visitId);
   }
 
   announceVisit(visitId: number): void {

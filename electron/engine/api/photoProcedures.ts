@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GRADES } from '../../../shared/grading.ts';
-import { predictedLayers } from '../project/observations.ts';
+import { dustSpots, predictedLayers } from '../project/observations.ts';
 import { entriesOf } from '../screening/photoEntries.ts';
 import { gradePhoto, settleGrade } from '../screening/photoGrading.ts';
 import { photoPage } from '../screening/photoList.ts';
@@ -20,6 +20,8 @@ export const photoProcedures = {
   }),
 
   predictedLayers: inProject.input(id).query(({ ctx, input }) => predictedLayers(ctx.db, input)),
+
+  dustSpots: inProject.input(id).query(({ ctx, input }) => dustSpots(ctx.db, input)),
 
   grade: asGrader
     .input(

@@ -3,16 +3,17 @@ import { Analysts } from '../jobs/analysts.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { keepProblem, Problem } from '../problem.ts';
-import { modelsInUse, modelsOf } from '../project/modelVersions.ts';
+import { isOutdated, modelsInUse, modelsOf } from '../project/modelVersions.ts';
 import type { Project } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 
 /** Damaged models must not lock people out of their work, so the bundled ones stand in, and analyse nothing. */
-function readModels(project: Project): { models: ModelSet; damage: string | null } {
+function readModels(project: Project): { models: ModelSet; damage: string | null; outdated: boolean } {
   try {
-    return { models: modelsInUse(project), damage: null };
+    const models = modelsInUse(project);
+    return { models, damage: null, outdated: isOutdated(models) };
   } catch (error) {
-    return { models: modelsOf(project, null), damage: keepProblem(error).message };
+    return { models: modelsOf(project, null), damage: keepProblem(error).message, outdated: false };
   }
 }
 
@@ -36,6 +37,10 @@ export class ProjectAnalysis implements Disposable {
 
   get models(): ModelSet {
     return this.#inUse.models;
+  }
+
+  get outdated(): boolean {
+    return this.#inUse.outdated;
   }
 
   /** Why the models cannot be used. Damaged ones are read again, since a good copy may have been imported. */

@@ -21,6 +21,7 @@ export const appRouter = router({
     return {
       home,
       model: current?.models.version,
+      olderModels: current?.olderModels ?? false,
       grader: settings.grader,
       blankStart: settings.blankStart,
       recent: settings.recent.filter(isProject).map(named),

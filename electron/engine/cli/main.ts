@@ -12,7 +12,7 @@ import { EXPORT_FORMATS } from '../../../shared/exports.ts';
 import { withReadingOptions } from './importOptions.ts';
 import { z } from 'zod';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
-import { models, suggest, train } from './models.ts';
+import { models, refit, suggest, train } from './models.ts';
 import { FILTER_KEYS } from '../../../shared/views.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { METHOD_NAMES } from '../methods/table.ts';
@@ -80,16 +80,18 @@ command('evaluate <project>', "score the current models against the project's gr
   .option('--plots <dir>', 'write ROC, precision-recall and calibration plots as SVG')
   .option('--models <dir>', 'score these models instead')
   .action(evaluate);
+const minutes = (meaning: string): Option =>
+  new Option('--minutes <minutes>', meaning)
+    .argParser(numberIn(z.number().positive().max(MOST_MINUTES)))
+    .default(DEFAULT_MINUTES);
 command('train <project>', "retrain on the project's labels, and adopt the result if it is better")
   .addOption(new Option('--target <target>', 'what to train').choices(TARGETS).makeOptionMandatory())
   .addOption(new Option('--depth <depth>', 'quick by default, for grade and diseases').choices(DEPTHS))
-  .option(
-    '--minutes <minutes>',
-    'time for thorough training',
-    numberIn(z.number().positive().max(MOST_MINUTES)),
-    DEFAULT_MINUTES,
-  )
+  .addOption(minutes('time for thorough training'))
   .action(train);
+command('refit <project>', 'retrain on the bundled models what the project retrained on older ones')
+  .addOption(minutes('time for each network that draws masks'))
+  .action(refit);
 command('models <project>', "list the project's model versions, after any of these steps")
   .option('--import <dir>', 'add an exported folder as a version')
   .option('--adopt <version>', 'use this version; 0 is the bundled one', numberIn(z.int().nonnegative()))

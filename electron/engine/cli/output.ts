@@ -68,3 +68,6 @@ export function textTable(rows: readonly (readonly (string | number)[])[]): stri
     .map((row) => `  ${row.map((cell, i) => String(cell).padEnd(widths[i])).join('  ')}`.trimEnd())
     .join('\n');
 }
+
+export const OUTDATED =
+  'Redfree now comes with better models than those that it was built on. `redfree refit` retrains it on them.';

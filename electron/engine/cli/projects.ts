@@ -2,10 +2,18 @@ import { existsSync } from 'node:fs';
 import { analyseProject } from '../jobs/analyseProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
-import { modelsInUse } from '../project/modelVersions.ts';
+import { isOutdated, modelsInUse } from '../project/modelVersions.ts';
 import { Problem } from '../problem.ts';
 import { openProject } from '../project/project.ts';
-import { COMMAND_LINE, listCauses, progressLine, report, warnIfSlow, type Flags } from './output.ts';
+import {
+  COMMAND_LINE,
+  listCauses,
+  OUTDATED,
+  progressLine,
+  report,
+  warnIfSlow,
+  type Flags,
+} from './output.ts';
 import { describeTable } from '../jobs/import/labels.ts';
 import type { ReadingFlags } from './importOptions.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
@@ -73,6 +81,6 @@ export async function runCommand(folder: string, flags: Flags): Promise<void> {
   report(
     flags,
     { analysed, failed, model: models.version },
-    `${analysed} analysed, ${failed.length} failed.${listCauses(failed)}`,
+    `${analysed} analysed, ${failed.length} failed.${listCauses(failed)}${isOutdated(models) ? `\nThis project uses a version of its own. ${OUTDATED}` : ''}`,
   );
 }

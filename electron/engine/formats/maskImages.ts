@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import sharp, { type Sharp } from 'sharp';
 import type { Size } from '../../../shared/geometry.ts';
-import { LAYERS, type Layer } from '../../../shared/layers.ts';
+import type { Layer } from '../../../shared/layers.ts';
 import { toPixels } from '../../../shared/masks/mask.ts';
 import { enlarge, proposedMask } from '../../../shared/masks/proposal.ts';
 import { writeWhole } from './atomicFiles.ts';
@@ -28,17 +28,15 @@ export function maskPath(out: string, kind: ImageKind, stem: string, layer: Laye
 
 /** The caller has made sure that nobody else's files stand there. */
 export async function writeMaskFiles(
-  { photo, maps, thresholds }: Segmentation,
+  { photo, layers }: Segmentation,
   out: string,
   kinds: readonly ImageKind[],
   stem: string,
 ): Promise<void> {
-  for (const layer of LAYERS)
+  for (const { layer, threshold, ...map } of layers)
     for (const kind of kinds) {
       const pixels =
-        kind === 'masks'
-          ? toPixels(proposedMask(maps[layer], photo, thresholds[layer]), photo)
-          : enlarge(maps[layer], photo);
+        kind === 'masks' ? toPixels(proposedMask(map, photo, threshold), photo) : enlarge(map, photo);
       const png = await greyImage(pixels, photo).png({ compressionLevel: 4 }).toBuffer();
       await writeListed(out, maskPath(out, kind, stem, layer), withModelMark(png));
     }

@@ -1,6 +1,6 @@
 // Which layer each value of a mask with several classes stands for.
 import { readFile, stat } from 'node:fs/promises';
-import { LAYER_NAMES, LAYERS, type Layer } from '../../../shared/layers.ts';
+import { LAYER_NAMES, LAYER_TRAITS, LAYERS, type Layer } from '../../../shared/layers.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { folded } from './table.ts';
 import { decodeText } from './text.ts';
@@ -12,18 +12,11 @@ export const HOW_TO_MAP = `in a file named ${MASK_VALUES_FILE} beside it, or wit
 /** By a grey level, a palette's index, a colour such as #800000, or a COCO category's name. Null is no layer. */
 export type MaskValues = Map<string, Layer | null>;
 
-const OTHER_NAMES: Partial<Record<Layer, string[]>> = {
-  HE: ['Hemorrhages'],
-  SE: ['Cotton wool spots'],
-  OD: ['Optic disk'],
-  VS: ['Blood vessels'],
-};
-
 const singular = (name: string): string => folded(name).replace(/(?<=..)s$/, '');
 
 export function layerNamed(name: string): Layer | undefined {
   return LAYERS.find((layer) =>
-    [layer, LAYER_NAMES[layer], ...(OTHER_NAMES[layer] ?? [])].map(singular).includes(singular(name)),
+    [layer, LAYER_NAMES[layer], ...LAYER_TRAITS[layer].otherNames].map(singular).includes(singular(name)),
   );
 }
 

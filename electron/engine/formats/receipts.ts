@@ -20,10 +20,13 @@ const schema = z.object({
   hash: z.string(),
   model: z.string(),
   rules: z.int().default(1),
+  /** Set if there was no profile for the photo's camera. It is analysed again once there is. */
+  unknownCamera: z.string().optional(),
   result: z.object({
     findings: z.custom<Findings>((value) => z.object({ status: z.string() }).safeParse(value).success),
     patient: z.string().optional(),
     eye: z.enum(EYES).nullish(),
+    date: z.string().nullish(),
   }),
 });
 

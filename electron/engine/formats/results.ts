@@ -2,11 +2,13 @@ import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
+import type { Capture } from './capture.ts';
 import { toCsv, type Cell } from './csv.ts';
 import { byKey } from '../../../shared/layers.ts';
 import { DISEASE_KEYS, type Eye } from '../../../shared/screening/eye.ts';
 import { hasModelMark } from './modelMark.ts';
 import { mayBeUnmarked, RECEIPTS, RESULTS_TABLE } from './receipts.ts';
+import { amongPartners } from '../../../shared/screening/macula.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
 
 export { RECEIPTS };
@@ -37,7 +39,7 @@ const COLUMNS = [
   'referable_probability', 'referable', 'referral_reason', 'ma_count', 'he_count', 'ex_count', 'se_count',
   'disc_x', 'disc_y', 'fovea_x', 'fovea_y', 'glaucoma', 'amd', 'myopia', 'model',
   'grade_0_probability', 'grade_1_probability', 'grade_2_probability', 'grade_3_probability', 'grade_4_probability',
-  'attention', 'quality', 'eye_source',
+  'attention', 'quality', 'eye_source', 'other_abnormality', 'flags', 'camera_profile',
 ] as const;
 
 type Row = Partial<Record<(typeof COLUMNS)[number], Cell>>;
@@ -48,6 +50,30 @@ export interface FileResult {
   /** From the file's own tags. */
   patient?: string;
   eye?: Eye | null;
+  date?: string | null;
+}
+
+export const statedIn = ({ patient, eye, date }: Capture): Omit<FileResult, 'file' | 'findings'> => ({
+  patient: patient?.identifier,
+  eye,
+  date,
+});
+
+/** The same for files that are said to be one patient's same eye, on one day and in one folder. Null where that is not said. */
+export function eyeOfFile({ file, patient, eye, date }: Omit<FileResult, 'findings'>): string | null {
+  const hints = nameHints(file);
+  const [whose, side] = [patient ?? hints.patient, eye ?? hints.eye];
+  return whose && side ? JSON.stringify([posix.dirname(file), whose, side, date ?? hints.date]) : null;
+}
+
+/** Grades each field that lacks only the macula, where another file of its eye shows that. */
+export function pairFields(results: readonly FileResult[]): FileResult[] {
+  const keys = results.map(eyeOfFile);
+  const eyes = Map.groupBy(results, (_, i) => keys[i]);
+  return results.map((result, i) => {
+    const ofEye = keys[i] === null ? [] : (eyes.get(keys[i]) ?? []).map(({ findings }) => findings);
+    return { ...result, findings: amongPartners(result.findings, ofEye) };
+  });
 }
 
 function toRow({ file, findings, patient, eye }: FileResult, model: string): Row {
@@ -78,7 +104,9 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
     referable: referral ? 'yes' : 'no',
     referral_reason: referral || null,
     quality: findings.quality.toFixed(4),
-    ...byKey(DISEASE_KEYS, (disease) => findings.diseases[disease].toFixed(4)),
+    ...byKey([...DISEASE_KEYS, 'other_abnormality'], (name) => findings.diseases[name]?.toFixed(4) ?? null),
+    flags: findings.suspected.join('; '),
+    camera_profile: findings.dust?.profile ?? null,
     ma_count: counts.MA,
     he_count: counts.HE,
     ex_count: counts.EX,

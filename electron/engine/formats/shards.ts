@@ -3,9 +3,9 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { LAYERS, LESIONS } from '../../../shared/layers.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
-import { FEATURES } from '../networks/heads.ts';
 import { Problem } from '../problem.ts';
 import type { PackedAnalysis } from '../project/observations.ts';
+import { eyeOfFile } from './results.ts';
 
 /** `number` is from 1 to `of`. */
 export interface Shard {
@@ -17,9 +17,15 @@ export interface Shard {
 export const SHARD_FILE = 'shard.txt';
 export const ANALYSIS_ENDING = '.analysis.json';
 
-/** By the name alone, so that shards which start at different times agree even if the folder has grown. */
+/**
+ * By the name alone, so that shards which start at different times agree even if the folder has grown.
+ * Fields that are named as one eye stay together, since one may show the macula for the others.
+ */
 export function isInShard(name: string, { number, of }: Shard): boolean {
-  return hash('sha256', name.normalize(), 'buffer').readUInt32BE() % of === number - 1;
+  return (
+    hash('sha256', (eyeOfFile({ file: name }) ?? name).normalize(), 'buffer').readUInt32BE() % of ===
+    number - 1
+  );
 }
 
 export interface ShardEntry extends PackedAnalysis {
@@ -47,16 +53,15 @@ const schema = z.object({
       quality: n,
       counts: byLesion,
       sure: byLesion,
-      features: z
-        .array(n)
-        .length(FEATURES)
-        .transform((values) => Float32Array.from(values)),
+      features: z.array(n).transform((values) => Float32Array.from(values)),
+      dust: z.object({ profile: z.string(), spots: z.array(point.extend({ radius: n })) }).optional(),
       view: z.object({
         retinaWidth: n,
         monochrome: flag,
+        isRetina: flag,
         clear: flag,
         partial: flag,
-        landmark: flag,
+        macula: flag,
         vesselShare: n,
         sharpness: n,
       }),

@@ -1,4 +1,5 @@
 // Finds and crops the retina. The twin of models/recipe/retina.py, held equal by the parity test.
+import type { Sharp } from 'sharp';
 import {
   boundingBox,
   convexHull,
@@ -22,6 +23,7 @@ import {
 } from '../../../shared/masks/mask.ts';
 import { polygon } from '../../../shared/masks/shapes.ts';
 import { toSharp, type Picture } from '../formats/photo.ts';
+import { withinBands } from './bands.ts';
 
 const SKETCH = 512;
 /** Taken off the edge, in the sketch's pixels. It removes the blended rim, and burned-in text with it. */
@@ -43,8 +45,8 @@ export interface Crop extends Picture {
   inside: Uint8Array;
 }
 
-async function resized(picture: Picture, size: Size, kernel: 'linear' | 'lanczos3'): Promise<Picture> {
-  const pixels = await toSharp(picture)
+async function resized(picture: Sharp, size: Size, kernel: 'linear' | 'lanczos3'): Promise<Picture> {
+  const pixels = await picture
     .resize({ ...size, fit: 'fill', kernel })
     .raw()
     .toBuffer();
@@ -86,6 +88,8 @@ function erode(lit: Uint8Array, { width, height }: Size): Uint8Array {
   const along = (source: Uint8Array, step: number, length: number): Uint8Array =>
     source.map((_, i) => {
       const at = Math.floor(i / step) % length;
+      // The sensor's edge is blended with the band beside it.
+      if (at === 0 || at === length - 1) return 0;
       for (let d = Math.max(-RIM, -at); d <= RIM && at + d < length; d++) if (!source[i + d * step]) return 0;
       return 1;
     });
@@ -94,9 +98,16 @@ function erode(lit: Uint8Array, { width, height }: Size): Uint8Array {
 
 /** Null where nothing stands out from the surround. Whether it is a retina is for the networks to say. */
 export async function findRetina(photo: Picture): Promise<Retina | null> {
-  const scale = SKETCH / Math.max(photo.width, photo.height);
-  const [width, height] = [photo.width, photo.height].map((n) => Math.max(1, Math.round(n * scale)));
-  const sketch = await resized(photo, { width, height }, 'linear');
+  const frame = withinBands(photo);
+  const scale = SKETCH / Math.max(frame.width, frame.height);
+  const [width, height] = [frame.width, frame.height].map((n) => Math.max(1, Math.round(n * scale)));
+  const framed = toSharp(photo).extract({
+    left: frame.x,
+    top: frame.y,
+    width: frame.width,
+    height: frame.height,
+  });
+  const sketch = await resized(framed, { width, height }, 'linear');
   const corner = cornerColour(sketch);
   const lit = fromPixels(erode(litPixels(sketch, corner), sketch));
   const patches = components(lit, width);
@@ -107,16 +118,17 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
   forEachSpan(unionAll(patches.filter((patch) => area(patch) >= 0.1 * largest)), width, (y, left, right) => {
     for (const x of [left, right]) corners.push({ x, y }, { x, y: y + 1 });
   });
-  const outline = convexHull(corners).map(({ x, y }) => ({
-    x: (x * photo.width) / width,
-    y: (y * photo.height) / height,
+  const hull = convexHull(corners).map(({ x, y }) => ({
+    x: (x * frame.width) / width,
+    y: (y * frame.height) / height,
   }));
-  const box = boundingBox(outline);
+  const outline = hull.map(({ x, y }) => ({ x: frame.x + x, y: frame.y + y }));
+  const box = boundingBox(hull);
   // No camera's field is a strip, and the square around a long one would not fit in memory.
   if (Math.max(box.width, box.height) > 4 * Math.min(box.width, box.height)) return null;
   const side = Math.max(1, Math.round(Math.max(box.width, box.height)));
-  const left = Math.round(box.x + (box.width - side) / 2);
-  const top = Math.round(box.y + (box.height - side) / 2);
+  const left = frame.x + Math.round(box.x + (box.width - side) / 2);
+  const top = frame.y + Math.round(box.y + (box.height - side) / 2);
   const square = { left, top, side };
   if (Math.min(...corner) < 100) return { outline, square };
 
@@ -128,7 +140,11 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
     outline,
     square,
     isSurround: ({ x, y }) =>
-      contains(surround, { x: (x * width) / photo.width, y: (y * height) / photo.height }, width),
+      contains(
+        surround,
+        { x: ((x - frame.x) * width) / frame.width, y: ((y - frame.y) * height) / frame.height },
+        width,
+      ),
   };
 }
 
@@ -147,7 +163,7 @@ export function cutSquare(photo: Picture, { left, top, side }: Square): Picture 
 export async function scaleCrop(square: Picture, retina: Retina, side: number): Promise<Crop> {
   const size = { width: side, height: side };
   const outline = retina.outline.map((point) => toCrop(point, retina.square, side));
-  const scaled = side > square.width ? enlarged(square, side) : resized(square, size, 'lanczos3');
+  const scaled = side > square.width ? enlarged(square, side) : resized(toSharp(square), size, 'lanczos3');
   const inside = toPixels(polygon(outline, size), size);
   for (let i = 0; retina.isSurround && i < inside.length; i++) {
     const centre = { x: (i % side) + 0.5, y: Math.floor(i / side) + 0.5 };

@@ -26,12 +26,21 @@ import {
   writeReceipt,
   writtenUnlisted,
 } from '../formats/receipts.ts';
-import { isModelOutput, maskStems, resultsCsv, type FileResult } from '../formats/results.ts';
+import {
+  isModelOutput,
+  maskStems,
+  pairFields,
+  resultsCsv,
+  statedIn,
+  type FileResult,
+} from '../formats/results.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { ANALYSIS_ENDING, entryText, isInShard, SHARD_FILE, type Shard } from '../formats/shards.ts';
 import { packAnalysis } from '../project/observations.ts';
 import { Analysts, inSeats } from './analysts.ts';
+import { cameraOf } from './cameraSample.ts';
+import { camerasAmong } from './folderCameras.ts';
 import type { Backend } from './chooseBackend.ts';
 import { judge } from '../analysis/judge.ts';
 
@@ -98,6 +107,7 @@ export async function analyseFolder(
   if (shard) await claimFor(shard, out);
   // If this run is cut short, the last one's table must not pass for its result.
   await rm(table, { force: true });
+  const cameras = await camerasAmong(listed, out, await analysts.worker(0));
   let reused = 0;
 
   /** Removes what an earlier run made under this stem, and leaves anyone else's files. */
@@ -120,6 +130,7 @@ export async function analyseFolder(
     if (
       current &&
       receipt.rules === RULES &&
+      !(receipt.unknownCamera && cameras[receipt.unknownCamera]) &&
       (!shard || existsSync(entryPath)) &&
       (!showsRetina(receipt.result.findings) || images.every((path) => existsSync(path)))
     ) {
@@ -131,7 +142,7 @@ export async function analyseFolder(
     if (typeof hash !== 'string') return hash;
 
     const analysis = await analysts.analyse(seat, models, (worker) =>
-      worker.run('analyseFile', file.path, hash, models),
+      worker.run('analyseFile', file.path, hash, models, cameras),
     );
     if (typeof analysis === 'string') {
       await forget(stem);
@@ -139,7 +150,7 @@ export async function analyseFolder(
     }
     const { observation, segmentation, capture } = analysis;
     const findings = judge(observation, models.heads);
-    const result = { findings, patient: capture.patient?.identifier, eye: capture.eye };
+    const result = { findings, ...statedIn(capture) };
     if (segmentation && images.length > 0) {
       // A long run leaves time for someone to save a file here.
       await refuseOthersFiles(out, images, proof);
@@ -150,20 +161,22 @@ export async function analyseFolder(
         entryPath,
         entryText({ ...file, hash, networks: models.networks, ...packAnalysis(analysis) }),
       );
-    await writeReceipt(out, stem, { hash, model: models.version, rules: RULES, result });
+    const unknownCamera = cameras[cameraOf(analysis)] ? undefined : cameraOf(analysis);
+    await writeReceipt(out, stem, { hash, model: models.version, rules: RULES, unknownCamera, result });
     return result;
   }
 
-  const results: FileResult[] = [];
+  const alone: FileResult[] = [];
   const waiting = files.entries();
   let done = 0;
   await inSeats(
     () => waiting.next().value,
     async ([i, file], seat) => {
-      results[i] = { file: file.name, ...(await resultOf(file, seat)) };
+      alone[i] = { file: file.name, ...(await resultOf(file, seat)) };
       options.onProgress(++done, files.length);
     },
   );
+  const results = pairFields(alone);
   await writeOwnFiles(out, { [RESULTS_TABLE]: resultsCsv(results, models.version) });
   return { results, reused };
 }

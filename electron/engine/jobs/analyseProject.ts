@@ -1,11 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ModelSet } from '../networks/modelSet.ts';
-import { observationOf, saveObservation } from '../project/observations.ts';
-import { getPhoto, type RefusedFile } from '../project/photos.ts';
+import { withProfile } from '../project/cameraProfiles.ts';
+import { observationOf, saveObservation, type PackedAnalysis } from '../project/observations.ts';
+import { getPhoto, type PhotoRecord, type RefusedFile } from '../project/photos.ts';
 import { photosAwaiting, saveFailure, savePrediction } from '../project/predictions.ts';
 import { updateListings } from '../screening/listings.ts';
 import { Analysts, inSeats } from './analysts.ts';
 import type { JobContext } from './job.ts';
+import { examineCamera } from './projectCameras.ts';
 
 export interface AnalysisSummary {
   analysed: number;
@@ -26,9 +28,10 @@ interface Options {
 
 /** Analyses every photo that has no prediction from these models, those imported meanwhile included. */
 export async function analyseProject(
-  { project: { db, folder }, signal, onProgress, onPhoto }: Omit<JobContext, 'worker'>,
+  { project, signal, onProgress, onPhoto }: Omit<JobContext, 'worker'>,
   { models, only, urgent, superseded, ...options }: Options,
 ): Promise<AnalysisSummary> {
+  const { db, folder } = project;
   using own = new Analysts();
   const analysts = options.analysts ?? own;
   const summary: AnalysisSummary = { analysed: 0, failed: [] };
@@ -52,11 +55,18 @@ export async function analyseProject(
     return id;
   }
 
+  // One at a time, so that the second seat waits for the profile that the first is learning.
+  let examined = Promise.resolve();
+  async function analyse(photo: PhotoRecord, seat: number): Promise<PackedAnalysis | string> {
+    const worker = await analysts.worker(seat);
+    await (examined = examined.then(() => examineCamera({ project, worker, signal }, photo)));
+    const profiled = withProfile(db, photo);
+    return analysts.analyse(seat, models, (ready) => ready.run('analyseToKeep', folder, profiled, models));
+  }
+
   await inSeats(nextPhoto, async (id, seat) => {
     const photo = getPhoto(db, id);
-    const result =
-      observationOf(db, id, models.networks) ??
-      (await analysts.analyse(seat, models, (worker) => worker.run('analyseToKeep', folder, photo, models)));
+    const result = observationOf(db, id, models.networks) ?? (await analyse(photo, seat));
     // Where no network ran, nothing else would let the API answer.
     await setImmediate();
     signal?.throwIfAborted();

@@ -3,19 +3,20 @@ import { IMPORTED } from '../../../shared/people.ts';
 import { GROUPS, type Group } from '../../../shared/evaluation.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
-import { LAYERS } from '../../../shared/layers.ts';
+import { LAYER_TRAITS, LAYERS } from '../../../shared/layers.ts';
 import { WORKS, type LeftOut } from '../../../shared/leftOut.ts';
 import { area } from '../../../shared/masks/mask.ts';
-import { networkOf, type Task } from '../../../shared/models.ts';
+import type { Task } from '../../../shared/models.ts';
 import { LABEL_KINDS, type Provenance } from '../../../shared/provenance.ts';
 import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
-import { diseaseChances } from '../analysis/judge.ts';
+import { withPartners } from '../../../shared/screening/macula.ts';
+import { diseaseChances } from '../learning/questions.ts';
 import { noCases, type Cases, type Scorecard } from '../learning/scorecard.ts';
 import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
 import { factsOf } from '../project/facts.ts';
 import { finalLandmark, LANDMARKS, landmarksOf, standingLandmarks } from '../project/landmarks.ts';
 import { decidedMasks, layerHeads } from '../project/layers.ts';
-import { loadMap } from '../project/observations.ts';
+import { loadMap, predictedLayers } from '../project/observations.ts';
 import { hashesOf } from '../project/photoAliases.ts';
 import { allPhotos, type PhotoRecord } from '../project/photos.ts';
 import { predictionOf, type Prediction } from '../project/predictions.ts';
@@ -63,11 +64,12 @@ async function addMasks(
 ): Promise<void> {
   const { db } = context.project;
   const truth = decidedMasks(db, photo);
+  const proposed = predictedLayers(db, id).map(({ layer }) => layer);
   const entries = new Map<Cases, Cases['masks'][number]>();
   for (const layer of LAYERS) {
-    const known = truth[layer];
-    if (!known.mask) continue;
-    const cases = casesFor([networkOf(layer)], beganFromProposal(known));
+    const [known, { network }] = [truth[layer], LAYER_TRAITS[layer]];
+    if (!known.mask || !network || (proposed.length > 0 && !proposed.includes(layer))) continue;
+    const cases = casesFor([network], beganFromProposal(known));
     const entry = entries.get(cases) ?? { patient, counts: {} };
     const map = showsRetina(findings) ? loadMap(db, id, layer) : null;
     entry.counts[layer] = await countAgainst(context, photo, layer, known.mask, map);
@@ -95,9 +97,14 @@ async function addMasks(
 function addReads(
   { project: { db } }: JobContext,
   { photo, patient, casesFor }: Subject,
-  { findings }: Prediction,
+  prediction: Prediction,
 ): void {
   const { id: visitId, fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
+  // The visit shows the predictions of the models in use, which these may not be.
+  const paired = withPartners(
+    fields.map((field) => ({ ...field, prediction: predictionOf(db, field.id, prediction.model) })),
+  );
+  const { findings } = paired.find(({ id }) => id === photo.id)?.prediction ?? prediction;
   const eye = fields.find(({ id }) => id === photo.id)?.statedEye;
   const read = decidedGrade(db, photo.id).inForce;
   if (read && read.verdict !== 'ungradable') {
@@ -134,7 +141,7 @@ async function addDiseases(
   const head = models.heads.diseases;
   const chances = diseaseChances(head, features);
   DISEASE_KEYS.forEach((disease, i) => {
-    const [truth, chance] = [label.present[i], chances[disease]];
+    const [truth, chance] = [label.present[i], chances[i]];
     if (truth === null) return;
     const flagged = chance >= head.thresholds[disease];
     casesFor(['diseases', 'grader'], label.modelVisible).diseases.push({

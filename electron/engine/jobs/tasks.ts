@@ -36,6 +36,11 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Filter } from '../../../shared/views.ts';
 import { FILTERS } from '../imaging/filters.ts';
+import type { Size } from '../../../shared/geometry.ts';
+import { findDust, type CameraProfile } from '../imaging/dust.ts';
+import { shadingOf, type Shading } from '../imaging/shading.ts';
+import { cameraOf } from './cameraSample.ts';
+import type { Cameras } from './folderCameras.ts';
 import { packAnalysis } from '../project/observations.ts';
 
 // TensorFlow takes seconds to load, so it is imported only by the tasks that need it.
@@ -43,23 +48,35 @@ const networks = (): Promise<typeof import('../networks/network.ts')> => import(
 const tuning = (): Promise<typeof import('./train/tuningTasks.ts')> => import('./train/tuningTasks.ts');
 const networksFor = async (models: ModelSet): Promise<Networks> => (await networks()).loadNetworks(models);
 
-async function analyse(bytes: Buffer, models: ModelSet): Promise<Analysis & { capture: Capture }> {
+type Profiled = StoredPhoto & { profile: CameraProfile | null };
+
+async function analyse(
+  bytes: Buffer,
+  models: ModelSet,
+  profileFor: (size: Size) => CameraProfile | null,
+): Promise<Analysis & Size & { capture: Capture }> {
   const { observe } = await import('../analysis/observe.ts');
   // The last photo's pixels lie outside the heap, where the collector is slow to notice them.
   globalThis.gc?.();
   const photo = await decodePhoto(bytes);
-  return { ...(await observe(photo, await networksFor(models))), capture: photo.capture };
+  const { width, height, capture } = photo;
+  return { ...(await observe(photo, await networksFor(models), profileFor(photo))), width, height, capture };
 }
 
 /** `hash` is what the content should be: a result is never filed under another photo's identity. */
-async function analyseFile(path: string, hash: string, models: ModelSet): ReturnType<typeof analyse> {
+async function analyseFile(
+  path: string,
+  hash: string,
+  models: ModelSet,
+  cameras: Cameras = {},
+): ReturnType<typeof analyse> {
   const bytes = await readPhotoFile(path);
   if (contentHash(bytes) !== hash) throw new Problem('The file has changed since it was first read.');
-  return analyse(bytes, models);
+  return analyse(bytes, models, (size) => cameras[cameraOf(size)] ?? null);
 }
 
-async function analyseStored(folder: string, photo: StoredPhoto, models: ModelSet): Promise<Analysis> {
-  return analyse(await readOriginal(folder, photo), models);
+async function analyseStored(folder: string, photo: Profiled, models: ModelSet): Promise<Analysis> {
+  return analyse(await readOriginal(folder, photo), models, () => photo.profile);
 }
 
 export const tasks = {
@@ -109,11 +126,22 @@ export const tasks = {
     return referenceFeatures(models.folders.grader, (await networksFor(models)).grader, half, alarms);
   },
 
-  async graderFeatures(folder: string, photo: StoredPhoto, models: ModelSet): Promise<Float32Array | null> {
-    const { graderCrop } = await import('../analysis/observe.ts');
-    const loaded = await networksFor(models);
-    const crop = await graderCrop(await decodeOriginal(folder, photo), loaded);
-    return crop && (await networks()).featuresOf(loaded.grader, crop);
+  async graderFeatures(folder: string, photo: Profiled, models: ModelSet): Promise<Float32Array | null> {
+    const { observeFeatures } = await import('../analysis/observe.ts');
+    return observeFeatures(await decodeOriginal(folder, photo), await networksFor(models), photo.profile);
+  },
+
+  findDust,
+  shadingOfStored: async (folder: string, photo: StoredPhoto) =>
+    shadingOf(await decodeOriginal(folder, photo)),
+  async shadingOfFile(path: string): Promise<Size & { shading: Shading; capture: Capture }> {
+    const photo = await decodePhoto(await readPhotoFile(path));
+    return {
+      width: photo.width,
+      height: photo.height,
+      capture: photo.capture,
+      shading: await shadingOf(photo),
+    };
   },
 
   async loadModels(models: ModelSet): Promise<void> {

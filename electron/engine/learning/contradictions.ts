@@ -6,6 +6,7 @@ import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { readAnswers } from '../analysis/judge.ts';
 import { answersOf, type Head } from '../networks/heads.ts';
 import type { GradeLabel } from './gradeScores.ts';
+import { diseaseChances } from './questions.ts';
 
 const FEWEST_PHOTOS = 20;
 /** Under a half, which labels that have nothing to do with their photos would reach only some of the time. */
@@ -68,7 +69,7 @@ export function diseaseContradictions(
   head: Head,
   photos: readonly LabelledFeatures<(boolean | null)[]>[],
 ): Contradiction[] {
-  const chances = photos.map(({ features }) => answersOf(head, features));
+  const chances = photos.map(({ features }) => diseaseChances(head, features));
   return DISEASE_KEYS.flatMap((disease, d) =>
     contradictionIn(
       disease,

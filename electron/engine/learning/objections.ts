@@ -11,6 +11,8 @@ export const MOST_HEALTHY_LOST = 0.125;
 const LEAST_HEALTHY_PASSED = 0.6;
 const ROUNDING = 1e-9;
 
+export const NOT_BETTER = 'It is not better beyond noise.';
+
 const fallOf = ({ before, after }: BeforeAndAfter): number => (before ?? 0) - (after ?? 0);
 const fell = ({ name, before, after }: BeforeAndAfter): string =>
   `${name} fell from ${figure(before)} to ${figure(after)}.`;
@@ -31,7 +33,9 @@ export function lostSpecificity(specificity: BeforeAndAfter, sensitivity: Before
 /** `row` is the share of the reference set's healthy eyes that raise no alarm. */
 export function lostHealthyEyes(row: BeforeAndAfter): string[] {
   if (row.after === null)
-    return ['It could not be checked on healthy eyes, since its reference set holds none.'];
+    return [
+      'It could not be checked on healthy eyes, since its reference set holds none. The bundled models have some.',
+    ];
   if (fallOf(row) > MOST_HEALTHY_LOST) return [fell(row)];
   return row.after < LEAST_HEALTHY_PASSED
     ? [`${row.name} is ${figure(row.after)}, where ${LEAST_HEALTHY_PASSED} is needed.`]

@@ -1,8 +1,15 @@
 // Every figure and plot that a set of labelled photos allows.
 import type { Figure } from '../../../shared/evaluation.ts';
 import { attentionIn, showsRetina, type Findings } from '../../../shared/findings.ts';
-import { isLesion, LAYER_COLOURS, LAYER_NAMES, LAYERS, LESIONS } from '../../../shared/layers.ts';
-import { networkOf, type Task } from '../../../shared/models.ts';
+import {
+  isLesion,
+  LAYER_COLOURS,
+  LAYER_NAMES,
+  LAYER_TRAITS,
+  LAYERS,
+  LESIONS,
+} from '../../../shared/layers.ts';
+import { type Task } from '../../../shared/models.ts';
 import { axisFor, share, type Plot, type Series } from '../../../shared/plot.ts';
 import { DISEASE_KEYS, DISEASES, type Disease, type Eye } from '../../../shared/screening/eye.ts';
 import {
@@ -73,7 +80,7 @@ function maskFigures(cases: Cases['masks']): Figure[] {
       const photos = cases.flatMap(({ patient, counts }) =>
         counts[layer] ? [{ patient, ...counts[layer] }] : [],
       );
-      return measured<masks.MaskCounts>(networkOf(layer), photos, {
+      return measured<masks.MaskCounts>(LAYER_TRAITS[layer].network ?? 'lesions', photos, {
         [`${name}, Dice`]: masks.dice,
         ...(isLesion(layer) && {
           [`${name}, AUPR`]: masks.aupr,

@@ -1,36 +1,42 @@
+// A model's card says what it takes and gives. Where a card is silent, the defaults here describe it.
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { LESIONS } from '../../../shared/layers.ts';
-import { HEADS, NETWORKS, type HeadTask, type NetworkTask, type Task } from '../../../shared/models.ts';
-import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
+import {
+  HEADS,
+  NETWORKS,
+  type ByTask,
+  type HeadTask,
+  type NetworkTask,
+  type Task,
+} from '../../../shared/models.ts';
 import { messageOf, Problem } from '../problem.ts';
 
-/** For each task, the outputs that its model must have, in order, and the thresholds that it must give. */
-const CONTRACTS: Record<Task, Record<'classes' | 'thresholds', readonly string[]>> = {
-  field: {
-    classes: ['disc', 'fovea', 'retina', 'gradable', 'quality', 'right-eye'],
-    thresholds: ['disc', 'fovea', 'retina', 'gradable'],
-  },
-  disc: { classes: ['OD'], thresholds: ['OD'] },
-  vessels: { classes: ['VS'], thresholds: ['VS'] },
-  lesions: { classes: LESIONS, thresholds: LESIONS },
-  grader: { classes: ['features'], thresholds: [] },
-  grade: {
-    classes: ['grade-1', 'grade-2', 'grade-3', 'grade-4', 'edema-1', 'edema-2'],
-    thresholds: ['referable'],
-  },
-  diseases: { classes: DISEASE_KEYS, thresholds: DISEASE_KEYS },
+/** The outputs that the rules of analysis read by name. A model may have others, and have them in any order. */
+const NEEDED: Record<Task, readonly string[]> = {
+  field: ['disc', 'fovea', 'retina', 'gradable', 'quality', 'right-eye'],
+  disc: ['OD'],
+  vessels: ['VS'],
+  lesions: ['MA', 'HE', 'EX', 'SE'],
+  grader: ['features'],
+  encoder: ['features'],
+  grade: ['grade-1', 'grade-2', 'grade-3', 'grade-4', 'edema-1', 'edema-2'],
+  diseases: [],
 };
+/** These are read as they are, and every other output against a threshold. */
+const UNTHRESHOLDED = ['quality', 'right-eye', 'features'];
 
 const common = z.object({
   sha256: z.hash('sha256'),
-  classes: z.array(z.string()),
+  /** Raised in the bundled card whenever its model is trained anew. A retrained model keeps its parent's. */
+  generation: z.int().positive().default(1),
+  classes: z.array(z.string().regex(/^[A-Za-z][\w-]{0,39}$/)).min(1),
   thresholds: z.record(z.string(), z.number().gt(0).lt(1)),
   training: z.object({
     encoder: z.string(),
     steps: z.int().positive('the model is untrained'),
+    batch: z.int().optional(),
     data: z.array(z.object({ name: z.string(), credit: z.string(), terms: z.string() })).min(1),
   }),
   results: z.array(
@@ -48,23 +54,43 @@ const networkCard = common.extend({
   task: z.enum(NETWORKS),
   input: z.object({
     size: z.int().min(64).max(2048).multipleOf(64),
-    normalise: z.enum(['plain', 'local-contrast', 'equalised-grey']),
+    normalise: z.enum(['plain', 'local-contrast', 'shaded-contrast', 'equalised-grey']),
   }),
 });
 
+const width = z.int().nonnegative();
 const headCard = common.extend({
   task: z.enum(HEADS),
-  /** The weights of the grader whose features it reads. */
+  /** The weights of the networks whose features it reads. */
   grader: z.hash('sha256'),
+  encoder: z.hash('sha256').optional(),
+  /** How many numbers it reads from each, in this order. */
+  inputs: z
+    .object({ grader: width, lesions: width, encoder: width })
+    .default({ grader: 512, lesions: 15, encoder: 0 }),
+  /** What an output does when it reaches its threshold. Those not listed only prompt a grader. */
+  effects: z.record(z.string(), z.enum(['refers', 'ungradable'])).default({}),
 });
 
 export type NetworkCard = z.infer<typeof networkCard>;
 export type HeadCard = z.infer<typeof headCard>;
 export type Card = NetworkCard | HeadCard;
-export type Cards = Record<NetworkTask, NetworkCard> & Record<HeadTask, HeadCard>;
+export type Cards = ByTask<NetworkCard, NetworkTask> & Record<HeadTask, HeadCard>;
 
 /** Advice often follows these messages. */
 const asSentence = (cause: string): string => cause.replace(/\.?$/, '.');
+
+function checkOutputs({ task, classes, thresholds }: Card): void {
+  const needed = NEEDED[task];
+  // The grades are a scale, and so have an order.
+  if (task === 'grade' ? classes.join() !== needed.join() : needed.some((name) => !classes.includes(name)))
+    throw new Error(`its classes must ${task === 'grade' ? 'be' : 'include'} ${needed.join(', ')}`);
+  if (new Set(classes).size < classes.length) throw new Error('two of its classes have one name');
+  const missing = (task === 'grade' ? ['referable'] : classes).find(
+    (name) => !UNTHRESHOLDED.includes(name) && !Object.hasOwn(thresholds, name),
+  );
+  if (missing) throw new Error(`it has no threshold for ${missing}`);
+}
 
 export function readCard(folder: string, task: Task): Card {
   const path = join(folder, 'card.json');
@@ -72,11 +98,8 @@ export function readCard(folder: string, task: Task): Card {
     const card = z
       .discriminatedUnion('task', [networkCard, headCard])
       .parse(JSON.parse(readFileSync(path, 'utf8')));
-    const { classes, thresholds } = CONTRACTS[task];
     if (card.task !== task) throw new Error(`it is for ${card.task}, not ${task}`);
-    if (card.classes.join() !== classes.join()) throw new Error(`its classes must be ${classes.join(', ')}`);
-    const missing = thresholds.find((name) => !(name in card.thresholds));
-    if (missing) throw new Error(`it has no threshold for ${missing}`);
+    checkOutputs(card);
     return card;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

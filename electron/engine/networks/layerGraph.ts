@@ -1,16 +1,18 @@
 // Walks a tfjs model's layers, for the runtimes that take a whole network in a format of their own.
 import type * as tf from '@tensorflow/tfjs';
+import type { TokenConfig } from './transformer.ts';
 
 // prettier-ignore
 const LAYERS = [
   'Conv2D', 'DepthwiseConv2D', 'Dense', 'Activation', 'Dropout', 'ZeroPadding2D', 'MaxPooling2D', 'UpSampling2D',
   'GlobalAveragePooling2D', 'GlobalMaxPooling2D', 'Reshape', 'Add', 'Multiply', 'Concatenate',
+  'PatchTokens', 'TransformerBlock', 'TokenPooling',
 ] as const;
 const ACTIVATIONS = ['linear', 'relu', 'sigmoid', 'swish'] as const;
 
 export type Activation = (typeof ACTIVATIONS)[number];
 
-export interface LayerConfig {
+export interface LayerConfig extends TokenConfig {
   strides: number[];
   poolSize: number[];
   size: number[];

@@ -1,19 +1,28 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { byKey } from '../../../shared/layers.ts';
-import { HEADS, NETWORKS, TASKS, type HeadTask, type Task } from '../../../shared/models.ts';
-import { readCard, unusable, type Card, type Cards } from './cards.ts';
+import {
+  entriesByTask,
+  HEADS,
+  mapByTask,
+  TASKS,
+  type ByTask,
+  type HeadTask,
+  type Task,
+} from '../../../shared/models.ts';
+import { readCard, unusable, type Card, type Cards, type HeadCard } from './cards.ts';
+import { LESION_MEASURES } from './features.ts';
 import { readHead, type Head } from './heads.ts';
 
 /** Raise this when the code around the networks changes a result, so that old predictions are redone. */
-const ANALYSIS_REVISION = 2;
+const ANALYSIS_REVISION = 3;
 /** How much of a file's hash `seen.txt` keeps. */
 const SEEN_LENGTH = 12;
 
-/** A model for every task. */
 export interface ModelSet {
-  folders: Record<Task, string>;
+  folders: ByTask<string>;
   cards: Cards;
   heads: Record<HeadTask, Head>;
   /** Changes with anything that could change a result. */
@@ -23,27 +32,46 @@ export interface ModelSet {
 }
 
 function digestOf(cards: readonly Card[]): string {
-  const decisive = cards.map((card) => [card.sha256, 'input' in card && card.input, card.thresholds]);
+  const decisive = cards.map((card) => [
+    card.sha256,
+    'input' in card ? card.input : card.effects,
+    card.classes,
+    card.thresholds,
+  ]);
   return hash('sha256', JSON.stringify([ANALYSIS_REVISION, decisive])).slice(0, 10);
 }
 
-export function assembleModelSet(folders: Record<Task, string>): ModelSet {
-  const cards = byKey(TASKS, (task) => readCard(folders[task], task)) as Cards;
-  const foreign = HEADS.find((task) => cards[task].grader !== cards.grader.sha256);
-  if (foreign) throw unusable(folders[foreign], 'it was fitted to another grader');
-  for (const task of TASKS) readSeen(folders[task]);
+function whyMisfit({ grader, encoder, inputs }: HeadCard, cards: Cards): string | null {
+  if (grader !== cards.grader.sha256) return 'it was fitted to another grader';
+  if (encoder !== cards.encoder?.sha256) return 'it was fitted to another encoder';
+  const known = inputs.lesions === LESION_MEASURES && (inputs.encoder === 0) === (encoder === undefined);
+  return known && isDeepStrictEqual(inputs, cards.grade.inputs)
+    ? null
+    : 'it reads features that these networks do not give';
+}
+
+export function assembleModelSet(folders: ByTask<string>): ModelSet {
+  const cards = mapByTask(folders, readCard) as Cards;
+  for (const task of HEADS) {
+    const fault = whyMisfit(cards[task], cards);
+    if (fault) throw unusable(folders[task], fault);
+  }
+  mapByTask(folders, readSeen);
+  const all = entriesByTask<Card>(cards).map(([, card]) => card);
   return {
     folders,
     cards,
     heads: byKey(HEADS, (task) => readHead(folders[task], cards[task])),
-    version: `m-${digestOf(TASKS.map((task) => cards[task]))}`,
-    networks: digestOf(NETWORKS.map((task) => cards[task])),
+    version: `m-${digestOf(all)}`,
+    networks: digestOf(all.filter((card) => 'input' in card)),
   };
 }
 
 /** From a folder that holds a folder for each task. */
 export function readModelSet(folder: string): ModelSet {
-  return assembleModelSet(byKey(TASKS, (task) => join(folder, task)));
+  const { encoder, ...others } = byKey(TASKS, (task) => join(folder, task));
+  const grade = readCard(others.grade, 'grade') as HeadCard;
+  return assembleModelSet(grade.encoder ? { ...others, encoder } : others);
 }
 
 export const seenKey = (contentHash: string): string => contentHash.slice(0, SEEN_LENGTH);
@@ -61,6 +89,6 @@ export function readSeen(folder: string): string[] {
 
 /** Whether any of the named models, or an ancestor of one, was trained or tuned on the file with this content hash. */
 export function hasSeen({ folders }: ModelSet): (contentHash: string, tasks: readonly Task[]) => boolean {
-  const seen = byKey(TASKS, (task) => new Set(readSeen(folders[task])));
-  return (contentHash, tasks) => tasks.some((task) => seen[task].has(seenKey(contentHash)));
+  const seen = mapByTask(folders, (folder) => new Set(readSeen(folder)));
+  return (contentHash, tasks) => tasks.some((task) => seen[task]?.has(seenKey(contentHash)));
 }

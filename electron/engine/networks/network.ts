@@ -1,15 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { NETWORKS, type NetworkTask } from '../../../shared/models.ts';
+import { NETWORKS, type ByTask, type NetworkTask } from '../../../shared/models.ts';
 import { startBackend } from './backend.ts';
 import { readWeights, unusable, type NetworkCard } from './cards.ts';
 import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
-import { GRADER_FEATURES } from './heads.ts';
 import { sum } from 'd3-array';
 import { fitsGraph } from './layerGraph.ts';
 import { layerByLayer, type Compiled } from './runtime.ts';
+import { registerTokenLayers } from './transformer.ts';
 import { valuesOf } from './values.ts';
 
 export interface Network {
@@ -19,7 +19,11 @@ export interface Network {
   specs: tf.io.WeightsManifestEntry[];
 }
 
-export type Networks = Record<NetworkTask, Network>;
+export type Networks = ByTask<Network, NetworkTask>;
+
+registerTokenLayers();
+
+const outputWidth = ({ outputs }: tf.LayersModel): number => sum(outputs, ({ shape }) => shape.at(-1));
 
 async function loadModel(folder: string, card: Pick<NetworkCard, 'sha256'>): Promise<Omit<Network, 'card'>> {
   await startBackend();
@@ -37,8 +41,7 @@ async function loadModel(folder: string, card: Pick<NetworkCard, 'sha256'>): Pro
 export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
   try {
     const { model, specs } = await loadModel(folder, card);
-    const outputs = sum(model.outputs, ({ shape }) => shape.at(-1));
-    if (outputs !== (card.task === 'grader' ? GRADER_FEATURES : card.classes.length))
+    if (!card.classes.includes('features') && outputWidth(model) !== card.classes.length)
       throw new Error('its network does not give what its card describes');
     return { card, specs, model };
   } catch (error) {
@@ -92,11 +95,20 @@ const loaded = new Map<NetworkTask, Network & { folder: string }>();
 export async function loadNetworks({ folders, cards }: ModelSet): Promise<Networks> {
   for (const task of NETWORKS) {
     const [old, folder, card] = [loaded.get(task), folders[task], cards[task]];
-    const kept = old?.folder === folder && old.card.sha256 === card.sha256;
-    loaded.set(task, { ...(kept ? old : await loadNetwork(folder, card)), card, folder });
-    if (old && !kept) disposeOf(old.model);
+    if (!folder || !card) {
+      loaded.delete(task);
+    } else {
+      const kept = old?.folder === folder && old.card.sha256 === card.sha256;
+      loaded.set(task, { ...(kept ? old : await loadNetwork(folder, card)), card, folder });
+    }
+    if (old && old.model !== loaded.get(task)?.model) disposeOf(old.model);
   }
-  return Object.fromEntries(loaded) as Record<NetworkTask, Network & { folder: string }>;
+  for (const task of ['grader', 'encoder'] as const) {
+    const network = loaded.get(task);
+    if (network && outputWidth(network.model) !== cards.grade.inputs[task])
+      throw unusable(network.folder, 'its network does not give what the heads read');
+  }
+  return Object.fromEntries<Network>(loaded) as Networks;
 }
 
 /** Each output of each network, channels last. They share one input, so their cards must ask for the same. */
@@ -117,5 +129,5 @@ export async function outputsOf(
 export const chancesOf = (networks: readonly Network[], crop: Planes): Promise<Float32Array[]> =>
   outputsOf(networks, crop, tf.sigmoid);
 
-export const featuresOf = async (grader: Network, crop: Planes): Promise<Float32Array> =>
-  (await outputsOf([grader], crop))[0];
+export const featuresOf = async (network: Network, crop: Planes): Promise<Float32Array> =>
+  (await outputsOf([network], crop))[0];

@@ -2,6 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import protobuf from 'protobufjs';
 import { convertLayers, type Activation, type Converters, type LayerConfig } from './layerGraph.ts';
+import { TOKEN_LAYERS, type TokenKind, type TokenOps } from './transformer.ts';
 
 /** The fields of onnx.proto that are needed. */
 const SCHEMA = `syntax = "proto2";
@@ -69,8 +70,23 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
     swish: (x) => node('Mul', [x, node('Sigmoid', [x])]),
   };
 
-  function converters(config: LayerConfig, inputs: string[], [kernel, bias]: tf.Tensor[]): Converters {
-    const [x] = inputs;
+  const whole = (values: number[]): string => constant(BigInt64Array.from(values, BigInt));
+  const scalar = (value: number): string => constant(Float32Array.of(value), []);
+  const ops: TokenOps<string> = {
+    scalar,
+    unary: (op, x) => (op === 'Square' ? node('Pow', [x, scalar(2)]) : node(op, [x])),
+    binary: (op, a, b) => node(op, [a, b]),
+    reduce: (op, x, axis) => node(`Reduce${op}`, [x], { axes: [axis] }),
+    reshape: (x, shape) => node('Reshape', [x, whole(shape)]),
+    transpose: (x, perm) => node('Transpose', [x], { perm }),
+    slice: (x, from, to) => node('Slice', [x, whole([from]), whole([to]), whole([0])]),
+    concat: (parts) => node('Concat', parts, { axis: 0 }),
+  };
+
+  function converters(config: LayerConfig, inputs: string[], own: tf.Tensor[]): Converters {
+    const [[x], [kernel, bias]] = [inputs, own];
+    const tokens = (kind: TokenKind, from = x): string =>
+      TOKEN_LAYERS[kind](ops, from, own.map(weight), config);
     const window = (): Record<string, number[] | string> => ({
       strides: config.strides,
       ...(config.padding === 'same' && { auto_pad: 'SAME_UPPER' }),
@@ -85,7 +101,7 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
       Dropout: () => x,
       ZeroPadding2D() {
         const [[top, bottom], [left, right]] = config.padding as number[][];
-        return node('Pad', [x, constant(BigInt64Array.from([0, 0, top, left, 0, 0, bottom, right], BigInt))]);
+        return node('Pad', [x, whole([0, 0, top, left, 0, 0, bottom, right])]);
       },
       MaxPooling2D: () => node('MaxPool', [x], { ...window(), kernel_shape: config.poolSize }),
       UpSampling2D: () =>
@@ -99,6 +115,9 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
       Add: () => inputs.reduce((a, b) => node('Add', [a, b])),
       Multiply: () => inputs.reduce((a, b) => node('Mul', [a, b])),
       Concatenate: () => node('Concat', inputs, { axis: 1 }),
+      PatchTokens: () => tokens('PatchTokens', ops.transpose(x, [0, 2, 3, 1])),
+      TransformerBlock: () => tokens('TransformerBlock'),
+      TokenPooling: () => ops.reshape(tokens('TokenPooling'), [1, -1, 1, 1]),
     };
   }
 

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { convertLayers, type Activation, type Converters, type LayerConfig } from './layerGraph.ts';
 import type { Runtime } from './runtime.ts';
+import { TOKEN_LAYERS, type TokenKind, type TokenOps } from './transformer.ts';
 
 /** The part of tfjs-node's back end that its own `loadSavedModel` uses, which takes only the binary format. */
 interface GraphRunner {
@@ -17,6 +18,7 @@ interface GraphRunner {
 const ints = (values: number[]): string => `list { ${values.map((value) => `i: ${value}`).join(' ')} }`;
 const shapeOf = (sizes: number[]): string => sizes.map((size) => `dim { size: ${size} }`).join(' ');
 const FLOAT = 'type: DT_FLOAT';
+const BINARY = { Add: 'AddV2', Sub: 'Sub', Mul: 'Mul', Div: 'RealDiv', MatMul: 'BatchMatMulV2' };
 
 /** The graph in protobuf's text format. Weights are fed like the input, so it holds none. */
 function describe(
@@ -44,14 +46,31 @@ function describe(
       value: `tensor { dtype: DT_INT32 tensor_shape { ${shapeOf(shape)} } int_val: [${values.join()}] }`,
     });
   const input = fed(inputShape);
+  const ops: TokenOps<string> = {
+    scalar: (value) =>
+      add('Const', [], {
+        dtype: FLOAT,
+        value: `tensor { dtype: DT_FLOAT tensor_shape { } float_val: ${value} }`,
+      }),
+    unary: (name, x) => op(name, [x]),
+    binary: (name, a, b) => op(BINARY[name], [a, b]),
+    reduce: (name, x, axis) => op(name, [x, whole([axis])], { keep_dims: 'b: true' }),
+    reshape: (x, shape) => op('Reshape', [x, whole(shape)]),
+    transpose: (x, order) => op('Transpose', [x, whole(order)]),
+    slice: (x, from, to) =>
+      op('StridedSlice', [x, whole([from]), whole([to]), whole([1])], { Index: 'type: DT_INT32' }),
+    concat: (parts) => op('ConcatV2', [...parts, whole([0], [])], { N: `i: ${parts.length}` }),
+  };
 
   function converters(config: LayerConfig, inputs: string[], own: tf.Tensor[]): Converters {
     const [x] = inputs;
-    const [kernel, bias] = own.map((weight) => {
+    const held = own.map((weight) => {
       const name = fed(weight.shape);
       weights.set(name, weight);
       return name;
     });
+    const [kernel, bias] = held;
+    const tokens = (kind: TokenKind) => (): string => TOKEN_LAYERS[kind](ops, x, held, config);
     const activations: Record<Activation, (y: string) => string> = {
       linear: (y) => y,
       relu: (y) => op('Relu', [y]),
@@ -88,6 +107,9 @@ function describe(
       Add: () => inputs.reduce((a, b) => op('AddV2', [a, b])),
       Multiply: () => inputs.reduce((a, b) => op('Mul', [a, b])),
       Concatenate: () => op('ConcatV2', [...inputs, whole([-1], [])], { N: `i: ${inputs.length}` }),
+      PatchTokens: tokens('PatchTokens'),
+      TransformerBlock: tokens('TransformerBlock'),
+      TokenPooling: tokens('TokenPooling'),
     };
   }
 

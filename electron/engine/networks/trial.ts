@@ -1,10 +1,11 @@
 // Checks and times the back end that this process was started with.
+import { join } from 'node:path';
 import { NETWORKS, type NetworkTask } from '../../../shared/models.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { Problem } from '../problem.ts';
 import { startBackend } from './backend.ts';
 import { BACKENDS } from './backends.ts';
-import { readModelSet } from './modelSet.ts';
+import { readCard, type NetworkCard } from './cards.ts';
 import { chancesOf, disposeOf, loadNetwork, type Network } from './network.ts';
 import { errorsOf, pattern, referenceOf } from './reference.ts';
 
@@ -17,8 +18,10 @@ const TIMED_AT = 512;
 async function withNetwork<T>(task: NetworkTask, work: (network: Network) => Promise<T>): Promise<T> {
   // Apart from the loading, so that its failure is not laid to the model.
   await startBackend();
-  const { folders, cards } = readModelSet(BUNDLED_MODELS);
-  const network = await loadNetwork(folders[task], cards[task]);
+  const network = await loadNetwork(
+    join(BUNDLED_MODELS, task),
+    readCard(join(BUNDLED_MODELS, task), task) as NetworkCard,
+  );
   return work(network).finally(() => disposeOf(network.model));
 }
 

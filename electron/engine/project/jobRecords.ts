@@ -16,6 +16,7 @@ export type JobRequest =
   | ({ kind: 'study' } & StudyRequest)
   | { kind: 'spread'; features: 'network' | 'paper' }
   | ({ kind: 'train'; actor: string } & TrainingRequest)
+  | { kind: 'train'; actor: string; target: 'refit'; minutes: number }
   | ({ kind: 'export' } & ExportRequest)
   /** `staged` paths are uploads, which are deleted once they are in. */
   | {

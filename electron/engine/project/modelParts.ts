@@ -3,7 +3,15 @@ import type { Database } from 'better-sqlite3';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { TASKS, type Task } from '../../../shared/models.ts';
+import { byKey } from '../../../shared/layers.ts';
+import {
+  entriesByTask,
+  mapByTask,
+  OPTIONAL_TASKS,
+  TASKS,
+  type ByTask,
+  type Task,
+} from '../../../shared/models.ts';
 import { readReferenceSet } from '../learning/referenceSet.ts';
 import { unusable } from '../networks/cards.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
@@ -13,7 +21,9 @@ import type { RefusedFile } from './photos.ts';
 import type { Project } from './project.ts';
 
 const PART_NAME = /^[a-z]+-[\da-f]{12}$/;
-const partsSchema = z.record(z.enum(TASKS), z.string().regex(PART_NAME));
+const partsSchema = z
+  .object(byKey(TASKS, () => z.string().regex(PART_NAME)))
+  .partial(byKey(OPTIONAL_TASKS, () => true as const));
 
 export interface KeptPart {
   task: Task;
@@ -25,7 +35,7 @@ export interface KeptPart {
 export const partFolder = (project: string, name: string): string => join(project, 'models', name);
 
 /** For each version, oldest first, the name of each task's part. */
-export function partsByVersion(db: Database): Map<number, Record<Task, string>> {
+export function partsByVersion(db: Database): Map<number, ByTask<string>> {
   const rows = db
     .prepare<[], { id: number; parts: string }>('SELECT id, parts FROM model_version ORDER BY id')
     .all();
@@ -35,11 +45,9 @@ export function partsByVersion(db: Database): Map<number, Record<Task, string>> 
 export function keptParts(db: Database): KeptPart[] {
   const versions = [...partsByVersion(db)];
   return TASKS.flatMap((task) =>
-    [...Map.groupBy(versions, ([, parts]) => parts[task])].map(([name, users]) => ({
-      task,
-      name,
-      versions: users.map(([id]) => id),
-    })),
+    [...Map.groupBy(versions, ([, parts]) => parts[task])].flatMap(([name, users]) =>
+      name ? [{ task, name, versions: users.map(([id]) => id) }] : [],
+    ),
   );
 }
 
@@ -54,7 +62,7 @@ export function verifyPart(folder: string, task: Task): void {
 }
 
 export function verifyModels({ folders }: Pick<ModelSet, 'folders'>): void {
-  for (const task of TASKS) verifyPart(folders[task], task);
+  mapByTask(folders, verifyPart);
 }
 
 function faultIn(folder: string, task: Task): Problem | null {
@@ -87,11 +95,16 @@ export function keepPart(project: string, from: string, task: Task): string {
 
 /** Puts these whole models in the place of their damaged copies. If it mends a version that is these very models, returns that. */
 export function mendParts({ db, folder }: Project, { folders }: ModelSet): number | undefined {
-  const names = TASKS.flatMap((task) => [partName(folders[task], task), format1Name(folders[task], task)]);
-  const damaged = keptParts(db).filter((part) => names.includes(part.name) && damageTo(folder, part));
-  for (const { task, name } of damaged) copyPart(folders[task], partFolder(folder, name));
+  const sources = new Map(
+    entriesByTask(folders).flatMap(([task, from]) =>
+      [partName, format1Name].map((nameOf) => [nameOf(from, task), from] as const),
+    ),
+  );
+  const damaged = keptParts(db).filter((part) => sources.has(part.name) && damageTo(folder, part));
+  for (const [name, from] of sources)
+    if (damaged.some((part) => part.name === name)) copyPart(from, partFolder(folder, name));
   const mended = new Set(damaged.flatMap(({ versions }) => versions));
   return [...partsByVersion(db)].find(
-    ([id, parts]) => mended.has(id) && TASKS.every((task) => names.includes(parts[task])),
+    ([id, parts]) => mended.has(id) && Object.values(parts).every((name) => sources.has(name)),
   )?.[0];
 }

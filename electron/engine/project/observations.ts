@@ -3,9 +3,10 @@ import type { Database } from 'better-sqlite3';
 import { constants, deflateSync, inflateSync } from 'node:zlib';
 import type { Lesion } from '../../../shared/findings.ts';
 import type { Square } from '../../../shared/geometry.ts';
-import { LAYERS, type Layer } from '../../../shared/layers.ts';
+import type { Layer } from '../../../shared/layers.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Analysis, Observation } from '../analysis/observe.ts';
+import type { RemovedDust } from '../imaging/dust.ts';
 import { Problem } from '../problem.ts';
 
 export interface StoredObservation {
@@ -30,12 +31,11 @@ export interface PackedAnalysis {
 /** Slow enough to belong in a worker. */
 export function packAnalysis({ observation, segmentation }: Analysis): PackedAnalysis {
   if (!segmentation) return { observation, layers: [] };
-  const layers = LAYERS.map((layer) => {
-    const { values, size, square } = segmentation.maps[layer];
-    const lesions = segmentation.lesions.filter((lesion) => lesion.kind === layer);
-    const deflated = deflateSync(values, { strategy: constants.Z_RLE });
-    return { layer, size, square, threshold: segmentation.thresholds[layer], lesions, deflated };
-  });
+  const layers = segmentation.layers.map(({ values, ...proposed }) => ({
+    ...proposed,
+    lesions: segmentation.lesions.filter(({ kind }) => kind === proposed.layer),
+    deflated: deflateSync(values, { strategy: constants.Z_RLE }),
+  }));
   return { observation, layers };
 }
 
@@ -89,6 +89,16 @@ export function predictedLayers(db: Database, predictionId: number): PredictedLa
       square: JSON.parse(row.square) as Square,
       lesions: JSON.parse(row.lesions) as Lesion[],
     }));
+}
+
+export function dustSpots(db: Database, predictionId: number): RemovedDust['spots'] {
+  const spots = db
+    .prepare<[number], string | null>(
+      "SELECT seen -> '$.dust.spots' FROM observation WHERE id = (SELECT observation_id FROM prediction WHERE id = ?)",
+    )
+    .pluck()
+    .get(predictionId);
+  return JSON.parse(spots ?? '[]') as RemovedDust['spots'];
 }
 
 /** The map is still deflated, which is how a browser takes it. */

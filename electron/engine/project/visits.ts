@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { showsRetina } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
+import { withPartners } from '../../../shared/screening/macula.ts';
 import { localDate } from '../../../shared/screening/outcome.ts';
 import { fieldsKey, standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
@@ -52,7 +53,7 @@ function fieldsOf(db: Database, visitId: number): Field[] {
   type Row = Pick<Field, 'id' | 'name' | 'width' | 'height' | 'takenAt' | 'statedEye'> & {
     repeated: number;
   };
-  return db
+  const fields = db
     .prepare<[number], Row>(
       `SELECT photo.id, name, width, height, taken_at AS takenAt, eye AS statedEye,
          EXISTS (SELECT 1 FROM photo other WHERE other.hash = photo.hash AND other.visit_id != photo.visit_id) AS repeated
@@ -72,6 +73,7 @@ function fieldsOf(db: Database, visitId: number): Field[] {
         repeated: repeated === 1,
       };
     });
+  return withPartners(fields);
 }
 
 export function getVisit(db: Database, id: number): Visit {

@@ -2,6 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
 import { landmarksIn, modelOpinion, type Landmarks } from '../../../shared/screening/fields.ts';
+import { showsMacula } from '../../../shared/screening/macula.ts';
 import type { Outcome } from '../../../shared/screening/outcome.ts';
 import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
@@ -76,7 +77,7 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
   };
 }
 
-export type FieldView = Omit<Field, 'signed'> & Landmarks;
+export type FieldView = Omit<Field, 'signed'> & Landmarks & { showsMacula: boolean };
 
 export interface VisitView extends VisitSummary {
   version: string;
@@ -95,6 +96,7 @@ function fieldViews({ fields }: Visit, withModel: boolean): FieldView[] {
   return fields.map(({ signed: _, ...field }) => ({
     ...field,
     ...landmarksIn(field.prediction?.findings ?? null),
+    showsMacula: showsMacula(field.prediction?.findings),
     prediction: withModel ? field.prediction : null,
   }));
 }

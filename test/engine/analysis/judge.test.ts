@@ -6,7 +6,7 @@ import { whichEye } from '../../../electron/engine/analysis/landmarks.ts';
 import { measureLesions } from '../../../electron/engine/analysis/measures.ts';
 import { settleOverlaps } from '../../../electron/engine/analysis/overlaps.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
-import { FEATURES, GRADER_FEATURES, LESION_MEASURES } from '../../../electron/engine/networks/heads.ts';
+import { LESION_MEASURES, measuresIn } from '../../../electron/engine/networks/features.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { referableProbability, referralReason, suggestGrade } from '../../../shared/grading.ts';
 import { byKey, LESIONS, type LesionClass } from '../../../shared/layers.ts';
@@ -55,8 +55,8 @@ test('a further lesion never lowers a grade', () => {
       expect(further.map((measure, i) => measure >= fewer[i])).toEqual(Array(LESION_MEASURES).fill(true));
     }),
   );
-  for (const row of readModelSet(BUNDLED_MODELS).heads.grade.rows)
-    expect(Math.min(...row.subarray(GRADER_FEATURES, FEATURES))).toBeGreaterThanOrEqual(0);
+  const { rows, inputs } = readModelSet(BUNDLED_MODELS).heads.grade;
+  for (const row of rows) expect(Math.min(...measuresIn(inputs, row))).toBeGreaterThanOrEqual(0);
 });
 
 test('a grade or edema risk that the masks contradict is flagged, but a stray mark is not', () => {

@@ -3,11 +3,12 @@ import sharp, { type Sharp } from 'sharp';
 import { assert, expect, test } from 'vitest';
 import { judge } from '../../../electron/engine/analysis/judge.ts';
 import { observe } from '../../../electron/engine/analysis/observe.ts';
-import { isPartial, whyUngradable } from '../../../electron/engine/analysis/quality.ts';
+import { isPartial, isPlainlyReferable, whyUngradable } from '../../../electron/engine/analysis/quality.ts';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { loadNetworks } from '../../../electron/engine/networks/network.ts';
+import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { flat, sample, svg } from '../../support/pictures.ts';
@@ -71,34 +72,69 @@ test.each([
   ['one pixel', () => flat('#c50', 1, 1)],
   ['a strip', () => flat('#c50', 20_000, 2)],
   ['a page', () => sharp(svg(600, 800, `<rect width="600" height="800" fill="#f4e4c8"/>${lines.join('')}`))],
-  [
-    'a round orange sign',
-    () =>
-      sharp(
-        svg(
-          700,
-          700,
-          `<rect width="700" height="700"/><circle cx="350" cy="350" r="340" fill="#c8551e"/><text x="130" y="400" font-size="150" fill="#fd9">STOP</text>`,
-        ),
-      ),
-  ],
 ])('%s gets no grade', async (_, make) => {
   expect(await run(make())).toMatchObject({ findings: { status: 'not_retina' }, segmentation: null });
+});
+
+const round = (inside: string) => sharp(svg(700, 700, `<rect width="700" height="700"/>${inside}`));
+
+test.each([
+  ['a plain disc, as a dense cataract is', '<circle cx="350" cy="350" r="340" fill="#9a8a60"/>'],
+  [
+    'a round sign',
+    '<circle cx="350" cy="350" r="340" fill="#c8551e"/><text x="130" y="400" font-size="150" fill="#fd9">STOP</text>',
+  ],
+])("%s has a camera's aperture, and so is referred", async (_, inside) => {
+  expect((await run(round(inside))).findings.status).toBe('ungradable');
+});
+
+test.each(['#080402', '#fff4e0'])(
+  'a macula under a patch of %s is not cleared, though the same patch elsewhere is',
+  async (fill) => {
+    const patched = (cx: number, cy: number) =>
+      sample().composite([
+        {
+          input: svg(
+            700,
+            700,
+            `<filter id="soft" x="-1" y="-1" width="3" height="3"><feGaussianBlur stdDeviation="15"/></filter><circle cx="${cx}" cy="${cy}" r="75" fill="${fill}" filter="url(#soft)"/>`,
+          ),
+        },
+      ]);
+    expect((await run(patched(350, 350))).findings).toMatchObject({
+      status: 'ungradable',
+      maculaUnseen: true,
+    });
+    expect((await run(patched(480, 590))).findings).toMatchObject({ maculaUnseen: false });
+  },
+);
+
+test("a disc that the field's edge cuts keeps its diameter", async () => {
+  const cutAt = (left: number) => run(sample().extract({ left, top: 0, width: 700 - left, height: 700 }));
+  const [{ findings: whole }, { findings: cut }] = [await cutAt(0), await cutAt(112)];
+  assert(showsRetina(whole) && whole.disc && showsRetina(cut) && cut.disc);
+  expect(cut.disc.diameter / whole.disc.diameter).toBeGreaterThan(0.85);
+  expect(cut.disc.diameter / whole.disc.diameter).toBeLessThan(1.2);
 });
 
 test('only disease that is both likely and visible overrides a poor view', () => {
   const poor = {
     retinaWidth: 2000,
     monochrome: false,
+    isRetina: true,
     clear: false,
     partial: false,
-    landmark: true,
+    macula: true,
     vesselShare: 0.1,
     sharpness: 0.5,
   };
-  expect(whyUngradable(poor, 0.97, 20)).toBeNull();
-  expect(whyUngradable(poor, 0.97, 0)).toMatch(/blurred/);
-  expect(whyUngradable({ ...poor, clear: true, landmark: false }, 0.1, 0)).toMatch(/disc/);
-  expect(whyUngradable(poor, 0.1, 20)).toMatch(/blurred/);
-  expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, 0.1, 20)).toMatch(/vessels/);
+  expect([isPlainlyReferable(0.97, 20), isPlainlyReferable(0.97, 0), isPlainlyReferable(0.1, 20)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(whyUngradable(poor, true)).toBeNull();
+  expect(whyUngradable(poor, false)).toMatch(/blurred/);
+  expect(whyUngradable({ ...poor, isRetina: false }, true)).toMatch(/no retina can be made out/);
+  expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, false)).toMatch(/vessels/);
 });

@@ -13,8 +13,7 @@ import { partFolder, verifyPart } from '../../../electron/engine/project/modelPa
 import { addVersion, adopt, exportModels, modelsOf } from '../../../electron/engine/project/modelVersions.ts';
 import { refusedFiles } from '../../../electron/engine/project/photos.ts';
 import { openProject, type Project } from '../../../electron/engine/project/project.ts';
-import { byKey } from '../../../shared/layers.ts';
-import { TASKS } from '../../../shared/models.ts';
+import { mapByTask, TASKS } from '../../../shared/models.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { photo, projectAt } from '../../support/projects.ts';
@@ -27,8 +26,11 @@ function withVersion(path: string) {
 
 function nameAsFormat1(project: Project) {
   const { folders } = modelsOf(project, 1);
-  const parts = byKey(TASKS, (task) => format1Name(folders[task], task));
-  for (const task of TASKS) renameSync(folders[task], partFolder(project.folder, parts[task]));
+  const parts = mapByTask(folders, (from, task) => {
+    const name = format1Name(from, task);
+    renameSync(from, partFolder(project.folder, name));
+    return name;
+  });
   project.db.prepare('UPDATE model_version SET parts = ?').run(JSON.stringify(parts));
 }
 

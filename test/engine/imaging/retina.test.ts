@@ -1,9 +1,10 @@
+import fc from 'fast-check';
 import sharp from 'sharp';
 import { assert, expect, test } from 'vitest';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop } from '../../../electron/engine/imaging/retina.ts';
 import { fromCrop } from '../../../shared/geometry.ts';
-import { svg } from '../../support/pictures.ts';
+import { sample, svg } from '../../support/pictures.ts';
 
 async function photo(surround: string, retina: string, extra = '', scale = 1) {
   const shapes = `<rect width="900" height="600" fill="${surround}"/><circle cx="480" cy="300" r="350" fill="${retina}"/>${extra}`;
@@ -54,4 +55,36 @@ test.each([0.6, 1, 3])('a spot in the crop maps back to its place in a photo at 
     green.reduce((s, v, i) => s + v * (of(i) + 0.5), 0) / green.reduce((s, v) => s + v, 0);
   const spot = fromCrop({ x: mean((i) => i % 1024), y: mean((i) => i >> 10) }, retina.square, 1024);
   expect(Math.hypot(spot.x - 600 * scale, spot.y - 200 * scale)).toBeLessThan(0.15);
+});
+
+test('black or white bands round a photo do not change its crop by a byte', async () => {
+  const bytes = await sample(500).extract({ left: 0, top: 60, width: 500, height: 380 }).png().toBuffer();
+  async function cropOf(bands: object) {
+    const picture = await decodePhoto(await sharp(bytes).extend(bands).png().toBuffer());
+    const retina = await findRetina(picture);
+    assert(retina);
+    const { pixels, inside } = await scaleCrop(cutSquare(picture, retina.square), retina, 512);
+    // Clear of the edge, where scaling blends the band in.
+    const middle = pixels
+      .subarray(3 * 512 * 200, 3 * 512 * 300)
+      .filter((_, i) => Math.abs((i % 1536) - 768) < 690);
+    return [inside, middle].map((part) => Buffer.from(part).toString('base64'));
+  }
+  const plain = await cropOf({ top: 0 });
+  const band = fc.nat(400);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.record({
+        top: band,
+        bottom: band,
+        left: band,
+        right: band,
+        background: fc.constantFrom('#000', '#fff'),
+      }),
+      async (bands) => {
+        expect((await cropOf(bands)).map((part, i) => part === plain[i])).toEqual([true, true]);
+      },
+    ),
+    { numRuns: 10 },
+  );
 });

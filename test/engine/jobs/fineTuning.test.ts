@@ -93,7 +93,7 @@ test.each([undefined, 'onnx'])(
     expect(cards.grader.sha256).not.toBe(bundled.cards.grader.sha256);
     expect(cards.lesions).toEqual(bundled.cards.lesions);
     const onReference = result.others.filter(({ name }) => name.includes('reference set'));
-    expect(onReference).toHaveLength(8);
+    expect(onReference).toHaveLength(2 * (1 + cards.diseases.classes.length));
     // A head that did not fit the new grader would be far from its parent.
     for (const { before, after } of onReference)
       expect(Math.abs((after ?? 9) - (before ?? 0))).toBeLessThan(0.3);

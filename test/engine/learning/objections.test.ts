@@ -1,18 +1,13 @@
 import { range } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { compareDiseases, compareGrades } from '../../../electron/engine/learning/comparison.ts';
 import { contradictionIn } from '../../../electron/engine/learning/contradictions.ts';
 import { lostHealthyEyes, lostSpecificity } from '../../../electron/engine/learning/objections.ts';
-import { isHealthy, readReferenceSet } from '../../../electron/engine/learning/referenceSet.ts';
 import { compareReferrals } from '../../../electron/engine/learning/referralComparison.ts';
-import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
 import type { Grade } from '../../../shared/grading.ts';
 import type { Referral } from '../../../shared/training.ts';
-import { scratch } from '../../support/files.ts';
 import { graded } from '../../support/findings.ts';
 
 const row = (before: number | null, after: number | null) => ({ name: 'It', before, after });
@@ -58,18 +53,6 @@ test('healthy reference eyes object to a large loss, to a poor share whatever th
     ['It is 0.000, where 0.6 is needed.'],
     [expect.stringMatching(/could not be checked on healthy eyes/)],
   ]);
-});
-
-test('a copy of the grader that holds no healthy eyes gets the bundled ones, unless it is of another lineage', () => {
-  using folder = scratch();
-  const [bundled, copy] = [join(BUNDLED_MODELS, 'grader'), folder.path('grader')];
-  mkdirSync(copy);
-  for (const name of ['reference-set.json', 'reference-set.bin'])
-    copyFileSync(join(bundled, name), join(copy, name));
-  const healthyIn = (grader: string) => readReferenceSet(grader, 'judging').filter(isHealthy).length;
-  expect([healthyIn(bundled), healthyIn(copy)]).toEqual([25, 25]);
-  writeFileSync(join(copy, 'reference-set.bin'), readFileSync(join(copy, 'reference-set.bin')).reverse());
-  expect(healthyIn(copy)).toBe(0);
 });
 
 test('labels that follow the model are never called reversed, and their mirror image always is', () => {

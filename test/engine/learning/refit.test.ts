@@ -8,7 +8,8 @@ import { fitLogistic } from '../../../electron/engine/learning/logistic.ts';
 import { gradeAnswers } from '../../../electron/engine/learning/questions.ts';
 import { refitHead } from '../../../electron/engine/learning/refit.ts';
 import { labelNext } from '../../../electron/engine/learning/suggestions.ts';
-import { answersOf, FEATURES, GRADER_FEATURES, sigmoid } from '../../../electron/engine/networks/heads.ts';
+import { isMeasure, measuresIn, widthOf } from '../../../electron/engine/networks/features.ts';
+import { answersOf, sigmoid } from '../../../electron/engine/networks/heads.ts';
 import type { Grade } from '../../../shared/grading.ts';
 import { graded } from '../../support/findings.ts';
 
@@ -43,6 +44,9 @@ test('a logistic fit ends where its cost has no slope, or at a bound that the sl
   );
 });
 
+const inputs = { grader: 300, lesions: 15, encoder: 200 };
+const FEATURES = widthOf(inputs);
+
 test('a refitted head learns what its parent could not see, and more lesions still never lower a grade', () => {
   const normal = randomNormal.source(randomLcg(0.1))();
   const examples = range(160).map((n) => {
@@ -50,11 +54,14 @@ test('a refitted head learns what its parent could not see, and more lesions sti
     // Forty features show the disease, and the lesion measures point the wrong way.
     const features = Float32Array.from(
       { length: FEATURES },
-      (_, j) => normal() + (j < 40 ? grade / 2 : j >= GRADER_FEATURES ? -grade : 0),
+      (_, j) => normal() + (j < 40 ? grade / 2 : isMeasure(inputs, j) ? -grade : 0),
     );
     return { features, patient: String(n), answers: gradeAnswers({ grade, edemaRisk: null }) };
   });
   const parent = {
+    classes: [],
+    effects: {},
+    inputs,
     rows: range(6).map(() => new Float32Array(FEATURES + 1).fill(0.001)),
     thresholds: { referable: 0.5 },
   };
@@ -63,7 +70,7 @@ test('a refitted head learns what its parent could not see, and more lesions sti
     .slice(120)
     .filter(({ features, answers }) => Number(answersOf(head, features)[1] >= 0.5) === answers[1]);
   expect(right.length).toBeGreaterThanOrEqual(36);
-  expect(Math.min(...head.rows[1].subarray(GRADER_FEATURES, FEATURES))).toBeGreaterThanOrEqual(0);
+  expect(Math.min(...measuresIn(inputs, head.rows[1]))).toBeGreaterThanOrEqual(0);
   // No photo had grade 3 or an edema risk.
   expect([2, 4].map((q) => head.rows[q])).toEqual([2, 4].map((q) => parent.rows[q]));
 });

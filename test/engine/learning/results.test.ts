@@ -175,7 +175,7 @@ test('blind labels judge alone only once they are enough to, and then the assist
   const split = (unreadable?: number) => {
     const gathered = labelledPhotos(project.db, GRADE_LABELS);
     const usable = gathered.labelled.filter(({ id }) => id !== unreadable);
-    return splitMaterial(project.db, bundled, GRADE_LABELS, gathered, usable);
+    return splitMaterial(project.db, [bundled], GRADE_LABELS, gathered, usable);
   };
   for (let id = 1; id <= 100; id++) addRead(project.db, id, read('Ann', gradeOf(id), true));
   const [assisted, ...rest] = split().heldOut.map(({ id }) => id);

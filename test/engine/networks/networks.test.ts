@@ -1,7 +1,15 @@
+import { hash } from 'node:crypto';
+import { parse } from 'csv-parse/sync';
+import { sum } from 'd3-array';
 import * as tf from '@tensorflow/tfjs';
 import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { assert, describe, expect, test, vi } from 'vitest';
+import { judge } from '../../../electron/engine/analysis/judge.ts';
+import { observe } from '../../../electron/engine/analysis/observe.ts';
+import { resultsCsv } from '../../../electron/engine/formats/results.ts';
+import { headBytes } from '../../../electron/engine/networks/heads.ts';
+import { writeCard } from '../../../electron/engine/networks/parts.ts';
 import { decodePhoto } from '../../../electron/engine/formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop } from '../../../electron/engine/imaging/retina.ts';
 import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../../electron/engine/locations.ts';
@@ -32,20 +40,20 @@ test.runIf(available(native, 'native TensorFlow', 'Run `npm run redfree -- setup
 // reference.json is written by the recipe, from PyTorch and its own preprocessing.
 describe.each(NETWORKS)('%s matches the recipe', (task) => {
   const reference = referenceOf(task);
-  const { input } = networks[task].card;
+  const network = networks[task];
+  assert(network);
+  const { input } = network.card;
 
   test('and runs as one graph', () => {
-    expect(fitsGraph(networks[task].model)).toBe(true);
+    expect(fitsGraph(network.model)).toBe(true);
   });
 
   test('and is saved again as it was read', () => {
-    expect(weightBytes(networks[task]).equals(readFileSync(join(BUNDLED_MODELS, task, 'weights.bin')))).toBe(
-      true,
-    );
+    expect(weightBytes(network).equals(readFileSync(join(BUNDLED_MODELS, task, 'weights.bin')))).toBe(true);
   });
 
   test('on the same bytes, to the precision of float16 weights', async () => {
-    const [ofInput, ...ofOutputs] = await errorsOf(networks[task], pattern(input.size), reference.pattern);
+    const [ofInput, ...ofOutputs] = await errorsOf(network, pattern(input.size), reference.pattern);
     expect(ofInput).toBeLessThan(0.003);
     expect(Math.max(...ofOutputs)).toBeLessThan(0.02);
   });
@@ -58,15 +66,16 @@ describe.each(NETWORKS)('%s matches the recipe', (task) => {
       expect(Math.abs(found.square[key] - reference.square[key])).toBeLessThan(3);
     const retina = { ...found, square: reference.square };
     const crop = await scaleCrop(cutSquare(photo, retina.square), retina, input.size);
-    expect(Math.max(...(await errorsOf(networks[task], crop, reference.sample)))).toBeLessThan(0.1);
+    expect(Math.max(...(await errorsOf(network, crop, reference.sample)))).toBeLessThan(0.1);
   });
 });
 
-test('the bundled models stay within 50 MB', () => {
-  const files = Object.values(models.folders).flatMap((folder) =>
-    filesUnder(folder).map((name) => join(folder, name)),
-  );
-  expect(files.reduce((sum, file) => sum + statSync(file).size, 0)).toBeLessThan(50e6);
+test('the models that ship stay within 100 MB, and no file is over 50', () => {
+  const sizes = filesUnder(BUNDLED_MODELS)
+    .filter((name) => !name.startsWith('recipe/'))
+    .map((name) => statSync(join(BUNDLED_MODELS, name)).size);
+  expect(sum(sizes)).toBeLessThan(100e6);
+  expect(Math.max(...sizes)).toBeLessThan(50e6);
 });
 
 test('models that are altered, untrained or for something else never load', async () => {
@@ -81,6 +90,8 @@ test('models that are altered, untrained or for something else never load', asyn
   expect(() => withCard({ thresholds: {} })).toThrow(/no threshold for referable/);
   expect(withCard({ thresholds: { referable: 0.123 } }).version).not.toBe(models.version);
   expect(() => withCard({ grader: 'a'.repeat(64) })).toThrow(/fitted to another grader/);
+  expect(() => withCard({ encoder: 'a'.repeat(64) })).toThrow(/fitted to another encoder/);
+  expect(() => withCard({ inputs: { ...models.cards.grade.inputs, lesions: 14 } })).toThrow(/do not give/);
   expect(withCard({ results: [] }).version).toBe(models.version);
   folder.write('field/weights.bin', readFileSync(folder.path('field/weights.bin')).reverse());
   await expect(loadNetworks(withCard({}))).rejects.toThrow(/not the ones that its card describes/);
@@ -94,4 +105,34 @@ test('a back end that computes wrongly fails its trial', async () => {
     .mockImplementation(tf.getKernel(tf.Add, tf.getBackend()).kernelFunc);
   await expect(glance()).rejects.toThrow(/wrong results/);
   faulty.mockRestore();
+});
+
+test('a model with an output that this release does not know works, and so does one that lacks a flag', async () => {
+  using folder = scratch();
+  for (const task of TASKS) cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
+  const { rows, classes } = models.heads.diseases;
+  const always = new Float32Array(rows[0].length).with(-1, 9);
+  const weights = headBytes({ rows: [always, rows[classes.indexOf('amd')]] });
+  folder.write('diseases/weights.bin', weights);
+  writeCard(folder.path('diseases'), {
+    ...models.cards.diseases,
+    sha256: hash('sha256', weights),
+    classes: ['choroidal_naevus', 'amd'],
+    thresholds: { choroidal_naevus: 0.5, amd: 0.5 },
+    effects: { choroidal_naevus: 'refers' },
+  });
+  const { heads, version } = readModelSet(folder.path());
+  const findings = judge((await observe(photo, networks)).observation, heads);
+  const [row] = parse<Record<string, string>>(resultsCsv([{ file: 'eye.jpg', findings }], version), {
+    columns: true,
+    bom: true,
+  });
+  expect(row).toMatchObject({
+    dr_grade: '0',
+    referable: 'yes',
+    referral_reason: 'Suspected choroidal naevus',
+    flags: 'choroidal_naevus',
+    glaucoma: '',
+    amd: expect.stringMatching(/^0\.0/) as string,
+  });
 });

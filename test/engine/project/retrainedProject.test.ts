@@ -6,13 +6,18 @@ import { expect, test } from 'vitest';
 import { checkProject } from '../../../electron/engine/jobs/checkProject.ts';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { layerHeads } from '../../../electron/engine/project/layers.ts';
+import { retrainedIn } from '../../../electron/engine/networks/lineage.ts';
+import { modelsInUse } from '../../../electron/engine/project/modelVersions.ts';
+import { openProject } from '../../../electron/engine/project/project.ts';
 import { ROOT } from '../../../scripts/tools.ts';
 import { maskDecision } from '../../../shared/decisions/masks.ts';
 import { startEngine } from '../../support/engine.ts';
-import { scratch } from '../../support/files.ts';
+import { redfree, redfreeJson } from '../../support/cli.ts';
+import { scratch, type Scratch } from '../../support/files.ts';
 import { everyPhoto, everyVisit } from '../../support/lists.ts';
 import { sample } from '../../support/pictures.ts';
-import { projectAt } from '../../support/projects.ts';
+import { photo, projectAt } from '../../support/projects.ts';
+import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 
 const FIXTURE = join(import.meta.dirname, 'formats', '1-retrained');
 
@@ -26,16 +31,20 @@ function maskStates(db: Parameters<typeof layerHeads>[0]) {
 }
 const MASK_STATES = ['A', 'inProgress', 'Consensus', 'outOfDate', 'A', 'none'];
 
-test('a project with signatures, masks and an adopted model opens whole, and analyses a new photo with it', async () => {
-  using folder = scratch({ 'new.jpg': await sample(520).jpeg().toBuffer() });
+function unpack(folder: Scratch) {
   cpSync(join(FIXTURE, 'project'), folder.path('p'), { recursive: true });
   // The version's copies of that release's bundled files are 29 MB, and git has them already.
-  const bundled = JSON.parse(readFileSync(join(FIXTURE, 'bundled-files.json'), 'utf8')) as Record<
+  const files = JSON.parse(readFileSync(join(FIXTURE, 'bundled-files.json'), 'utf8')) as Record<
     string,
     string
   >;
-  for (const [path, blob] of Object.entries(bundled))
+  for (const [path, blob] of Object.entries(files))
     folder.write(`p/${path}`, execFileSync('git', ['cat-file', 'blob', blob], { cwd: ROOT, maxBuffer: 1e8 }));
+}
+
+test('a project with signatures, masks and an adopted model opens whole, and analyses a new photo with it', async () => {
+  using folder = scratch({ 'new.jpg': await sample(520).jpeg().toBuffer() });
+  unpack(folder);
   using engine = await startEngine(folder.path());
   const { api } = engine;
   const { project, models } = engine.workstation.open(folder.path('p'));
@@ -70,6 +79,43 @@ test('a project with signatures, masks and an adopted model opens whole, and ana
     .filter(({ name }) => /^(eye|new)\.jpg/.test(name))
     .map(({ prediction }) => prediction);
   expect(predictions).toMatchObject(Array(2).fill({ model: models.version, findings: { status: 'graded' } }));
+});
+
+test('its models are called outdated, still work as a folder, and are refitted on the bundled ones', async () => {
+  using folder = scratch({ 'new/eye.jpg': await sample(520).jpeg().toBuffer() });
+  unpack(folder);
+  const path = folder.path('p');
+  expect(await redfreeJson('models', path, '--export', folder.path('old'))).toMatchObject({
+    inUse: 1,
+    outdated: true,
+  });
+  expect(
+    await redfreeJson(
+      'analyze',
+      folder.path('new'),
+      '--models',
+      folder.path('old'),
+      '--out',
+      folder.path('out'),
+    ),
+  ).toMatchObject({ graded: 1 });
+  expect((await redfree(['refit', path])).stderr).toMatch(/too few photos.*adopt them/);
+
+  await unseenCamera(folder, 'p', 100, 'dr_grade', trueGrade, (n) => photo(1000 + n));
+  expect(await redfreeJson('refit', path)).toMatchObject({
+    version: 2,
+    target: 'grade',
+    comparedWith: 1,
+    adopted: true,
+  });
+  expect(await redfreeJson('models', path)).toMatchObject({ inUse: 2, outdated: false });
+  expect((await redfree(['refit', path])).stderr).toMatch(/already rest on the bundled/);
+  {
+    using project = openProject(path);
+    const { cards } = modelsInUse(project);
+    expect([retrainedIn(cards), cards.encoder]).toEqual([['grade'], bundled.cards.encoder]);
+  }
+  expect(await redfreeJson('models', path, '--roll-back')).toMatchObject({ inUse: 1, outdated: true });
 });
 
 test('a work package of that release gives the same masks', async () => {

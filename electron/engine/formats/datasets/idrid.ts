@@ -1,18 +1,11 @@
 // IDRiD's folders and file names, as published.
+import { LAYER_TRAITS } from '../../../../shared/layers.ts';
 import { join } from 'node:path';
 import { isLesion, type Layer } from '../../../../shared/layers.ts';
 import { partsOf, type Split } from './place.ts';
 
 const MASKS = '2. All Segmentation Groundtruths';
 const ORIGINALS = '1. Original Images';
-const CLASS_FOLDERS: Record<Layer, string> = {
-  MA: '1. Microaneurysms',
-  HE: '2. Haemorrhages',
-  EX: '3. Hard Exudates',
-  SE: '4. Soft Exudates',
-  OD: '5. Optic Disc',
-  VS: '6. Vessels',
-};
 
 export const SEGMENTATION = 'A. Segmentation';
 export const GRADING = 'B. Disease Grading';
@@ -27,7 +20,7 @@ export const photoFolder = (part: string, split: Split | null): string =>
   join(part, ORIGINALS, setFolder(split));
 
 export function maskFolder(part: string, split: Split | null, layer: Layer): string {
-  return join(part, MASKS, setFolder(split), CLASS_FOLDERS[layer]);
+  return join(part, MASKS, setFolder(split), LAYER_TRAITS[layer].folder);
 }
 
 export function gradeTable(split: Split): string {

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { FoundFile, ListOptions } from '../../formats/folders.ts';
 import { isModelOutput, RECEIPTS } from '../../formats/results.ts';
 import { ANALYSIS_ENDING, readEntry, SHARD_FILE, type ShardEntry } from '../../formats/shards.ts';
+import { widthOf } from '../../networks/features.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
@@ -70,6 +71,12 @@ async function take(intake: Intake, models: ModelSet, entry: ShardEntry, allowed
       'The photo that was analysed is not in the project, nor where it was. Import it with these results.',
     );
   const current = entry.networks === models.networks;
+  if (
+    current &&
+    'features' in entry.observation &&
+    entry.observation.features.length !== widthOf(models.heads.grade.inputs)
+  )
+    throw new Problem('This result is damaged or cut short.');
   for (const { id } of photos) {
     if (current) savePrediction(db, id, models, saveObservation(db, id, entry.networks, entry));
     intake.onPhoto?.(id);

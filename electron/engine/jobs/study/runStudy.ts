@@ -9,7 +9,7 @@ import { gradeCalled } from '../../learning/gradeScores.ts';
 import { diseaseAnswers, type Answers } from '../../learning/questions.ts';
 import type { Outcome, Sample, Source } from '../../methods/method.ts';
 import { METHODS, type MethodName } from '../../methods/table.ts';
-import { answersOf } from '../../networks/heads.ts';
+import { diseaseChances } from '../../learning/questions.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
@@ -56,7 +56,7 @@ function photosFor<T>(
   const usable = labelled.filter(
     ({ id }) => !('noRetina' in (observationOf(db, id, models.networks)?.observation ?? {})),
   );
-  return splitMaterial(db, models, subject, gathered, usable);
+  return splitMaterial(db, [models], subject, gathered, usable);
 }
 
 function seenIn({ project: { db } }: StagedContext, { version }: ModelSet, { id }: Photo): Source['seen'] {
@@ -85,7 +85,7 @@ async function ownOutcome(
     for (const photo of photos) {
       context.onProgress?.(chances.length, photos.length);
       const features = await graderFeatures(context, models, photo);
-      chances.push(features ? answersOf(diseases, features) : DISEASE_KEYS.map(() => 0));
+      chances.push(features ? diseaseChances(diseases, features) : DISEASE_KEYS.map(() => 0));
     }
     return { name: IN_USE, chances, flagAt: DISEASE_KEYS.map((disease) => diseases.thresholds[disease]) };
   }

@@ -3,6 +3,7 @@ import { DISEASE_KEYS, type Disease } from '../../../../shared/screening/eye.ts'
 import { byKey } from '../../../../shared/layers.ts';
 import type { Provenance } from '../../../../shared/provenance.ts';
 import { diseaseAnswers } from '../../learning/questions.ts';
+import { isMeasure } from '../../networks/features.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { allPhotos } from '../../project/photos.ts';
@@ -39,7 +40,9 @@ export async function spreadLabels(
   for (const [done, photo] of all.entries()) {
     onProgress?.(done, all.length);
     const found = await (features === 'network'
-      ? graderFeatures(context, models, photo)
+      ? graderFeatures(context, models, photo).then((all) =>
+          all?.filter((_, at) => !isMeasure(models.heads.grade.inputs, at)),
+        )
       : methodFeatures(context, 'grml', [], photo, null).catch(keepProblem));
     if (found && !(found instanceof Problem)) photos.push({ ...photo, found });
   }

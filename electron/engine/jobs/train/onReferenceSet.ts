@@ -1,7 +1,7 @@
 import { HEADS } from '../../../../shared/models.ts';
 import type { BeforeAndAfter } from '../../../../shared/training.ts';
 import { lostHealthyEyes, lostSensitivity } from '../../learning/objections.ts';
-import { ALARMS } from '../../learning/questions.ts';
+import { alarmsOf } from '../../learning/questions.ts';
 import type { ReferenceFeatures } from '../../learning/referenceFeatures.ts';
 import { isHealthy } from '../../learning/referenceSet.ts';
 import { meanOf } from '../../learning/statistics.ts';
@@ -16,14 +16,14 @@ export async function onReferenceSet(
   child: ModelSet,
 ): Promise<{ rows: BeforeAndAfter[]; objections: string[] }> {
   const changed = HEADS.filter((task) => child.folders[task] !== parent.folders[task]);
-  const keys = changed.flatMap((task) => ALARMS[task].map(({ key }) => key));
+  const keys = changed.flatMap((task) => alarmsOf(task, parent.heads[task]).map(({ key }) => key));
   const before = await worker.run('referenceFeatures', parent, 'judging', keys);
   const after =
     child.networks === parent.networks
       ? before
       : await worker.run('referenceFeatures', child, 'judging', keys);
   const pairs = changed.flatMap((task) =>
-    ALARMS[task].map(({ key, name, chance }) => {
+    alarmsOf(task, parent.heads[task]).map(({ key, name, chance }) => {
       function row(measure: string, diseased: boolean): BeforeAndAfter {
         const shareRight = (eyes: ReferenceFeatures[], head: Head): number | null =>
           meanOf(({ features }: ReferenceFeatures) => {
@@ -43,5 +43,5 @@ export async function onReferenceSet(
     ...lostSensitivity(sensitivity),
     ...lostHealthyEyes(specificity),
   ]);
-  return { rows: pairs.flat(), objections: [...new Set(objections)] };
+  return { rows: pairs.flat().filter(({ after }) => after !== null), objections: [...new Set(objections)] };
 }

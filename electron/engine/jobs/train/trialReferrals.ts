@@ -9,6 +9,7 @@ import type { Observation } from '../../analysis/observe.ts';
 import { referralOf } from '../../learning/referralComparison.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
 import { keepProblem, Problem } from '../../problem.ts';
+import { withProfile } from '../../project/cameraProfiles.ts';
 import { observationOf } from '../../project/observations.ts';
 import { allPhotos, type PhotoRecord } from '../../project/photos.ts';
 import { decidedGrade } from '../../screening/photoLabel.ts';
@@ -67,7 +68,7 @@ export async function trialReferrals(
   async function referralBy(models: ModelSet, photo: PhotoRecord): Promise<Referral | null> {
     const result =
       observationOf(db, photo.id, models.networks) ??
-      (await worker.run('analyseStored', folder, photo, models).catch(keepProblem));
+      (await worker.run('analyseStored', folder, withProfile(db, photo), models).catch(keepProblem));
     signal?.throwIfAborted();
     return result instanceof Problem ? null : referralOf(judge(result.observation, models.heads));
   }

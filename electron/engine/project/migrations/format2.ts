@@ -46,6 +46,16 @@ export function toFormat2(db: Database): void {
       PRIMARY KEY (visit_id, grader)
     ) STRICT;
 
+    CREATE TABLE camera (
+      width INTEGER NOT NULL,
+      height INTEGER NOT NULL,
+      up_to INTEGER NOT NULL,
+      known INTEGER NOT NULL,
+      profile TEXT NOT NULL,
+      PRIMARY KEY (width, height)
+    ) STRICT;
+    CREATE INDEX photo_by_camera ON photo (width, height);
+
     DROP TRIGGER mask_revision_is_append_only;`);
   digestMasks(db);
   indexSignatures(db);

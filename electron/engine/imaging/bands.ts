@@ -1,0 +1,26 @@
+import type { Box } from '../../../shared/geometry.ts';
+import type { Picture } from '../formats/photo.ts';
+
+/** How far from black or white a band's pixels may be. */
+const BAND = 12;
+const [BLACK, WHITE] = [0, 255];
+
+/** What is left when black rows and columns, or white ones, are taken off the edges. Padding a photo does not move it. */
+export function withinBands({ pixels, width, height }: Picture): Box {
+  let [left, top, right, bottom] = [0, 0, width, height];
+  for (const level of [BLACK, WHITE, BLACK]) {
+    const blank = (at: number): boolean => Math.abs(pixels[at] - level) <= BAND;
+    let [first, last, from, to] = [-1, -1, right, left];
+    for (let y = top; y < bottom; y++) {
+      let [start, end] = [3 * (y * width + left), 3 * (y * width + right)];
+      while (start < end && blank(start)) start++;
+      if (start === end) continue;
+      while (blank(end - 1)) end--;
+      [first, last] = [first < 0 ? y : first, y];
+      from = Math.min(from, Math.floor(start / 3) - y * width);
+      to = Math.max(to, Math.ceil(end / 3) - y * width);
+    }
+    if (first >= 0) [left, top, right, bottom] = [from, first, to, last + 1];
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}

@@ -1,0 +1,13 @@
+"""Trains DINOv2, whose features the heads read beside the grader's. The app never changes it."""
+
+from .grading import QUESTIONS, teach
+from .networks import Encoder
+from .training import DEVICE, parse_run
+
+SIZE = 448
+# On a processor, training only the upper blocks gets through twice the photos.
+FROZEN_BLOCKS = 7 if DEVICE.type == "cpu" else 0
+
+if __name__ == "__main__":
+    run = parse_run("encoder", minutes=600, batch=12, rate=1e-4)
+    teach(run, Encoder(len(QUESTIONS), SIZE, FROZEN_BLOCKS), {"size": SIZE, "normalise": "shaded-contrast"})
