@@ -64,20 +64,21 @@ def features_of(run: Run, net: Grader | Encoder, crops: Crops, photos: list[Grad
     return torch.cat([of_batch(photos[n : n + size]) for n in range(0, len(photos), size)])
 
 
-def probe(run: Run, net: Grader | Encoder, crops: Crops, taught: list[Graded], given: Input) -> None:
-    # ODIR is most of the photos, and half of it is enough for a start.
-    some = [photo for n, photo in enumerate(crops.photos) if photo.source != "ODIR-2019" or n % 2]
+def frozen_features(run: Run, net: Grader | Encoder, crops: Crops, given: Input) -> dict[Graded, Tensor]:
+    """As the network gives them before any training. Half of ODIR's commonest eyes are enough."""
+
+    def is_common(photo: Graded) -> bool:
+        return photo.source == "ODIR-2019" and not (photo.validation or any(map(photo.answers.get, DISEASES)))
+
+    some = [photo for n, photo in enumerate(crops.photos) if n % 2 or not is_common(photo)]
     features = cached(run, f"{run.name}-features", lambda: features_of(run, net, crops, some, given))
-    allowed = {photo.path for photo in taught}
-    rows = [n for n, photo in enumerate(some) if photo.path in allowed]
-    fit_heads(net.heads, features[rows].to(DEVICE), answers(some)[rows].to(DEVICE))
+    return dict(zip(some, features, strict=True))
 
 
 @torch.no_grad()
-def hand_over(run: Run, net: Grader | Encoder, crops: Crops, given: Input) -> None:
+def hand_over(run: Run, net: Grader | Encoder, unseen: list[Graded], features: Tensor) -> None:
     """For heads.py: the first heads, and their logits for the photos that did not teach them."""
-    unseen = [photo for photo in crops.photos if photo.validation or photo.source == run.without]
-    logits = net.heads(features_of(run, net, crops, unseen, given).to(DEVICE)).cpu()
+    logits = net.heads(features.to(DEVICE)).cpu()
     names = [str(photo.path.relative_to(run.data)) for photo in unseen]
     torch.save({"rows": net.heads.rows().cpu(), "photos": names, "logits": logits}, run.handover)
 
@@ -88,8 +89,12 @@ def teach(run: Run, net: Grader | Encoder, given: Input) -> None:
     used = [photo for photo in crops.photos if photo.source in shares]
     taught = [photo for photo in used if not photo.validation]
     draw = drawer(taught, shares, kind)
+    frozen: dict[Graded, Tensor] = {}
     if warm_start(run, net) or isinstance(net, Encoder):
-        probe(run, net, crops, taught, given)
+        frozen = frozen_features(run, net, crops, given)
+        probed = [photo for photo in taught if photo in frozen]
+        features = torch.stack([frozen[photo] for photo in probed])
+        fit_heads(net.heads, features.to(DEVICE), answers(probed).to(DEVICE))
 
     def lesson() -> Lesson[Tensor]:
         photos = draw(run.batch)
@@ -105,6 +110,11 @@ def teach(run: Run, net: Grader | Encoder, given: Input) -> None:
         return augmented(crops.of(photos), given), loss
 
     steps = train(run, net, lesson)
-    hand_over(run, net, crops, given)
+    unseen = [photo for photo in crops.photos if photo.validation or photo.source == run.without]
+    if run.minutes:
+        hand_over(run, net, unseen, features_of(run, net, crops, unseen, given))
+    else:
+        unseen = [photo for photo in unseen if photo in frozen]
+        hand_over(run, net, unseen, torch.stack([frozen[photo] for photo in unseen]))
     plan = {"input": given, "classes": ["features"], "thresholds": {}, "features": net.heads.width}
     publish(run, net, steps, plan, list(shares), [photo.path for photo in used])

@@ -51,7 +51,7 @@ def write_head(folder: Path, task: str, rows: Tensor, described: dict[str, objec
         "inputs": {"grader": grader["features"], "lesions": LESION_MEASURES, "encoder": encoder["features"]},
         **described,
         "training": {
-            **encoder["training"],
+            **grader["training"],
             "encoder": " and ".join(c["training"]["encoder"] for c in (grader, encoder)),
         },
         "results": [],

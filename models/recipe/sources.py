@@ -6,7 +6,7 @@ No test photo or label is loaded here, so the recipe can neither train nor choos
 import csv
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import diagnoses
@@ -37,7 +37,7 @@ class Graded:
     source: str
     patient: str
     validation: bool
-    answers: Answers
+    answers: Answers = field(compare=False)
     healthy: bool
     no_lesions: bool
     clear: int

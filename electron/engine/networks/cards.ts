@@ -35,7 +35,7 @@ const common = z.object({
   thresholds: z.record(z.string(), z.number().gt(0).lt(1)),
   training: z.object({
     encoder: z.string(),
-    steps: z.int().positive('the model is untrained'),
+    steps: z.int().nonnegative(),
     batch: z.int().optional(),
     data: z.array(z.object({ name: z.string(), credit: z.string(), terms: z.string() })).min(1),
   }),
@@ -99,6 +99,8 @@ export function readCard(folder: string, task: Task): Card {
       .discriminatedUnion('task', [networkCard, headCard])
       .parse(JSON.parse(readFileSync(path, 'utf8')));
     if (card.task !== task) throw new Error(`it is for ${card.task}, not ${task}`);
+    // An encoder is of use as it came.
+    if (card.training.steps === 0 && task !== 'encoder') throw new Error('the model is untrained');
     checkOutputs(card);
     return card;
   } catch (error) {
