@@ -17,12 +17,16 @@ FLAGS = {
 }
 # For straying from the plain mean of the two, which a rare disease has too few photos to improve on.
 PENALTY = 10
+# With JSIEC left out, the grader told its large cups no better than chance, and the encoder with an AUC of 0.9.
+FROM_ENCODER_ALONE = ("glaucoma",)
 
 
-def mixing(logits: Tensor, truth: Tensor) -> Tensor:
-    """A weight for each network's logit, and then a bias."""
+def mixing(question: str, logits: Tensor, truth: Tensor) -> Tensor:
+    """A weight for the grader's logit and one for the encoder's, and then a bias."""
     known = truth != UNKNOWN
-    fitted = torch.tensor([0.5, 0.5, 0], requires_grad=True)
+    plain = torch.tensor([0.0, 1] if question in FROM_ENCODER_ALONE else [0.5, 0.5])
+    logits = logits * (plain > 0)
+    fitted = F.pad(plain, (0, 1)).requires_grad_()
     optimiser = torch.optim.LBFGS([fitted], max_iter=100, line_search_fn="strong_wolfe")
 
     def cost() -> Tensor:
@@ -30,7 +34,7 @@ def mixing(logits: Tensor, truth: Tensor) -> Tensor:
         loss = F.binary_cross_entropy_with_logits(
             logits[known] @ fitted[:2] + fitted[2], truth[known], reduction="sum"
         )
-        loss = loss + PENALTY * (fitted[:2] - 0.5).square().sum() + fitted[2].square() / 2
+        loss = loss + PENALTY * (fitted[:2] - plain).square().sum() + fitted[2].square() / 2
         torch.autograd.backward(loss)
         return loss
 

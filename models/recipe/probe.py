@@ -11,7 +11,7 @@ from .networks import Heads
 from .sources import UNKNOWN
 
 # For each squared weight, on standardised features.
-PENALTY = 170
+PENALTY = 60
 
 
 def fit_heads(heads: Heads, features: Tensor, truth: Tensor) -> None:

@@ -10,8 +10,8 @@ from .grading import TRUST_IN_GRADES
 from .sources import Graded
 
 # An eye takes 55 kB. These are the most from one data set.
-MOST = {"referable": 36, "healthy": 18, "cloudy_view": 6}
-MOST_OF_A_DISEASE = 20
+MOST = {"referable": 30, "healthy": 18, "cloudy_view": 6}
+MOST_OF_A_DISEASE = 12
 
 
 def shows(photo: Graded) -> list[str]:

@@ -26,6 +26,8 @@ const SMALLEST_DISC = 0.05;
 const FILL = 0.48;
 /** From the disc's centre to the fovea, in disc diameters. */
 const TO_FOVEA = 2.6;
+/** From the disc's centre, in its diameters. */
+const NEAR_EDGE = 0.7;
 
 export interface Disc {
   map: ProbabilityMap;
@@ -59,22 +61,26 @@ function oneConvexPatch(map: ProbabilityMap, threshold: number): ProbabilityMap 
   };
 }
 
-/** A disc that the field's edge cuts is as wide as its longest side, or as its distance from the fovea suggests. */
-function measureDisc(mask: Mask, width: number, { outline }: Retina, fovea: Point | null): Disc['disc'] {
+function measureDisc(mask: Mask, width: number): Disc['disc'] {
   if (mask.length === 0) return null;
-  const { centre, box, area } = measure(mask, width);
-  const [seen, longest] = [2 * Math.sqrt(area / Math.PI), Math.max(box.width, box.height)];
-  const isCut = range(0, 2 * Math.PI, Math.PI / 8).some(
+  const { centre, area } = measure(mask, width);
+  return { ...centre, diameter: 2 * Math.sqrt(area / Math.PI) };
+}
+
+/** A disc that the field's edge cuts is outlined in part, or not at all. Its distance from the fovea then gives its size. */
+function allowingForEdge(outlined: Disc['disc'], hint: Point, fovea: Point, retina: Retina): Disc['disc'] {
+  const diameter = distance(hint, fovea) / TO_FOVEA;
+  const isAtEdge = range(0, 2 * Math.PI, Math.PI / 8).some(
     (angle) =>
-      !isWithin(outline, {
-        x: centre.x + 0.45 * longest * Math.cos(angle),
-        y: centre.y + 0.45 * longest * Math.sin(angle),
+      !isWithin(retina.outline, {
+        x: hint.x + NEAR_EDGE * diameter * Math.cos(angle),
+        y: hint.y + NEAR_EDGE * diameter * Math.sin(angle),
       }),
   );
-  return {
-    ...centre,
-    diameter: isCut ? Math.max(longest, fovea ? distance(centre, fovea) / TO_FOVEA : 0) : seen,
-  };
+  const isWhole = outlined !== null && outlined.diameter >= 0.9 * diameter;
+  return isAtEdge && !isWhole && diameter >= SMALLEST_DISC * retina.square.side
+    ? { ...hint, diameter }
+    : outlined;
 }
 
 /** Looks where the field network points, then again from the distance that suits the disc found there. */
@@ -89,9 +95,10 @@ export async function outlineDisc(
   async function look(square: Square): Promise<Disc> {
     const crop = await scaleCrop(cutSquare(picture, square), { ...retina, square }, input.size);
     const map = oneConvexPatch((await segment([network], crop, square)).OD, thresholds.OD);
-    const disc = measureDisc(proposedMask(map, picture, thresholds.OD), picture.width, retina, fovea);
+    const disc = measureDisc(proposedMask(map, picture, thresholds.OD), picture.width);
     return disc && disc.diameter >= SMALLEST_DISC * retina.square.side ? { map, disc } : none;
   }
   const first = hint && (await look(around(hint, FIRST_LOOK * retina.square.side))).disc;
-  return first ? look(around(first, first.diameter / FILL)) : none;
+  const { map, disc } = first ? await look(around(first, first.diameter / FILL)) : none;
+  return { map, disc: hint && fovea ? allowingForEdge(disc, hint, fovea, retina) : disc };
 }

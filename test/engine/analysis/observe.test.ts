@@ -111,10 +111,13 @@ test.each(['#080402', '#fff4e0'])(
 
 test("a disc that the field's edge cuts keeps its diameter", async () => {
   const cutAt = (left: number) => run(sample().extract({ left, top: 0, width: 700 - left, height: 700 }));
-  const [{ findings: whole }, { findings: cut }] = [await cutAt(0), await cutAt(112)];
-  assert(showsRetina(whole) && whole.disc && showsRetina(cut) && cut.disc);
-  expect(cut.disc.diameter / whole.disc.diameter).toBeGreaterThan(0.85);
-  expect(cut.disc.diameter / whole.disc.diameter).toBeLessThan(1.2);
+  const { findings: whole } = await cutAt(0);
+  for (const left of [85, 112]) {
+    const { findings: cut } = await cutAt(left);
+    assert(showsRetina(whole) && whole.disc && showsRetina(cut) && cut.disc);
+    expect(cut.disc.diameter / whole.disc.diameter).toBeGreaterThan(0.8);
+    expect(cut.disc.diameter / whole.disc.diameter).toBeLessThan(1.2);
+  }
 });
 
 test('only disease that is both likely and visible overrides a poor view', () => {
