@@ -17,7 +17,7 @@ FLAGS = {
 }
 # For straying from the plain mean of the two, which a rare disease has too few photos to improve on.
 PENALTY = 10
-# With JSIEC left out, the grader told its large cups no better than chance, and the encoder with an AUC of 0.9.
+# With JSIEC left out, the AUC for its large cups was 0.44 from the grader, and 0.90 from the encoder.
 FROM_ENCODER_ALONE = ("glaucoma",)
 
 

@@ -72,7 +72,9 @@ def main() -> None:
     photos, logits = unseen_logits(given.work, given.data)
     truth = answers(photos)
     truth[[photo.source in TRUST_IN_GRADES for photo in photos], : len(GRADES)] = UNKNOWN
-    mixings = torch.stack([calibration.mixing(name, logits[:, q], truth[:, q]) for q, name in enumerate(QUESTIONS)])
+    mixings = torch.stack(
+        [calibration.mixing(name, logits[:, q], truth[:, q]) for q, name in enumerate(QUESTIONS)]
+    )
     chances = dict(
         zip(QUESTIONS, ((logits * mixings[:, :2]).sum(2) + mixings[:, 2]).sigmoid().T, strict=True)
     )
