@@ -101,11 +101,12 @@ test('its models are called outdated, still work as a folder, and are refitted o
   ).toMatchObject({ graded: 1 });
   expect((await redfree(['refit', path])).stderr).toMatch(/too few photos.*adopt them/);
 
-  await unseenCamera(folder, 'p', 100, 'dr_grade', trueGrade, (n) => photo(1000 + n));
+  await unseenCamera(folder, 'p', 100, 'dr_grade', trueGrade, (n) => photo(100 + n));
   expect(await redfreeJson('refit', path)).toMatchObject({
     version: 2,
     target: 'grade',
     comparedWith: 1,
+    objections: [],
     adopted: true,
   });
   expect(await redfreeJson('models', path)).toMatchObject({ inUse: 2, outdated: false });
