@@ -37,6 +37,8 @@ export function startOnnxRuntime(backend: BackendName): Runtime {
     intraOpNumThreads: Number(process.env.REDFREE_WORKER_THREADS ?? 0),
     // DirectML forbids this, and on a processor it only costs memory.
     enableMemPattern: false,
+    // Each network would keep an arena of its own, though only one runs at a time.
+    enableCpuMemArena: false,
     // Idle threads would spin on the cores that the other worker needs.
     extra: { session: { intra_op: { allow_spinning: '0' } } },
   };
