@@ -115,7 +115,7 @@ test("a disc that the field's edge cuts keeps its diameter", async () => {
   for (const left of [85, 112]) {
     const { findings: cut } = await cutAt(left);
     assert(showsRetina(whole) && whole.disc && showsRetina(cut) && cut.disc);
-    expect(cut.disc.diameter / whole.disc.diameter).toBeGreaterThan(0.8);
+    expect(cut.disc.diameter / whole.disc.diameter).toBeGreaterThan(0.85);
     expect(cut.disc.diameter / whole.disc.diameter).toBeLessThan(1.2);
   }
 });

@@ -52,9 +52,9 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
   await api.project.evaluate.mutate();
   await engine.idle();
   const groups = (await api.project.evaluation.query())?.groups ?? [];
-  expect(groups.map(({ group, figures }) => [group, figures[0].name.split(',')[0]])).toEqual([
-    ['independent', 'Haemorrhages'],
-    ['assisted', 'Microaneurysms'],
+  expect(groups.map(({ group, figures }) => [group, figures[0].name])).toEqual([
+    ['independent', 'Haemorrhages, Dice'],
+    ['assisted', 'Microaneurysms, Dice'],
   ]);
 });
 
