@@ -6,10 +6,12 @@ from torch import Tensor
 
 from .sources import UNKNOWN
 
-SENSITIVITY = 0.92
+# By the grade alone. Edema and the flags refer more.
+SENSITIVITY = 0.9
 # For each flag, the share of healthy eyes that may raise it, and the least chance that does.
 FLAGS = {
-    "glaucoma": (0.06, 0.05),
+    # Retraining starts from this, and can only lower it.
+    "glaucoma": (0.06, 0.5),
     "amd": (0.03, 0.05),
     "myopia": (0.01, 0.4),
     "other_abnormality": (0.05, 0.1),
@@ -17,15 +19,12 @@ FLAGS = {
 }
 # For straying from the plain mean of the two, which a rare disease has too few photos to improve on.
 PENALTY = 10
-# With JSIEC left out, the AUC for its large cups was 0.44 from the grader, and 0.90 from the encoder.
-FROM_ENCODER_ALONE = ("glaucoma",)
 
 
-def mixing(question: str, logits: Tensor, truth: Tensor) -> Tensor:
+def mixing(logits: Tensor, truth: Tensor) -> Tensor:
     """A weight for the grader's logit and one for the encoder's, and then a bias."""
     known = truth != UNKNOWN
-    plain = torch.tensor([0.0, 1] if question in FROM_ENCODER_ALONE else [0.5, 0.5])
-    logits = logits * (plain > 0)
+    plain = torch.tensor([0.5, 0.5])
     fitted = F.pad(plain, (0, 1)).requires_grad_()
     optimiser = torch.optim.LBFGS([fitted], max_iter=100, line_search_fn="strong_wolfe")
 

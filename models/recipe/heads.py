@@ -1,7 +1,7 @@
 """Writes the two heads from what the grader and the encoder handed over.
 
-They are calibrated on photos that neither learnt from: a whole camera where both were also trained
-`--without` it, and that camera's validation photos otherwise.
+They are calibrated on validation photos. The thresholds must also hold on a new camera, so they are chosen on a
+whole data set where both networks were also trained `--without` it.
 """
 
 import argparse
@@ -21,22 +21,24 @@ from .training import label_of
 
 NETWORKS = ("grader", "encoder")
 LESION_MEASURES = 15
-EFFECTS = {**dict.fromkeys(SERIOUS, "refers"), "cloudy_view": "ungradable"}
+# No threshold for glaucoma both spared one left-out camera's healthy eyes and caught another's large cups.
+EFFECTS = {**dict.fromkeys(SERIOUS, "refers"), "cloudy_view": "ungradable", "glaucoma": "none"}
 
 
-def unseen_logits(work: Path, data: Path) -> tuple[list[Graded], Tensor]:
-    """By photo, question and network."""
-    known = {str(photo.path.relative_to(data)): photo for photo in sources.graded(data)}
-    photos, logits = [], []
-    for source in SHARES:
-        left_out = all((work / f"{label_of(name, source)}.heads").exists() for name in NETWORKS)
-        handed = [
-            torch.load(work / f"{label_of(name, source if left_out else None)}.heads") for name in NETWORKS
-        ]
-        rows = [n for n, name in enumerate(handed[0]["photos"]) if known[name].source == source]
-        photos += [known[handed[0]["photos"][n]] for n in rows]
-        logits.append(torch.stack([each["logits"][rows] for each in handed], 2))
-    return photos, torch.cat(logits)
+def handed_over(work: Path, known: dict[str, Graded], without: str | None) -> dict[Graded, Tensor]:
+    """The logits, by question and network, of the photos that did not teach those two networks."""
+    paths = [work / f"{label_of(name, without)}.heads" for name in NETWORKS]
+    if not all(path.exists() for path in paths):
+        return {}
+    handed = [torch.load(path) for path in paths]
+    logits = torch.stack([each["logits"] for each in handed], 2)
+    return dict(zip(map(known.__getitem__, handed[0]["photos"]), logits, strict=True))
+
+
+def trusted_answers(photos: list[Graded]) -> Tensor:
+    truth = answers(photos)
+    truth[[photo.source in TRUST_IN_GRADES for photo in photos], : len(GRADES)] = UNKNOWN
+    return truth
 
 
 def write_head(folder: Path, task: str, rows: Tensor, described: dict[str, object]) -> None:
@@ -69,12 +71,18 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent.parent, help="holds both networks")
     given = parser.parse_args()
-    photos, logits = unseen_logits(given.work, given.data)
-    truth = answers(photos)
-    truth[[photo.source in TRUST_IN_GRADES for photo in photos], : len(GRADES)] = UNKNOWN
-    mixings = torch.stack(
-        [calibration.mixing(name, logits[:, q], truth[:, q]) for q, name in enumerate(QUESTIONS)]
-    )
+    known = {str(photo.path.relative_to(given.data)): photo for photo in sources.graded(given.data)}
+    validation = handed_over(given.work, known, None)
+    logits, truth = torch.stack([*validation.values()]), trusted_answers([*validation])
+    mixings = torch.stack([calibration.mixing(logits[:, q], truth[:, q]) for q in range(len(QUESTIONS))])
+
+    unseen = validation | {
+        photo: each
+        for source in SHARES
+        for photo, each in handed_over(given.work, known, source).items()
+        if photo.source == source
+    }
+    photos, logits, truth = [*unseen], torch.stack([*unseen.values()]), trusted_answers([*unseen])
     chances = dict(
         zip(QUESTIONS, ((logits * mixings[:, :2]).sum(2) + mixings[:, 2]).sigmoid().T, strict=True)
     )
@@ -86,8 +94,8 @@ def main() -> None:
     bias = grader[:, -1:] + encoder[:, -1:] + mixings[:, 2:]
     rows = torch.cat([grader[:, :-1], torch.zeros(len(bias), LESION_MEASURES), encoder[:, :-1], bias], 1)
 
-    # As the engine reads them: a worse grade, or exudate at the macula, is at least grade 2.
-    referable = torch.stack([chances[question] for question in (*GRADES[1:], EDEMA[1])]).amax(0)
+    # The engine also refers for edema, which networks trained without IDRiD never learnt. That errs on the safe side.
+    referable = torch.stack([chances[question] for question in GRADES[1:]]).amax(0)
     cameras = [torch.tensor([p.source == s for p in photos]) & (truth[:, 1] == 1) for s in SHARES]
     threshold = calibration.referral_threshold([referable[ill] for ill in cameras if ill.any()])
     classes = [*GRADES, *EDEMA]

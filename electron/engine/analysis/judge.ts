@@ -1,7 +1,7 @@
 // From what the networks saw to what is reported.
 import type { Findings, Grading, RetinaFindings } from '../../../shared/findings.ts';
 import { gradeChances, referableProbability, suggestGrade, type EdemaRisk } from '../../../shared/grading.ts';
-import { answersOf, namedAnswers } from '../networks/heads.ts';
+import { answersOf, flagLevels, namedAnswers } from '../networks/heads.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { contradictions } from './attention.ts';
 import type { Observation } from './observe.ts';
@@ -26,9 +26,10 @@ export function judge(observation: Observation, heads: ModelSet['heads']): Findi
   if ('noRetina' in observation) return { status: 'not_retina', reason: observation.noRetina };
   const { view, sure, features, dust, ...seen } = observation;
   const { probabilities, edemaRisk } = readAnswers(answersOf(heads.grade, features));
-  const { classes, thresholds, effects } = heads.diseases;
+  const { classes, effects } = heads.diseases;
+  const levels = flagLevels(heads.diseases);
   const diseases = namedAnswers(heads.diseases, features);
-  const suspected = classes.filter((name) => diseases[name] >= thresholds[name]);
+  const suspected = classes.filter((name) => diseases[name] >= levels[name]);
   const retina: RetinaFindings = {
     ...seen,
     referableProbability: referableProbability(probabilities),

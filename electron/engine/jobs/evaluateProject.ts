@@ -12,6 +12,7 @@ import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { withPartners } from '../../../shared/screening/macula.ts';
 import { diseaseChances } from '../learning/questions.ts';
 import { noCases, type Cases, type Scorecard } from '../learning/scorecard.ts';
+import { flagLevels } from '../networks/heads.ts';
 import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
 import { factsOf } from '../project/facts.ts';
 import { finalLandmark, LANDMARKS, landmarksOf, standingLandmarks } from '../project/landmarks.ts';
@@ -143,7 +144,7 @@ async function addDiseases(
   DISEASE_KEYS.forEach((disease, i) => {
     const [truth, chance] = [label.present[i], chances[i]];
     if (truth === null) return;
-    const flagged = chance >= head.thresholds[disease];
+    const flagged = chance >= flagLevels(head)[disease];
     casesFor(['diseases', 'grader'], label.modelVisible).diseases.push({
       patient,
       disease,

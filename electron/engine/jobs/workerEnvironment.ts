@@ -36,7 +36,8 @@ export function workerEnvironment({ backend, threads, frugal }: WorkerSettings):
   const count = threads?.toString();
   return {
     MALLOC_ARENA_MAX: '1',
-    ...(!frugal && KEEP_MEMORY),
+    // onnxruntime scatters what is kept, and two workers would then hold 3 GB.
+    ...(!frugal && BACKENDS[backends[0]].library !== 'onnxruntime' && KEEP_MEMORY),
     ...TENSORFLOW,
     TF_NUM_INTRAOP_THREADS: count,
     TF_NUM_INTEROP_THREADS: count && '1',

@@ -68,8 +68,8 @@ const headCard = common.extend({
   inputs: z
     .object({ grader: width, lesions: width, encoder: width })
     .default({ grader: 512, lesions: 15, encoder: 0 }),
-  /** What an output does when it reaches its threshold. Those not listed only prompt a grader. */
-  effects: z.record(z.string(), z.enum(['refers', 'ungradable'])).default({}),
+  /** What an output does when it reaches its threshold. Those not listed only prompt a grader, and `none` raises no flag. */
+  effects: z.record(z.string(), z.enum(['refers', 'ungradable', 'none'])).default({}),
 });
 
 export type NetworkCard = z.infer<typeof networkCard>;

@@ -42,3 +42,9 @@ export function answersOf({ rows }: Pick<Head, 'rows'>, features: Float32Array):
 export function namedAnswers(head: Head, features: Float32Array): Record<string, number> {
   return Object.fromEntries(answersOf(head, features).map((chance, i) => [head.classes[i], chance]));
 }
+
+/** For each class, the chance from which its flag is raised. */
+export const flagLevels = ({ thresholds, effects }: Head): Record<string, number> =>
+  Object.fromEntries(
+    Object.entries(thresholds).map(([name, level]) => [name, effects[name] === 'none' ? Infinity : level]),
+  );

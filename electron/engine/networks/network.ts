@@ -8,7 +8,7 @@ import type { ModelSet } from './modelSet.ts';
 import { normalise, type Planes } from './normalise.ts';
 import { sum } from 'd3-array';
 import { fitsGraph } from './layerGraph.ts';
-import { layerByLayer, type Compiled } from './runtime.ts';
+import { layerByLayer, type Compiled, type Precision } from './runtime.ts';
 import { registerTokenLayers } from './transformer.ts';
 import { valuesOf } from './values.ts';
 
@@ -72,13 +72,20 @@ export function weightBytes({ model, specs }: Network): Buffer {
   return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));
 }
 
+/** The two large U-Nets take most of the time and lose nothing by it. The grader's features would be spoilt. */
+const PRECISION: Partial<Record<NetworkTask, Precision>> = { vessels: 'bfloat16', lesions: 'bfloat16' };
+
 const compiled = new Map<tf.LayersModel, Compiled>();
 
 /** By the quickest way that the back end has. A model is always given inputs of one shape. */
-export async function predict(model: tf.LayersModel, input: tf.Tensor): Promise<tf.Tensor[]> {
+export async function predict(
+  model: tf.LayersModel,
+  input: tf.Tensor,
+  precision?: Precision,
+): Promise<tf.Tensor[]> {
   const { runtime } = await startBackend();
   const ready =
-    compiled.get(model) ?? (await (fitsGraph(model) ? runtime : layerByLayer)(model, input.shape));
+    compiled.get(model) ?? (await (fitsGraph(model) ? runtime : layerByLayer)(model, input.shape, precision));
   compiled.set(model, ready);
   return ready.run(input);
 }
@@ -119,7 +126,8 @@ export async function outputsOf(
 ): Promise<Float32Array[]> {
   const tensors = [normalise(crop, networks[0].card.input)];
   try {
-    for (const { model } of networks) tensors.push(...(await predict(model, tensors[0])));
+    for (const { model, card } of networks)
+      tensors.push(...(await predict(model, tensors[0], PRECISION[card.task])));
     return tensors.slice(1).map((output) => valuesOf(() => finish(output)));
   } finally {
     tf.dispose(tensors);

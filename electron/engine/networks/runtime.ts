@@ -6,8 +6,15 @@ export interface Compiled extends Disposable {
   run: (input: tf.Tensor) => Promise<tf.Tensor[]>;
 }
 
+/** The least that a network can do with. A runtime may compute in more. */
+export type Precision = 'float32' | 'bfloat16';
+
 /** Readies a model, with the weights that it has now, for one picture at a time of this shape. */
-export type Runtime = (model: tf.LayersModel, inputShape: number[]) => Promise<Compiled>;
+export type Runtime = (
+  model: tf.LayersModel,
+  inputShape: number[],
+  precision?: Precision,
+) => Promise<Compiled>;
 
 /** The slowest, but it runs any layer on any tfjs back end. */
 export const layerByLayer: Runtime = (model) =>

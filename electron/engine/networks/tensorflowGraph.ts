@@ -1,7 +1,7 @@
 // Runs a network as one TensorFlow graph. TensorFlow then fuses each convolution with its bias and activation, and
 // reuses its buffers, neither of which it can do when tfjs hands it an operation at a time.
 import * as tf from '@tensorflow/tfjs';
-import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { convertLayers, type Activation, type Converters, type LayerConfig } from './layerGraph.ts';
@@ -10,6 +10,7 @@ import { TOKEN_LAYERS, type TokenKind, type TokenOps } from './transformer.ts';
 
 /** The part of tfjs-node's back end that its own `loadSavedModel` uses, which takes only the binary format. */
 interface GraphRunner {
+  isUsingGpuDevice: boolean;
   loadSavedModelMetaGraph: (folder: string, tags: string) => number;
   runSavedModel: (id: number, fed: tf.Tensor[], as: { name: string }[], wanted: string[]) => tf.Tensor[];
   deleteSavedModel: (id: number) => void;
@@ -17,13 +18,14 @@ interface GraphRunner {
 
 const ints = (values: number[]): string => `list { ${values.map((value) => `i: ${value}`).join(' ')} }`;
 const shapeOf = (sizes: number[]): string => sizes.map((size) => `dim { size: ${size} }`).join(' ');
-const FLOAT = 'type: DT_FLOAT';
+const [FLOAT, BFLOAT16] = ['type: DT_FLOAT', 'type: DT_BFLOAT16'];
 const BINARY = { Add: 'AddV2', Sub: 'Sub', Mul: 'Mul', Div: 'RealDiv', MatMul: 'BatchMatMulV2' };
 
 /** The graph in protobuf's text format. Weights are fed like the input, so it holds none. */
 function describe(
   model: tf.LayersModel,
   inputShape: number[],
+  type: string,
 ): { text: string; input: string; weights: Map<string, tf.Tensor>; outputs: string[] } {
   const nodes: string[] = [];
   const weights = new Map<string, tf.Tensor>();
@@ -37,7 +39,9 @@ function describe(
     return name;
   }
   const op = (name: string, inputs: string[], attributes = {}): string =>
-    add(name, inputs, { T: FLOAT, ...attributes });
+    add(name, inputs, { T: type, ...attributes });
+  const cast = (x: string, SrcT = FLOAT, DstT = type): string =>
+    SrcT === DstT ? x : add('Cast', [x], { SrcT, DstT });
   const fed = (shape: number[]): string =>
     add('Placeholder', [], { dtype: FLOAT, shape: `shape { ${shapeOf(shape)} }` });
   const whole = (values: number[], shape = [values.length]): string =>
@@ -48,10 +52,12 @@ function describe(
   const input = fed(inputShape);
   const ops: TokenOps<string> = {
     scalar: (value) =>
-      add('Const', [], {
-        dtype: FLOAT,
-        value: `tensor { dtype: DT_FLOAT tensor_shape { } float_val: ${value} }`,
-      }),
+      cast(
+        add('Const', [], {
+          dtype: FLOAT,
+          value: `tensor { dtype: DT_FLOAT tensor_shape { } float_val: ${value} }`,
+        }),
+      ),
     unary: (name, x) => op(name, [x]),
     binary: (name, a, b) => op(BINARY[name], [a, b]),
     reduce: (name, x, axis) => op(name, [x, whole([axis])], { keep_dims: 'b: true' }),
@@ -67,7 +73,7 @@ function describe(
     const held = own.map((weight) => {
       const name = fed(weight.shape);
       weights.set(name, weight);
-      return name;
+      return cast(name);
     });
     const [kernel, bias] = held;
     const tokens = (kind: TokenKind) => (): string => TOKEN_LAYERS[kind](ops, x, held, config);
@@ -113,15 +119,26 @@ function describe(
     };
   }
 
-  const outputs = convertLayers(model, input, converters);
+  const outputs = convertLayers(model, cast(input), converters).map((x) => cast(x, type, FLOAT));
   const graph = `graph_def { versions { producer: 808 }\n${nodes.join('\n')} }`;
   const text = `meta_graphs { meta_info_def { tags: "serve" } ${graph} }`;
   return { text, input, weights, outputs };
 }
 
-export const tensorflowGraph: Runtime = (model, inputShape) => {
+/** Without the processor's own instructions for it, and oneDNN to use them, bfloat16 is the slower. */
+const hasBfloat16 = (runner: GraphRunner): boolean =>
+  process.platform === 'linux' &&
+  process.env.TF_ENABLE_ONEDNN_OPTS === '1' &&
+  !runner.isUsingGpuDevice &&
+  /\bavx512_bf16\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
+
+export const tensorflowGraph: Runtime = (model, inputShape, precision) => {
   const runner = tf.backend() as unknown as GraphRunner;
-  const { text, input, weights, outputs } = describe(model, inputShape);
+  const { text, input, weights, outputs } = describe(
+    model,
+    inputShape,
+    precision === 'bfloat16' && hasBfloat16(runner) ? BFLOAT16 : FLOAT,
+  );
   using folder = mkdtempDisposableSync(join(tmpdir(), 'redfree-'));
   writeFileSync(join(folder.path, 'saved_model.pbtxt'), text);
   const id = runner.loadSavedModelMetaGraph(folder.path, 'serve');

@@ -9,7 +9,7 @@ import { gradeAnswers } from '../../../electron/engine/learning/questions.ts';
 import { refitHead } from '../../../electron/engine/learning/refit.ts';
 import { labelNext } from '../../../electron/engine/learning/suggestions.ts';
 import { isMeasure, measuresIn, widthOf } from '../../../electron/engine/networks/features.ts';
-import { answersOf, sigmoid } from '../../../electron/engine/networks/heads.ts';
+import { answersOf, flagLevels, sigmoid, type Head } from '../../../electron/engine/networks/heads.ts';
 import type { Grade } from '../../../shared/grading.ts';
 import { graded } from '../../support/findings.ts';
 
@@ -116,4 +116,24 @@ test('"label next" takes doubtful photos, but not two alike, nor one like a labe
     { id: 5, features: at(0.2, 0), answers: [0.5] },
   ];
   expect(labelNext(unlabelled, [at(0, 0)], 3)).toEqual([1, 3, 4]);
+});
+
+test("a withdrawn flag returns once a project's own cases have set its threshold", () => {
+  const rows = range(2).map(() => new Float32Array(FEATURES + 1));
+  const parent: Head = {
+    classes: ['glaucoma', 'amd'],
+    effects: { glaucoma: 'none', amd: 'none' },
+    thresholds: { glaucoma: 0.4, amd: 0.4 },
+    inputs,
+    rows,
+  };
+  const examples = range(40).map((n) => ({
+    patient: String(n),
+    features: at(n % 2, n / 40),
+    answers: [n % 2, Number(n === 0)],
+  }));
+  expect(flagLevels(parent)).toEqual({ glaucoma: Infinity, amd: Infinity });
+  const levels = flagLevels(refitHead('diseases', parent, examples, []).head);
+  expect(levels.glaucoma).toBeLessThanOrEqual(0.4);
+  expect(levels.amd).toBe(Infinity);
 });
