@@ -1,7 +1,7 @@
 """Writes the two heads from what the grader and the encoder handed over.
 
-They are calibrated on validation photos. The thresholds must also hold on a new camera, so they are chosen on a
-whole data set where both networks were also trained `--without` it.
+They are calibrated on validation photos. The thresholds must also hold on a new camera, so they are chosen
+on a whole data set where both networks were also trained `--without` it.
 """
 
 import argparse
@@ -94,7 +94,7 @@ def main() -> None:
     bias = grader[:, -1:] + encoder[:, -1:] + mixings[:, 2:]
     rows = torch.cat([grader[:, :-1], torch.zeros(len(bias), LESION_MEASURES), encoder[:, :-1], bias], 1)
 
-    # The engine also refers for edema, which networks trained without IDRiD never learnt. That errs on the safe side.
+    # Edema is left out, since networks trained without IDRiD never learnt it. It can only refer more.
     referable = torch.stack([chances[question] for question in GRADES[1:]]).amax(0)
     cameras = [torch.tensor([p.source == s for p in photos]) & (truth[:, 1] == 1) for s in SHARES]
     threshold = calibration.referral_threshold([referable[ill] for ill in cameras if ill.any()])
