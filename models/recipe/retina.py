@@ -33,9 +33,10 @@ def lit_pixels(sketch: NDArray[np.int16]) -> NDArray[np.bool_]:
     """The pixels that differ from the camera's surround, whether that is black, grey or white."""
     n = max(1, round(min(sketch.shape[:2]) * 0.03))
     ends = (slice(0, n), slice(-n, None))
-    corners = np.concatenate([sketch[y, x].reshape(-1, 3) for y in ends for x in ends])
-    surround = np.sort(corners, axis=0)[len(corners) // 2]
-    if surround.max() > 40 and surround.max() - surround.min() > 12:
+    corners = [sketch[y, x].reshape(-1, 3) for y in ends for x in ends]
+    medians = (np.sort(each, axis=0)[len(each) // 2] for each in (np.concatenate(corners), *corners))
+    surround = next((each for each in medians if each.max() <= 40 or each.max() - each.min() <= 12), None)
+    if surround is None:
         return np.ones(sketch.shape[:2], bool)
     distance = np.abs(sketch - surround).max(2)
     bright = np.sort(distance, axis=None)[int(distance.size * 0.9)]

@@ -1,4 +1,5 @@
 // Finds and crops the retina. The twin of models/recipe/retina.py, held equal by the parity test.
+import { cross, range } from 'd3-array';
 import type { Sharp } from 'sharp';
 import {
   boundingBox,
@@ -64,19 +65,28 @@ async function enlarged(square: Picture, side: number): Promise<Picture> {
   return { pixels, width: side, height: side };
 }
 
+const isColoured = (colour: number[]): boolean =>
+  Math.max(...colour) > 40 && Math.max(...colour) - Math.min(...colour) > 12;
+
 function cornerColour({ pixels, width, height }: Picture): number[] {
   const n = Math.max(1, Math.round(Math.min(width, height) * 0.03));
-  const ends = (length: number): number[] => Array.from({ length: n }, (_, i) => [i, length - 1 - i]).flat();
-  const corners = ends(height).flatMap((y) => ends(width).map((x) => (y * width + x) * 3));
-  return [0, 1, 2].map((c) => Uint8Array.from(corners, (i) => pixels[i + c]).sort()[corners.length >> 1]);
+  const ends = (length: number): number[][] => [range(n), range(length - n, length)];
+  const corners = cross(ends(height), ends(width), (rows, columns) =>
+    cross(rows, columns, (y, x) => (y * width + x) * 3),
+  );
+  const medianOf = (places: number[]): number[] =>
+    [0, 1, 2].map((c) => Uint8Array.from(places, (i) => pixels[i + c]).sort()[places.length >> 1]);
+  // Where half of the field is blacked out, two corners show retina, and only the others show the surround.
+  const candidates = [corners.flat(), ...corners].map(medianOf);
+  return candidates.find((colour) => !isColoured(colour)) ?? candidates[0];
 }
 
 /** The pixels that differ from the camera's surround, whether that is black, grey or white. */
 function litPixels(sketch: Picture, [r, g, b]: number[]): Uint8Array {
   const { pixels } = sketch;
   const lit = new Uint8Array(sketch.width * sketch.height);
-  // Coloured corners mean that the picture fills its frame.
-  if (Math.max(r, g, b) > 40 && Math.max(r, g, b) - Math.min(r, g, b) > 12) return lit.fill(1);
+  // Four coloured corners mean that the picture fills its frame.
+  if (isColoured([r, g, b])) return lit.fill(1);
   const distances = lit.map((_, i) =>
     Math.max(Math.abs(pixels[i * 3] - r), Math.abs(pixels[i * 3 + 1] - g), Math.abs(pixels[i * 3 + 2] - b)),
   );

@@ -61,6 +61,24 @@ test('a field that the sensor cuts evenly is whole, and one cut as much from a s
   expect([await partial(125), await partial(0)]).toEqual([false, true]);
 });
 
+test.each([
+  'width="350" height="700"',
+  'x="350" width="350" height="700"',
+  'width="700" height="380"',
+  'y="320" width="700" height="380"',
+])('a field that the sensor cuts is partial when half of it is black: %s', async (rectangle) => {
+  const covered = await sample()
+    .composite([{ input: svg(700, 700, `<rect ${rectangle}/>`) }])
+    .png()
+    .toBuffer();
+  const photo = await decodePhoto(
+    await sharp(covered).extract({ left: 0, top: 70, width: 700, height: 560 }).png().toBuffer(),
+  );
+  const retina = await findRetina(photo);
+  assert(retina);
+  expect(isPartial(await scaleCrop(cutSquare(photo, retina.square), retina, 256))).toBe(true);
+});
+
 const lines = Array.from(
   { length: 20 },
   (_, i) => `<text x="40" y="${50 + i * 35}" font-size="20">Appointment ${i}, room four</text>`,
