@@ -7,7 +7,7 @@ import { area, EMPTY, intersect, type Mask } from '../../shared/masks/mask.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useEditorChoices } from '../stores/editor.ts';
 import type { PhotoEditor } from './photoEditor.ts';
-import { dropRepeatedClick } from './repeatedClicks.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import { useWalk, type Focus } from './useWalk.ts';
 
 const COLOURS = ['#00e5ff', '#f0e442', '#3d5afe', '#ff9de0', '#00b070', '#ffffff'];

@@ -23,7 +23,7 @@ import { approveLayers, toggleApproval } from './approval.ts';
 import LayerHistory from './LayerHistory.vue';
 import NextStep from './NextStep.vue';
 import type { PhotoEditor } from './photoEditor.ts';
-import { dropRepeatedClick } from './repeatedClicks.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import ThresholdSlider from './ThresholdSlider.vue';
 
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();

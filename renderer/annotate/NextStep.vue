@@ -7,7 +7,7 @@ import { useKeys } from '../parts/keys.ts';
 import { useEditorChoices } from '../stores/editor.ts';
 import { approveAgain } from './approval.ts';
 import type { PhotoEditor } from './photoEditor.ts';
-import { dropRepeatedClick } from './repeatedClicks.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
 const emit = defineEmits<{ differences: [] }>();

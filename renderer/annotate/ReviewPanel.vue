@@ -10,7 +10,7 @@ import { percent } from '../project/wording.ts';
 import { useEditorChoices } from '../stores/editor.ts';
 import ContactSheet from './ContactSheet.vue';
 import type { PhotoEditor } from './photoEditor.ts';
-import { dropRepeatedClick } from './repeatedClicks.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import { useWalk, type Focus } from './useWalk.ts';
 
 const props = defineProps<{ editor: PhotoEditor }>();

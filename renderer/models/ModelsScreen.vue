@@ -4,18 +4,18 @@ import { figure } from '../../shared/evaluation.ts';
 import { TASK_NAMES } from '../../shared/models.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import JobList from '../project/JobList.vue';
 import { useResult } from '../scores/useResult.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
+import DoubtfulLabels from './DoubtfulLabels.vue';
 import ModelCards from './ModelCards.vue';
 import RefusedRun from './RefusedRun.vue';
-import SuggestedPhotos from './SuggestedPhotos.vue';
 import TrainPanel from './TrainPanel.vue';
 import VersionComparison from './VersionComparison.vue';
 
-defineEmits<{ label: [] }>();
 const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
 const changes = ref(0);
 const { value: list } = useResult(
@@ -102,7 +102,7 @@ useKeys('Models', [
 
 <template>
   <nav class="list" aria-label="Versions">
-    <header class="row">
+    <header class="row" @click.capture="dropRepeatedClick">
       <h2 class="grow">Versions</h2>
       <button class="small" @click="importVersion">Import</button>
       <button class="small" :disabled="!list?.mayRollBack" @click="rollBack">Roll back</button>
@@ -145,11 +145,11 @@ useKeys('Models', [
       v-if="version?.report"
       :key="version.id"
       :report="version.report"
-      :parent="rival === null ? 'the bundled models' : `version ${rival}`"
+      :parent="rival === null ? 'the bundled models of its day' : `version ${rival}`"
     />
     <ModelCards :version="chosen" />
   </main>
-  <SuggestedPhotos @label="$emit('label')" />
+  <DoubtfulLabels />
 </template>
 
 <style scoped>

@@ -12,6 +12,7 @@ import {
 } from '../../shared/training.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import JobProgress from '../project/JobProgress.vue';
 import { useDialogs } from '../stores/dialogs.ts';
@@ -43,7 +44,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
 </script>
 
 <template>
-  <section class="stack" aria-label="Retrain">
+  <section class="stack" aria-label="Retrain" @click.capture="dropRepeatedClick">
     <h2>Retrain on this project's corrections</h2>
     <template v-if="job">
       <JobProgress
@@ -61,8 +62,10 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
     <template v-else>
       <div v-if="session.state?.olderModels" class="row" role="status">
         <p class="grow caution">
-          Redfree now comes with better models than those that the version in use was built on. A refit
-          teaches the new ones this project's corrections, and adopts them unless they do worse here.
+          Redfree now comes with better models than those that the version in use was built on. Older models
+          may not flag other serious disease. A refit teaches the new ones this project's corrections, and
+          adopts the result if the held-out photos show that it is no worse. If they cannot, read its
+          comparison, and adopt it yourself.
         </p>
         <button class="primary" @click="refit">Refit on the new models</button>
       </div>

@@ -26,7 +26,9 @@ const changedReferrals = computed(() =>
 <template>
   <section class="stack" aria-label="Comparison">
     <p v-if="report.objections.length === 0" class="good">
-      Better than {{ parent }} beyond noise, and no less sensitive.
+      {{
+        report.comparedWith === undefined ? `Better than ${parent} beyond noise` : `No worse than ${parent}`
+      }}, and no less sensitive.
     </p>
     <ul v-else class="caution">
       <li v-for="objection in report.objections" :key="objection">{{ objection }}</li>
@@ -38,7 +40,8 @@ const changedReferrals = computed(() =>
     </p>
     <WithheldNote v-if="report.withheld" />
     <p class="quiet small">
-      Trained on {{ report.labels.training }} photos, and compared on {{ report.labels.heldOut }} others.
+      Trained on {{ report.labels.training }} photos, and compared with {{ parent }} on
+      {{ report.labels.heldOut }} others.
       {{ report.labels.notes.join(' ') }}
     </p>
     <div class="row wrap tables">

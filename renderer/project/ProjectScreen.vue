@@ -79,7 +79,7 @@ function openVisit(id: number): void {
     <template v-else-if="screen === 'Visits'"><VisitList /><VisitScreen /></template>
     <ReferralScreen v-else-if="screen === 'Referrals'" @open="openVisit" @export="dialog = 'export'" />
     <QualityScreen v-else-if="screen === 'Quality'" />
-    <ModelsScreen v-else-if="screen === 'Models'" @label="screen = 'Photos'" />
+    <ModelsScreen v-else-if="screen === 'Models'" />
     <template v-else>
       <WorklistPane />
       <main v-if="!worklist.selected && worklist.page?.counts.all !== 0" class="empty" />

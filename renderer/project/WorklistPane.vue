@@ -53,15 +53,7 @@ useKeys('Worklist', [
 <template>
   <nav class="list" aria-label="Worklist">
     <header class="row">
-      <button
-        v-if="worklist.queue.length"
-        class="grow small"
-        title="Order by risk again"
-        @click="worklist.queue = []"
-      >
-        Label next ✕
-      </button>
-      <h2 v-else class="grow">Highest risk first</h2>
+      <h2 class="grow">Highest risk first</h2>
       <span class="quiet small">{{ worklist.counts.graded }} of {{ worklist.counts.all }} graded</span>
     </header>
     <JobList />

@@ -30,6 +30,8 @@ export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'fa
     const tone = findings.grade >= 3 ? 'urgent' : findings.grade === 2 || doubtful ? 'caution' : '';
     return { text: `${doubtful ? '⚑ ' : ''}${verdictName(findings.grade)}`, tone };
   }
+  if (seriousIn(findings).length > 0)
+    return { text: `⚑ ${suspicionOf(seriousIn(findings))}; ungradable`, tone: 'urgent' };
   return findings.status === 'ungradable'
     ? { text: 'Ungradable', tone: 'caution' }
     : { text: 'Not a retina', tone: 'quiet' };

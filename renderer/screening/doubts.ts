@@ -17,7 +17,7 @@ function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>
       gradeEye(read.eyes[eye]).grade !== null &&
       !fields.some((field) => field.eye === eye && field.showsMacula);
     return [
-      ...(blind ? [`${EYE_NAMES[eye]}: no field is known to show the macula.`] : []),
+      ...(blind ? [`${EYE_NAMES[eye]}: no field is known to show the macula clearly.`] : []),
       ...(diseases.length > 0
         ? [`${EYE_NAMES[eye]}: another disease is ticked, but no referral is given for it.`]
         : []),

@@ -22,8 +22,6 @@ interface Source<Row, Page> {
   rows: (ids: number[]) => Promise<Row[]>;
   /** Whatever else chooses the page. */
   query?: () => unknown;
-  /** These come before the page's own. */
-  first?: () => number[];
 }
 
 export interface Listing<Row, Page> {
@@ -56,19 +54,17 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   const [byId, pinned] = [shallowReactive(new Map<number, Row>()), shallowReactive(new Set<number>())];
   const [selectedId, inView, limit] = [ref<number>(), ref<[number, number]>([0, 0]), ref(FIRST_IDS)];
   const [query, answered] = [computed(() => JSON.stringify(source.query?.() ?? null)), ref<string>()];
-  const first = (): number[] => source.first?.() ?? [];
-  const idsOf = (from: Page | undefined): number[] => [...new Set([...first(), ...(from?.ids ?? [])])];
-  const ids = computed(() => idsOf(page.value));
+  const ids = computed(() => page.value?.ids ?? []);
   const position = computed(() => ids.value.indexOf(selectedId.value ?? 0));
   /** Answers to what was asked before the last `load` or `clear` are dropped. */
   let [era, asked, shown] = [0, 0, 0];
   let timer: number | undefined;
 
   function wanted(from: Page | undefined): number[] {
-    const all = idsOf(from);
+    const all = from?.ids ?? [];
     const at = Math.max(0, all.indexOf(selectedId.value ?? 0));
     const near = all.slice(Math.max(0, at - NEAR), at + NEAR);
-    const rest = [...first(), ...(from?.upNext ?? []), ...all.slice(...inView.value), ...pinned];
+    const rest = [...(from?.upNext ?? []), ...all.slice(...inView.value), ...pinned];
     return [...new Set([selectedId.value ?? [], near, rest].flat())].slice(0, MOST_ROWS);
   }
 
@@ -125,7 +121,7 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
     selected: computed(() => byId.get(selectedId.value ?? 0)),
     current: computed(() => answered.value === query.value),
     next: (wants) =>
-      [...first(), ...(page.value?.upNext ?? [])]
+      (page.value?.upNext ?? [])
         .flatMap((id) => byId.get(id) ?? [])
         .find((row) => row.id !== selectedId.value && wants(row)),
     step(by) {

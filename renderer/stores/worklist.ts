@@ -4,10 +4,7 @@ import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
 
 export const useWorklist = defineStore('worklist', () => {
-  /** Photos to grade first, in this order, for the model to learn from. */
-  const queue = shallowRef<number[]>([]);
   const list = useListing({
-    first: () => queue.value,
     page: (limit) => api.project.worklist.query(limit),
     rows: (ids) => api.project.entries.query(ids),
   });
@@ -19,7 +16,6 @@ export const useWorklist = defineStore('worklist', () => {
 
   return {
     ...list,
-    queue,
     ticked,
     refused,
     counts: computed(() => list.page.value?.counts ?? { all: 0, graded: 0, waiting: 0, unseen: 0 }),
@@ -27,7 +23,6 @@ export const useWorklist = defineStore('worklist', () => {
     clear() {
       list.clear();
       ticked.clear();
-      queue.value = [];
       refused.value = [];
     },
     async load() {

@@ -20,8 +20,8 @@ export function landmarksIn(findings: Findings | null): Landmarks {
  * One eye's findings: those of its worst field, except that the mean of its fields' chances decides referral. A doubt
  * in one field then gives way to a clean other one, but since the threshold is low, plain disease in one never does.
  */
-export function eyeFindings(alone: readonly Findings[]): Findings {
-  const fields = alone.map((findings) => amongPartners(findings, alone));
+export function eyeFindings(alone: readonly Findings[], eye: Eye | null = null): Findings {
+  const fields = alone.map((findings) => amongPartners(findings, alone, eye));
   // The flags are put back below, so that they do not choose the field that gives the grade.
   const riskOf = (findings: Findings): number =>
     risk(showsRetina(findings) ? { ...findings, serious: [] } : findings);
@@ -51,8 +51,8 @@ export function modelOpinion(
 } {
   const findingsOf = (eye: Eye | null): Findings[] =>
     fields.flatMap((field) => (field.eye === eye && field.prediction ? [field.prediction.findings] : []));
-  const eyes = EYES.map(findingsOf).filter(({ length }) => length > 0);
-  const known = [...eyes.map(eyeFindings), ...findingsOf(null)];
+  const eyes = EYES.filter((eye) => findingsOf(eye).length > 0);
+  const known = [...eyes.map((eye) => eyeFindings(findingsOf(eye), eye)), ...findingsOf(null)];
   const grades = known.flatMap((findings) => (findings.status === 'graded' ? [findings.grade] : []));
   return {
     grade: grades.length > 0 ? (Math.max(...grades) as Grade) : null,

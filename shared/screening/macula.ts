@@ -1,8 +1,12 @@
 // An eye is cleared only if one of its fields shows the macula. The others are then graded on what they do show.
 import { showsRetina, type Findings } from '../findings.ts';
+import type { Eye } from './eye.ts';
 
-export const showsMacula = (findings: Findings | undefined): boolean =>
-  findings !== undefined && showsRetina(findings) && !(findings.maculaUnseen ?? findings.fovea === null);
+/** Whether a field shows that eye's macula well enough to clear it. One that looks like the other eye does not. */
+export const showsMacula = (findings: Findings | undefined, eye: Eye | null): boolean =>
+  findings?.status === 'graded' &&
+  !(findings.maculaUnseen ?? findings.fovea === null) &&
+  (eye === null || (findings.eye ?? eye) === eye);
 
 /** A field's findings, given that its eye's macula has been seen. */
 export function givenMacula(findings: Findings): Findings {
@@ -11,12 +15,15 @@ export function givenMacula(findings: Findings): Findings {
   return withPartner ? { ...retina, ...withPartner, status: 'graded' } : findings;
 }
 
-/** `ofEye` are the findings of that eye's fields at one visit. */
-export const amongPartners = (findings: Findings, ofEye: readonly Findings[]): Findings =>
-  ofEye.some((other) => other.status === 'graded' && showsMacula(other)) ? givenMacula(findings) : findings;
+/** `ofEye` are the findings of the fields that are said to be of that eye, at one visit. */
+export function amongPartners(findings: Findings, ofEye: readonly Findings[], eye: Eye | null): Findings {
+  // This field may itself be the misnamed one.
+  const side = (showsRetina(findings) ? findings.eye : null) ?? eye;
+  return ofEye.some((other) => showsMacula(other, side)) ? givenMacula(findings) : findings;
+}
 
 /** The same for each field of a visit. A field whose eye is unknown has no partner. */
-export function withPartners<Field extends { eye: string | null; prediction: { findings: Findings } | null }>(
+export function withPartners<Field extends { eye: Eye | null; prediction: { findings: Findings } | null }>(
   fields: readonly Field[],
 ): Field[] {
   return fields.map((field) => {
@@ -25,6 +32,9 @@ export function withPartners<Field extends { eye: string | null; prediction: { f
     const ofEye = fields.flatMap((other) =>
       other.eye === eye && other.prediction ? [other.prediction.findings] : [],
     );
-    return { ...field, prediction: { ...prediction, findings: amongPartners(prediction.findings, ofEye) } };
+    return {
+      ...field,
+      prediction: { ...prediction, findings: amongPartners(prediction.findings, ofEye, eye) },
+    };
   });
 }

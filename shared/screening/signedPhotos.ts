@@ -1,5 +1,5 @@
 // What each signature said of each photo. It stays with the photo, whichever visit or patient the photo moves to.
-import { FINDING_KEYS, findingsInEye, type Finding } from './outcome.ts';
+import { FINDING_KEYS, findingsInEye, findingsMet, type Finding } from './outcome.ts';
 import { fieldsIn, standingOf, type Signature } from './workflow.ts';
 
 export interface SignedPhoto {
@@ -24,8 +24,14 @@ export function signedPhotos(signature: Signature, signatures: readonly Signatur
     ? null
     : standingOf([...earlier, { ...signature, takenBack: false }], fields).final;
   const { read, outcome } = final ?? signature;
+  // A recall for an eye with no photo has no photo of its own to follow.
+  const ofMissingEyes = findingsMet(read).filter(
+    (finding) =>
+      finding === 'unseen' &&
+      !fieldsIn(fields).some(({ eye }) => eye && findingsInEye(read.eyes[eye]).includes(finding)),
+  );
   return fieldsIn(fields).map(({ id: photoId, eye }) => {
-    const met = eye ? findingsInEye(read.eyes[eye]) : [];
+    const met = [...(eye ? findingsInEye(read.eyes[eye]) : []), ...ofMissingEyes];
     // Another cause is given for the visit and not for an eye, so it follows every photo.
     if (read.otherReferral.trim() !== '') met.push('moderate');
     const signedFor = outcome.met.filter((finding) => met.includes(finding));

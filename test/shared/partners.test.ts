@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Findings } from '../../shared/findings.ts';
 import { referralReason, risk } from '../../shared/grading.ts';
+import type { Eye } from '../../shared/screening/eye.ts';
 import { eyeFindings, modelOpinion } from '../../shared/screening/fields.ts';
 import { graded, notRetina, ungradable } from '../support/findings.ts';
 
@@ -35,6 +36,20 @@ test("the other eye's macula clears nothing", () => {
       { eye, prediction: { findings: offCentre } },
     ]);
   expect([opinion('left').referable, opinion(null).referable]).toEqual([true, true]);
+});
+
+test('nor does a field that is said to be of this eye, and looks like the other', () => {
+  const referable = (partner: Eye, own: Eye | null) =>
+    modelOpinion([
+      { eye: 'left', prediction: { findings: { ...clear, eye: partner } as Findings } },
+      { eye: 'left', prediction: { findings: { ...offCentre, eye: own } as Findings } },
+    ]).referable;
+  expect([referable('right', null), referable('right', 'left'), referable('left', 'right')]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect([referable('left', null), referable('left', 'left')]).toEqual([false, false]);
 });
 
 test('a serious flag refers under its own name, is read before moderate retinopathy, and hides no grade', () => {

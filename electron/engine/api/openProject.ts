@@ -3,7 +3,6 @@ import type { Evaluation } from '../jobs/evaluateProject.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { JobStatus } from '../jobs/lane.ts';
 import type { Spread } from '../jobs/study/spreadLabels.ts';
-import { suggestPhotos, type Suggestions } from '../jobs/suggestPhotos.ts';
 import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
 import type { MethodName } from '../methods/table.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
@@ -113,10 +112,6 @@ export class OpenProject {
     this.#analysis.readModels();
     this.evaluation = null;
     this.#around.emit({ type: 'refresh' });
-  }
-
-  suggestions(): Promise<Suggestions> {
-    return suggestPhotos({ project: this.project, worker: this.#queue.workerOf('scoring') }, this.models);
   }
 
   /** Tells every window that a photo's entry has changed. */

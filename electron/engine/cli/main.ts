@@ -98,7 +98,7 @@ command('models <project>', "list the project's model versions, after any of the
   .option('--roll-back', 'return to the version that was in use before')
   .option('--export <dir>', 'write the version in use as a folder')
   .action(models);
-command('suggest <project>', 'list the photos to label next, and the labels to check').action(suggest);
+command('suggest <project>', 'list the labels that are worth checking').action(suggest);
 command('compare <project>', "train and test a published method on the project's labels")
   .addOption(new Option('--method <method>', 'which').choices(METHOD_NAMES).makeOptionMandatory())
   .option('--paper', "use the paper's full settings, which can take hours")

@@ -70,4 +70,4 @@ export function textTable(rows: readonly (readonly (string | number)[])[]): stri
 }
 
 export const OUTDATED =
-  'Redfree now comes with better models than those that it was built on. `redfree refit` retrains it on them.';
+  'Redfree now comes with better models than those that it was built on. Older models may not flag other serious disease. `redfree refit` retrains it on the new ones.';

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { showsRetina, type Findings } from '../../../shared/findings.ts';
+import { attentionIn, showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import type { Capture } from './capture.ts';
 import { toCsv, type Cell } from './csv.ts';
@@ -72,7 +72,10 @@ export function pairFields(results: readonly FileResult[]): FileResult[] {
   const eyes = Map.groupBy(results, (_, i) => keys[i]);
   return results.map((result, i) => {
     const ofEye = keys[i] === null ? [] : (eyes.get(keys[i]) ?? []).map(({ findings }) => findings);
-    return { ...result, findings: amongPartners(result.findings, ofEye) };
+    return {
+      ...result,
+      findings: amongPartners(result.findings, ofEye, result.eye ?? nameHints(result.file).eye),
+    };
   });
 }
 
@@ -90,7 +93,6 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
   if (findings.status === 'graded') {
     row.dr_grade = findings.grade;
     row.edema_risk = findings.edemaRisk;
-    row.attention = findings.attention.join(' ');
     for (const grade of [0, 1, 2, 3, 4] as const) {
       row[`grade_${grade}_probability`] = findings.probabilities[grade].toFixed(4);
     }
@@ -103,6 +105,12 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
     referable_probability: findings.referableProbability.toFixed(4),
     referable: referral ? 'yes' : 'no',
     referral_reason: referral || null,
+    attention: [
+      ...attentionIn(findings),
+      ...(stated && findings.eye && findings.eye !== stated
+        ? [`It is said to be a ${stated} eye, but looks like a ${findings.eye} one.`]
+        : []),
+    ].join(' '),
     quality: findings.quality.toFixed(4),
     ...byKey([...DISEASE_KEYS, 'other_abnormality'], (name) => findings.diseases[name]?.toFixed(4) ?? null),
     flags: findings.suspected.join('; '),

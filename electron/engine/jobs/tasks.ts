@@ -29,7 +29,6 @@ import type { ReferenceFeatures } from '../learning/referenceFeatures.ts';
 import type { ReferenceEye } from '../learning/referenceSet.ts';
 import { refitHead } from '../learning/refit.ts';
 import { scorecard } from '../learning/scorecard.ts';
-import { labelNext } from '../learning/suggestions.ts';
 import type { startTuning } from './train/tuningTasks.ts';
 import { studyTasks } from './study/studyTasks.ts';
 import { mkdir } from 'node:fs/promises';
@@ -111,7 +110,6 @@ export const tasks = {
   compareGrades,
   compareDiseases,
   compareMasks,
-  labelNext,
 
   startTuning: async (...args: Parameters<typeof startTuning>) => (await tuning()).startTuning(...args),
   tuneSlice: async () => (await tuning()).tuneSlice(),

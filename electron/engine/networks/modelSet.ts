@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { byKey } from '../../../shared/layers.ts';
@@ -12,6 +12,7 @@ import {
   type HeadTask,
   type Task,
 } from '../../../shared/models.ts';
+import { Problem } from '../problem.ts';
 import { readCard, unusable, type Card, type Cards, type HeadCard } from './cards.ts';
 import { LESION_MEASURES } from './features.ts';
 import { readHead, type Head } from './heads.ts';
@@ -70,6 +71,8 @@ export function assembleModelSet(folders: ByTask<string>): ModelSet {
 /** From a folder that holds a folder for each task. */
 export function readModelSet(folder: string): ModelSet {
   const { encoder, ...others } = byKey(TASKS, (task) => join(folder, task));
+  if (!existsSync(others.grade))
+    throw new Problem(`${folder} holds no models. Choose a folder that Redfree exported them into.`);
   const grade = readCard(others.grade, 'grade') as HeadCard;
   return assembleModelSet(grade.encoder ? { ...others, encoder } : others);
 }

@@ -14,16 +14,26 @@ export function setEye(db: Database, photoId: number, eye: Eye | null): void {
   db.prepare('UPDATE photo SET eye = ? WHERE id = ?').run(eye, photoId);
 }
 
-/** With no date to go by, a visit that has been read is over, and new photos are the next one. */
-function visitsOfDay(db: Database, patientId: number | null, date: string | null): Visit[] {
+/** With no date to go by, a visit that has been read is over, and only the photos that were read in it can return. */
+function visitsOfDay(
+  db: Database,
+  patientId: number | null,
+  date: string | null,
+  photoIds: readonly number[],
+): Visit[] {
+  const wasReadIn = ({ signatures }: Visit, photoId: number): boolean =>
+    signatures.some(({ fields }) => fieldsIn(fields).some(({ id }) => id === photoId));
   return db
     .prepare<[number | null, string | null], number>(
-      `SELECT id FROM visit WHERE patient_id = ? AND date IS ?
-         AND (date IS NOT NULL OR id NOT IN (SELECT visit_id FROM signature))`,
+      'SELECT id FROM visit WHERE patient_id = ? AND date IS ?',
     )
     .pluck()
     .all(patientId, date)
-    .map((id) => getVisit(db, id));
+    .map((id) => getVisit(db, id))
+    .filter(
+      (visit) =>
+        date !== null || visit.signatures.length === 0 || photoIds.every((id) => wasReadIn(visit, id)),
+    );
 }
 
 /** A visit takes its reads to another patient only if every photo that they speak of goes too. */
@@ -57,7 +67,7 @@ export function placeInVisit(
     const date = stated ?? bookedDate(db, patientId, localDate(Date.now()));
     const from = [...new Set(photoIds.map((id) => visitIdOf(db, id)))].map((id) => getVisit(db, id));
     const whole = from.filter((visit) => movesWhole(visit, photoIds, patientId));
-    const target = targetVisit(db, visitsOfDay(db, patientId, date), whole);
+    const target = targetVisit(db, visitsOfDay(db, patientId, date, photoIds), whole);
     const changed = target.patientId !== patientId || target.date !== date;
     db.prepare('UPDATE visit SET patient_id = ?, date = ?, confirmed = 1, reassigned = ? WHERE id = ?').run(
       patientId,

@@ -96,7 +96,7 @@ function fieldViews({ fields }: Visit, withModel: boolean): FieldView[] {
   return fields.map(({ signed: _, ...field }) => ({
     ...field,
     ...landmarksIn(field.prediction?.findings ?? null),
-    showsMacula: showsMacula(field.prediction?.findings),
+    showsMacula: showsMacula(field.prediction?.findings, field.eye),
     prediction: withModel ? field.prediction : null,
   }));
 }

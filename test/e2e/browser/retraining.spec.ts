@@ -10,13 +10,13 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   folder,
 }) => {
   const faults = watchForFaults(page);
-  const project = await unseenCamera(folder, 'p', 100, 'dr_grade', (n) => (n === 1 ? null : trueGrade(n)));
+  const project = await unseenCamera(folder, 'p', 100, 'dr_grade', trueGrade);
   await using engine = await serve(folder.path('home'), project);
   await page.goto(engine.url);
   const button = (name: string | RegExp) => page.getByRole('button', { name });
   const versions = page.getByRole('navigation', { name: 'Versions' });
   const inUse = versions.getByRole('button', { name: 'In use' });
-  const missed = rowsOf(page).first();
+  const missed = rowsOf(page).and(page.getByRole('option', { selected: true }));
   async function expectModelToSay(words: RegExp) {
     await button(/^Photos$/).click();
     await expect(missed).toHaveText(words);
@@ -26,19 +26,19 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   await button(/^Models$/).click();
   await page.getByRole('region', { name: 'Model cards' }).getByText('Grade and edema risk').click();
   await expect(page.getByRole('row', { name: 'Grade, quadratic kappa IDRiD' })).toBeVisible();
-  await button('Grade them in this order').click();
-  await expect(missed).toHaveText(/001.png.*[01] ·/);
+  await page.getByRole('region', { name: 'Check these' }).getByRole('button').first().click();
+  await expect(missed).toHaveText(/png.*[01] ·/);
   await photoShown(page);
   await page.keyboard.press('2');
   await answer(page, 'Your name', 'Grader A');
-  await expect(missed.getByTitle('Final grade')).toHaveText('2');
+  await expect(missed.getByTitle('Final grade, by Grader A')).toHaveText('2');
 
   await button(/^Models$/).click();
   await button('Retrain').click();
   await expect(button(/^Cancel/)).toBeVisible();
   await expect(inUse).toHaveText(/Version 1/);
   const comparison = page.getByRole('region', { name: 'Comparison' });
-  await expect(comparison).toContainText('Better than the bundled models beyond noise');
+  await expect(comparison).toContainText('Better than the bundled models of its day beyond noise');
   await expect(comparison.getByRole('table', { name: 'After' })).toBeVisible();
   await comparison.getByText(/result changed: [1-9]/).click();
   await expect(comparison.getByRole('row', { name: /png Grade 2 Grade [01] Grade 2/ }).first()).toBeVisible();

@@ -2,9 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { analyseProject } from '../../../electron/engine/jobs/analyseProject.ts';
-import { suggestPhotos } from '../../../electron/engine/jobs/suggestPhotos.ts';
+import { doubtfulLabels } from '../../../electron/engine/jobs/doubtfulLabels.ts';
 import { trainProject, type TrainingResult } from '../../../electron/engine/jobs/train/trainProject.ts';
-import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
 import { hasSeen } from '../../../electron/engine/networks/modelSet.ts';
 import { learningParts } from '../../../electron/engine/project/learningParts.ts';
 import {
@@ -45,10 +44,11 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   expect(result).toMatchObject({ metric: 'quadratic kappa', adopted: true, objections: [], version: 1 });
   expect(result.after).toBeGreaterThan((result.before ?? 1) + 0.4);
   await redfreeJson('models', home, '--export', folder.path('exported'));
-  expect(await redfreeJson('models', away, '--import', folder.path('exported'))).toMatchObject({
-    imported: 1,
-    inUse: 0,
-  });
+  for (const time of ['first', 'again'])
+    expect(await redfreeJson('models', away, '--import', folder.path('exported')), time).toMatchObject({
+      imported: 1,
+      inUse: 0,
+    });
 
   using project = openProject(home);
   const { db } = project;
@@ -123,7 +123,6 @@ test('shuffled labels are reported on and not adopted, and damaged models lock n
 test('too few labels are named; disputed ones do not teach; one blind label does not stop the assisted ones from judging', async () => {
   using folder = scratch();
   using project = openProject(await unseenCamera(folder, 'p', 48, '', () => null));
-  using worker = new WorkerProcess();
   const { db } = project;
   const grade = (id: number) => (id % 2 ? 0 : 2);
   await expect(quick(project)).rejects.toThrow(/too few photos with a final grade: 0, where 14/);
@@ -150,8 +149,7 @@ test('too few labels are named; disputed ones do not teach; one blind label does
   });
 
   addRead(db, 41, read(4, false));
-  const { labelNext, checkThese } = await suggestPhotos({ project, worker }, bundled);
-  expect(labelNext.map(({ id }) => id).toSorted()).toEqual([42, 43, 44, 45, 46, 47, 48]);
+  const { checkThese } = await doubtfulLabels(db, bundled);
   expect(checkThese).toContainEqual({
     id: 41,
     name: '040.png',

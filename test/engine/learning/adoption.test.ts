@@ -2,7 +2,7 @@ import { randomLcg, randomNormal } from 'd3-random';
 import { afterAll, expect, test } from 'vitest';
 import { readAnswers } from '../../../electron/engine/analysis/judge.ts';
 import { analyseProject } from '../../../electron/engine/jobs/analyseProject.ts';
-import { suggestPhotos } from '../../../electron/engine/jobs/suggestPhotos.ts';
+import { doubtfulLabels } from '../../../electron/engine/jobs/doubtfulLabels.ts';
 import { onReferenceSet } from '../../../electron/engine/jobs/train/onReferenceSet.ts';
 import { trainProject } from '../../../electron/engine/jobs/train/trainProject.ts';
 import { trialReferrals } from '../../../electron/engine/jobs/train/trialReferrals.ts';
@@ -61,7 +61,7 @@ test('grades on a reversed scale are named as such, and what is trained on them 
   expect(result.objections[0]).toMatch(/^The grades run opposite to the model/);
   expect(result.objections.join()).toMatch(/specificity on the reference set fell/);
   expect(versionInUse(db)).toBeNull();
-  expect((await suggestPhotos({ project, worker }, bundled)).contradictions).toMatchObject(reversed);
+  expect((await doubtfulLabels(project.db, bundled)).contradictions).toMatchObject(reversed);
 });
 
 test('a child that refers healthy eyes is refused', async () => {

@@ -7,7 +7,6 @@ import { compareGrades } from '../../../electron/engine/learning/comparison.ts';
 import { fitLogistic } from '../../../electron/engine/learning/logistic.ts';
 import { gradeAnswers } from '../../../electron/engine/learning/questions.ts';
 import { refitHead } from '../../../electron/engine/learning/refit.ts';
-import { labelNext } from '../../../electron/engine/learning/suggestions.ts';
 import { isMeasure, measuresIn, widthOf } from '../../../electron/engine/networks/features.ts';
 import { answersOf, flagLevels, sigmoid, type Head } from '../../../electron/engine/networks/heads.ts';
 import type { Grade } from '../../../shared/grading.ts';
@@ -106,17 +105,6 @@ test.each<[string, number, (n: number, truth: Grade) => [Grade, Grade], RegExp]>
 });
 
 const at = (...start: number[]) => Float32Array.from({ length: FEATURES }, (_, j) => start[j] ?? 0);
-
-test('"label next" takes doubtful photos, but not two alike, nor one like a labelled photo', () => {
-  const unlabelled = [
-    { id: 1, features: at(10, 0), answers: [0.5] },
-    { id: 2, features: at(10.1, 0), answers: [0.6] },
-    { id: 3, features: at(0, 10), answers: [0.8] },
-    { id: 4, features: at(0, -10), answers: [0.99] },
-    { id: 5, features: at(0.2, 0), answers: [0.5] },
-  ];
-  expect(labelNext(unlabelled, [at(0, 0)], 3)).toEqual([1, 3, 4]);
-});
 
 test("a withdrawn flag returns once a project's own cases have set its threshold", () => {
   const rows = range(2).map(() => new Float32Array(FEATURES + 1));

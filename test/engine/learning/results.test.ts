@@ -74,14 +74,13 @@ test('a score and a study list what they leave out, and go out of date with the 
 
 test('under grade-then-reveal, Check these, Scores, studies and spread labels show only what the grader has signed', async () => {
   addRead(db, 99, read('Bob', 4));
-  const checked = async () => (await api.models.suggestions.query()).checkThese.map(({ id }) => id);
+  const checked = async () => (await api.models.doubtfulLabels.query()).checkThese.map(({ id }) => id);
   expect(await checked()).toEqual(expect.arrayContaining([4, 98, 99]));
   expect((await scores())?.groups[0].confusion).toHaveLength(5);
   expect((await spread())?.photos).toHaveLength(6);
 
   await api.screening.setPolicy.mutate({ gradeThenReveal: true });
   expect(await checked()).toEqual([98]);
-  expect((await api.models.suggestions.query()).labelNext).toEqual([{ id: 100, name: '099.png' }]);
   expect((await spread())?.photos.map(({ id }) => id)).toEqual([98]);
   expect(await scores()).toMatchObject({ withheld: true, groups: [{ confusion: null, plots: [] }] });
   expect((await scores())?.groups[0].figures[0]).toMatchObject({

@@ -49,6 +49,29 @@ test('the eye that stays keeps its own referral, and the next report is an amend
   expect(await referrals(day)).toContain('one Urgent referral, Signed, amended');
 });
 
+test('a recall for an eye with no photo stays on the list when a photo of the other eye moves', async () => {
+  using day = await twoPatients();
+  await day.api.screening.setEye.mutate({ photoId: RIGHT, eye: 'left' });
+  await day.sign('A', visitRead({ view: 'missing' }));
+  await move(day, 'two', RIGHT);
+  expect(await referrals(day)).toContainEqual(expect.stringMatching(/^one Examination.*Provisional: unread/));
+});
+
+test('a photo that returns to a signed visit with no date restores the signature', async () => {
+  using day = await twoPatients();
+  const moveUndated = (patient: string, ...photoIds: number[]) =>
+    day.api.screening.regroup.mutate([{ patient, date: null, photoIds }]);
+  await moveUndated('one', LEFT, RIGHT);
+  await day.sign(
+    'A',
+    visitRead({}, { typedGrade: 4 }),
+    (await day.visits()).findIndex(({ identifier }) => identifier === 'one'),
+  );
+  await move(day, 'two', LEFT);
+  await moveUndated('one', LEFT);
+  expect(await referrals(day)).toEqual(['one Urgent referral, Signed']);
+});
+
 test('an old signature does not come back over one that was made while the photo was away', async () => {
   using day = await twoPatients();
   await day.sign('A', visitRead());

@@ -1,26 +1,22 @@
-// "Label next" and "Check these". Both draw on the photos that the current models have analysed.
+// "Check these": labels that conflict with a copy's, or with what the current models are sure of.
+import type { Database } from 'better-sqlite3';
 import type { Contradiction } from '../../../shared/contradictions.ts';
 import { isReferable } from '../../../shared/grading.ts';
 import { judge } from '../analysis/judge.ts';
 import type { SeenRetina } from '../analysis/observe.ts';
 import { gradeContradictions } from '../learning/contradictions.ts';
 import type { GradeLabel } from '../learning/gradeScores.ts';
-import { answersOf } from '../networks/heads.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { observationOf } from '../project/observations.ts';
 import { allPhotos, copyPairs, type PhotoRecord } from '../project/photos.ts';
-import { decidedGrade } from '../screening/photoLabel.ts';
 import { gradeToLearn } from '../screening/trainingLabels.ts';
-import type { JobContext } from './job.ts';
 import { setImmediate } from 'node:timers/promises';
 
-const LISTED = 50;
 const CONFIDENT = 0.9;
 
 type Named = Pick<PhotoRecord, 'id' | 'name'>;
 
-export interface Suggestions {
-  labelNext: Named[];
+export interface DoubtfulLabels {
   /** `against` is what the label conflicts with. */
   checkThese: (Named & { against: 'copy' | 'model'; why: string })[];
   contradictions: Contradiction[];
@@ -53,37 +49,22 @@ function doubtOf(
   };
 }
 
-export async function suggestPhotos(
-  { project: { db }, worker }: JobContext,
-  models: ModelSet,
-): Promise<Suggestions> {
+export async function doubtfulLabels(db: Database, models: ModelSet): Promise<DoubtfulLabels> {
   const photos = [];
   for (const [i, photo] of allPhotos(db).entries()) {
     // A large project takes many seconds, in which the API must go on answering.
     if (i % 50 === 49) await setImmediate();
     const observation = observationOf(db, photo.id, models.networks)?.observation;
     const seen = observation && 'features' in observation ? observation : null;
-    const unlabelled =
-      seen !== null &&
-      decidedGrade(db, photo.id).state === 'none' &&
-      judge(seen, models.heads).status === 'graded';
     photos.push({
       ...photo,
       seen,
-      unlabelled,
       analysed: observation !== undefined,
       label: gradeToLearn(db, photo).label?.truth,
     });
   }
   const byId = new Map(photos.map((photo) => [photo.id, photo]));
   const labelled = photos.flatMap(({ label, ...photo }) => (label ? [{ ...photo, label }] : []));
-  const known = labelled.flatMap(({ seen }) => (seen ? [seen.features] : []));
-  const unlabelled = photos.flatMap(({ id, seen, unlabelled }) =>
-    seen && unlabelled
-      ? [{ id, features: seen.features, answers: answersOf(models.heads.grade, seen.features).slice(0, 4) }]
-      : [],
-  );
-  const order = await worker.run('labelNext', unlabelled, known, LISTED);
 
   const conflicts = copyPairs(db).flatMap((pair) => {
     const [a, b] = pair.map((id) => byId.get(id));
@@ -110,7 +91,6 @@ export async function suggestPhotos(
       why: `It has ${inWords(label)}, but the model is confident of about grade ${grade}.`,
     }));
   return {
-    labelNext: order.map((id) => ({ id, name: byId.get(id)?.name ?? '' })),
     checkThese: [...conflicts, ...disputed],
     contradictions: gradeContradictions(
       models.heads.grade,
