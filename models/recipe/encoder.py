@@ -1,4 +1,4 @@
-"""Exports DINOv2, whose features the heads read beside the grader's. Only `--minutes` unfreezes it."""
+"""Fine-tunes DINOv2, whose features the heads read beside the grader's. The app never trains it."""
 
 from .grading import QUESTIONS, teach
 from .networks import Encoder
@@ -9,5 +9,5 @@ SIZE = 448
 FROZEN_BLOCKS = 7 if DEVICE.type == "cpu" else 0
 
 if __name__ == "__main__":
-    run = parse_run("encoder", minutes=0, batch=12, rate=1e-4)
+    run = parse_run("encoder", minutes=180, batch=12, rate=6e-5)
     teach(run, Encoder(len(QUESTIONS), SIZE, FROZEN_BLOCKS), {"size": SIZE, "normalise": "shaded-contrast"})
