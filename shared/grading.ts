@@ -30,7 +30,7 @@ const PROLIFERATIVE_FROM = 0.2;
 /** Referral is decided first, so that the two never disagree. The grade is then the median, kept on that side. */
 export function suggestGrade(probabilities: readonly number[], referralThreshold: number): Grade {
   if (referableProbability(probabilities) < referralThreshold) return probabilities[0] <= 0.5 ? 1 : 0;
-  if (probabilities[4] >= PROLIFERATIVE_FROM) return 4;
+  if (probabilities[4] >= PROLIFERATIVE_FROM && referableProbability(probabilities) >= 0.5) return 4;
   return probabilities[3] + probabilities[4] >= 0.5 ? 3 : 2;
 }
 

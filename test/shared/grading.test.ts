@@ -28,6 +28,10 @@ test('a photo that is barely referred is not called proliferative for that', () 
   expect(suggestGrade([0.7, 0, 0.05, 0, 0.25], 0.28)).toBe(2);
 });
 
+test('a referable photo is called proliferative well below even odds', () => {
+  expect([0.15, 0.25].map((chance) => suggestGrade([0, 0, 0.2, 0.8 - chance, chance], 0.28))).toEqual([3, 4]);
+});
+
 test('an ungradable photo is referred, however healthy it looks', () => {
   expect([ungradable, graded(2, 0.5), graded(1, 0.2), page].map(referralReason)).toEqual([
     'Ungradable',
