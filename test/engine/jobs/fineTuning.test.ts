@@ -94,10 +94,8 @@ test.each([undefined, 'onnx'])(
     expect(cards.lesions).toEqual(bundled.cards.lesions);
     const onReference = result.others.filter(({ name }) => name.includes('reference set'));
     expect(onReference).toHaveLength(2 * (1 + cards.diseases.classes.length));
-    // A head that did not fit the new grader would be far from its parent. This camera itself costs the grade specificity.
-    for (const { name, before, after } of onReference)
-      expect(Math.abs((after ?? 9) - (before ?? 0)), name).toBeLessThan(
-        name.startsWith('Referable, specificity') ? 0.4 : 0.3,
-      );
+    // A head that did not fit the new grader would be far from its parent.
+    for (const { before, after } of onReference)
+      expect(Math.abs((after ?? 9) - (before ?? 0))).toBeLessThan(0.3);
   },
 );
