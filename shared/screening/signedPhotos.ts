@@ -24,14 +24,15 @@ export function signedPhotos(signature: Signature, signatures: readonly Signatur
     ? null
     : standingOf([...earlier, { ...signature, takenBack: false }], fields).final;
   const { read, outcome } = final ?? signature;
-  // A recall for an eye with no photo has no photo of its own to follow.
-  const ofMissingEyes = findingsMet(read).filter(
-    (finding) =>
-      finding === 'unseen' &&
-      !fieldsIn(fields).some(({ eye }) => eye && findingsInEye(read.eyes[eye]).includes(finding)),
-  );
-  return fieldsIn(fields).map(({ id: photoId, eye }) => {
-    const met = [...(eye ? findingsInEye(read.eyes[eye]) : []), ...ofMissingEyes];
+  const photos = fieldsIn(fields).map(({ id: photoId, eye }) => ({
+    photoId,
+    met: eye ? findingsInEye(read.eyes[eye]) : [],
+  }));
+  const missingEye =
+    findingsMet(read).includes('unseen') && !photos.some(({ met }) => met.includes('unseen'));
+  return photos.map(({ photoId, met }) => {
+    // A recall for an eye with no photo has no photo of its own to follow.
+    if (missingEye) met.push('unseen');
     // Another cause is given for the visit and not for an eye, so it follows every photo.
     if (read.otherReferral.trim() !== '') met.push('moderate');
     const signedFor = outcome.met.filter((finding) => met.includes(finding));

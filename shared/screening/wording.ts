@@ -32,3 +32,9 @@ export function describeTicks({ features, diseases }: EyeRead): string {
     '; ',
   );
 }
+
+/** A warning if the model takes a photo for the other eye than the one that is stated. */
+export const wrongSide = (subject: string, stated: Eye | null, seen: Eye | null): string[] =>
+  stated && seen && stated !== seen
+    ? [`${subject} is said to be a ${stated} eye, but looks like a ${seen} one.`]
+    : [];

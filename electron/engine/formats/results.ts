@@ -10,6 +10,7 @@ import { hasModelMark } from './modelMark.ts';
 import { mayBeUnmarked, RECEIPTS, RESULTS_TABLE } from './receipts.ts';
 import { amongPartners } from '../../../shared/screening/macula.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
+import { wrongSide } from '../../../shared/screening/wording.ts';
 
 export { RECEIPTS };
 
@@ -105,12 +106,7 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
     referable_probability: findings.referableProbability.toFixed(4),
     referable: referral ? 'yes' : 'no',
     referral_reason: referral || null,
-    attention: [
-      ...attentionIn(findings),
-      ...(stated && findings.eye && findings.eye !== stated
-        ? [`It is said to be a ${stated} eye, but looks like a ${findings.eye} one.`]
-        : []),
-    ].join(' '),
+    attention: [...attentionIn(findings), ...wrongSide('It', stated, findings.eye)].join(' '),
     quality: findings.quality.toFixed(4),
     ...byKey([...DISEASE_KEYS, 'other_abnormality'], (name) => findings.diseases[name]?.toFixed(4) ?? null),
     flags: findings.suspected.join('; '),

@@ -6,6 +6,7 @@ import { showsMacula } from '../../../shared/screening/macula.ts';
 import type { Outcome } from '../../../shared/screening/outcome.ts';
 import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
+import { wrongSide } from '../../../shared/screening/wording.ts';
 import {
   stageFor,
   visibleTo,
@@ -44,9 +45,7 @@ export function riskOf({ fields }: Visit): number {
 export function warningsOf(visit: Visit): string[] {
   const impossible = whyImpossible(visit.date, visit.patient?.birthDate ?? null);
   const ofPhotos = visit.fields.flatMap(({ name, statedEye, suggestedEye, repeated }) => [
-    ...(statedEye && suggestedEye && statedEye !== suggestedEye
-      ? [`${name} is said to be a ${statedEye} eye, but looks like a ${suggestedEye} one.`]
-      : []),
+    ...wrongSide(name, statedEye, suggestedEye),
     ...(repeated ? [`The same picture as ${name} is in another visit too.`] : []),
   ]);
   return [
