@@ -30,12 +30,14 @@ function onScroll(): void {
   first.value = Math.max(0, Math.floor((scroller.value?.scrollTop ?? 0) / ROW) - 4);
 }
 
+// Also when the list first appears: another screen may have selected a row far down.
 watch(
-  () => props.ids[props.position],
-  () => {
-    const [list, top] = [scroller.value, props.position * ROW];
+  [scroller, () => props.ids[props.position]],
+  ([list]) => {
+    const top = props.position * ROW;
     if (list) list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + ROW - list.clientHeight);
   },
+  { flush: 'post' },
 );
 </script>
 

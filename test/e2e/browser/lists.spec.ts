@@ -23,6 +23,9 @@ test('a list longer than the page holds can be scrolled to its end, and searched
   await list.getByText('P1198 Patient 1198').click();
   await page.keyboard.press('ArrowDown');
   await expect(page.getByRole('main')).toContainText('P1199 Patient 1199');
+  await page.getByRole('button', { name: 'Referrals' }).click();
+  await page.getByRole('button', { name: /^Visits/ }).click();
+  await expect(list.getByRole('option', { selected: true })).toBeInViewport();
 
   await page.keyboard.press('/');
   await page.keyboard.type('p777_');
