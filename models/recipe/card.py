@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from . import normalise
-from .export import Network, export
+from .export import Network, SelfDescribing, export
 from .retina import cut, open_retina
 from .sources import CREDITS, with_twins
 from .training import Run
@@ -63,27 +63,44 @@ def generation_of(task: str) -> int:
     return int(json.loads(path.read_text()).get("generation", 1)) if path.exists() else 0
 
 
-def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str], photos: list[Path]) -> None:
-    """`photos` are all that were trained or chosen on. The engine scores them apart from others."""
-    folder = run.out / run.name
+def write_json(path: Path, content: Mapping[str, object], indent: int | None = None) -> None:
+    path.write_text(json.dumps(content, indent=indent) + "\n")
+
+
+def write_reference(folder: Path, values: Mapping[str, object]) -> None:
+    write_json(folder / "reference.json", values)
+
+
+def write_weights(
+    run: Run, folder: Path, net: Network | SelfDescribing, steps: int, data: list[str], photos: list[Path]
+) -> dict[str, object]:
+    """Returns what every card says. `photos` are all that were trained or chosen on."""
     folder.mkdir(parents=True, exist_ok=True)
-    # On the processor, since a card computes in less than full precision.
-    export(net.cpu(), folder)
-    card = {
-        "task": run.name,
-        "generation": generation_of(run.name) + 1,
+    export(net, folder)
+    seen = {hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in with_twins(run.data, photos)}
+    (folder / "seen.txt").write_text("".join(f"{start}\n" for start in sorted(seen)))
+    return {
         "sha256": hashlib.sha256((folder / "weights.bin").read_bytes()).hexdigest(),
-        **plan,
         "training": {
             "encoder": net.origin,
             "steps": steps,
             "batch": run.batch,
             "data": [{"name": n, "credit": CREDITS[n][0], "terms": CREDITS[n][1]} for n in data],
         },
-        # New weights have no results until the engine has measured them.
-        "results": [],
     }
-    (folder / "card.json").write_text(json.dumps(card, indent=2) + "\n")
-    (folder / "reference.json").write_text(json.dumps(reference(net, cast(Input, plan["input"]))) + "\n")
-    seen = {hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in with_twins(run.data, photos)}
-    (folder / "seen.txt").write_text("".join(f"{start}\n" for start in sorted(seen)))
+
+
+def write_research_network(
+    run: Run, folder: Path, net: SelfDescribing, steps: int, data: list[str], photos: list[Path]
+) -> None:
+    write_json(folder / "card.json", write_weights(run, folder, net, steps, data, photos), 2)
+
+
+def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str], photos: list[Path]) -> None:
+    folder = run.out / run.name
+    # On the processor, since a card computes in less than full precision.
+    written = write_weights(run, folder, net.cpu(), steps, data, photos)
+    # New weights have no results until the engine has measured them.
+    card = {"task": run.name, "generation": generation_of(run.name) + 1, **plan, **written, "results": []}
+    write_json(folder / "card.json", card, 2)
+    write_reference(folder, reference(net, cast(Input, plan["input"])))

@@ -1,52 +1,73 @@
-"""Exports ImageNet's DenseNet-121 as it is, for Wang's method. Nothing is trained."""
+"""Fine-tunes DenseNet-121 on graded retinas, for Wang's method."""
 
-import hashlib
-import json
-from pathlib import Path
+import random
 
-import timm
+import numpy as np
 import torch
-from torch import nn
+import torch.nn.functional as F
+from numpy.typing import NDArray
+from PIL import Image
+from torch import Tensor
 
-from .card import pattern, probe
-from .layers import Layers
+from . import augment, enhancements
+from .card import SAMPLE, pattern, probe, write_reference, write_research_network
+from .crops import crop_of, drawer, graded_crops
+from .diagnoses import GRADES
+from .grading import TRUST_IN_GRADES, answers
+from .sources import UNKNOWN, Graded
+from .training import DEVICE, Lesson, cached, parse_run, train
+from .wang_networks import DenseNet
 
-NAME = "densenet121.tv_in1k"
-SIZE = 224
-
-
-def export(net: nn.Module, folder: Path) -> None:
-    g = Layers()
-    stages = dict(net.get_submodule("features").named_children())
-    x = g.conv(g.input, stages["conv0"], stages["norm0"], "relu")
-    x = g.add("MaxPooling2D", [g.pad(x, 1)], pool_size=[3, 3], strides=[2, 2])
-    for name, stage in stages.items():
-        if name.startswith("denseblock"):
-            for layer in stage.children():
-                part = dict(layer.named_children())
-                y = g.conv(g.activate(g.norm(x, part["norm1"]), "relu"), part["conv1"], part["norm2"], "relu")
-                x = g.add("Concatenate", [x, g.conv(y, part["conv2"], None)], axis=-1)
-        elif name.startswith("transition"):
-            part = dict(stage.named_children())
-            x = g.conv(g.activate(g.norm(x, part["norm"]), "relu"), part["conv"], None)
-            x = g.add("AveragePooling2D", [x], pool_size=[2, 2], strides=[2, 2])
-    g.save([g.add("GlobalAveragePooling2D", [g.activate(g.norm(x, stages["norm5"]), "relu")])], folder)
+ENHANCED_AT = 512
+SIDE = 256
+CROP = 224
+SHARES = {"IDRiD": 0.45, "DeepDRiD": 0.35, "ODIR-2019": 0.15, "JSIEC": 0.05}
+IMAGENET_MEAN = torch.tensor([123.7, 116.3, 103.5])[:, None, None]
+IMAGENET_DEVIATION = torch.tensor([58.4, 57.1, 57.4])[:, None, None]
 
 
-@torch.no_grad()
+def enhanced(crop: NDArray[np.uint8]) -> Tensor:
+    picture = Image.fromarray(enhancements.for_grading(crop)).resize((SIDE, SIDE), Image.Resampling.LANCZOS)
+    return torch.from_numpy(np.array(picture))[None]
+
+
+def any_pose() -> Tensor:
+    affine = augment.pose(0.95 * augment.spread(1.1) * SIDE / CROP, 180, 0.03)
+    affine[:, 1] += random.uniform(-0.15, 0.15) * affine[:, 0]
+    return affine
+
+
+def grade_of(photo: Graded) -> float:
+    return sum(photo.answers.get(question, 0) for question in GRADES)
+
+
 def main() -> None:
-    folder = Path(__file__).parent.parent / "densenet"
-    folder.mkdir(exist_ok=True)
-    net = timm.create_model(NAME, pretrained=True, num_classes=0).eval()
-    export(net, folder)
-    card = {
-        "sha256": hashlib.sha256((folder / "weights.bin").read_bytes()).hexdigest(),
-        "encoder": f"timm/{NAME} (ImageNet)",
-        "credit": "Huang et al. 2017; torchvision's weights",
-    }
-    (folder / "card.json").write_text(json.dumps(card, indent=2) + "\n")
-    reference = probe(net(pattern(SIZE)[None, :3] / 64 - 2))
-    (folder / "reference.json").write_text(json.dumps(reference) + "\n")
+    run = parse_run("densenet", minutes=60, batch=16, rate=3e-4)
+    crops = graded_crops(run)
+    pictures = cached(run, "enhanced", lambda: torch.stack([enhanced(c.numpy()) for c in crops.planes]))
+    used = [photo for photo in crops.photos if GRADES[1] in photo.answers]
+    draw = drawer([photo for photo in used if not photo.validation], SHARES, grade_of)
+    net = DenseNet(len(GRADES))
+
+    def lesson() -> Lesson[Tensor]:
+        photos = draw(run.batch)
+        truth = answers(photos)[:, : len(GRADES)]
+        weights = torch.tensor([[TRUST_IN_GRADES.get(p.source, 1)] for p in photos]) * (truth != UNKNOWN)
+        grey = augment.warp(pictures[[crops.place[p.path] for p in photos]], [any_pose() for _ in photos], CROP)
+
+        def loss(features: Tensor) -> Tensor:
+            logits = net.heads(features.float())
+            return F.binary_cross_entropy_with_logits(logits, truth.clamp(0).to(DEVICE), weights.to(DEVICE))
+
+        return (grey - IMAGENET_MEAN) / IMAGENET_DEVIATION, loss
+
+    steps = train(run, net, lesson)
+    folder = run.out / run.name
+    write_research_network(run, folder, net.cpu(), steps, list(SHARES), [photo.path for photo in used])
+    with torch.no_grad():
+        features = net(pattern(CROP)[None, :3] / 64 - 2)
+    sample = enhanced(crop_of(SAMPLE, ENHANCED_AT))
+    write_reference(folder, {"features": probe(features), "sample": probe(sample)})
 
 
 if __name__ == "__main__":

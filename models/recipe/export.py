@@ -1,14 +1,26 @@
 """Restates each PyTorch network as tfjs layers."""
 
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 import torch
 from torch import nn
 
 from .layers import Layers
 from .networks import Encoder, FieldNet, Grader, Trunk, UNet, Up
+from .wang_networks import PatchUNet
 
-Network = UNet | Grader | Encoder | FieldNet
+
+@runtime_checkable
+class SelfDescribing(Protocol):
+    """A published method's network, which lists its own layers."""
+
+    origin: str
+
+    def describe(self, g: Layers) -> list[str]: ...
+
+
+Network = UNet | Grader | Encoder | FieldNet | PatchUNet
 
 
 def conv_block(g: Layers, x: str, block: nn.Sequential) -> str:
@@ -68,7 +80,7 @@ def trunk(g: Layers, net: Trunk) -> list[str]:
     return outputs
 
 
-def unet(g: Layers, net: UNet) -> str:
+def unet_levels(g: Layers, net: UNet) -> list[str]:
     skips = [g.input, conv_block(g, g.input, net.stem)]
     # Padding with zeros is safe here, since nothing is negative after a ReLU.
     x = g.add("MaxPooling2D", [g.pad(skips[-1], 1)], pool_size=[3, 3], strides=[2, 2])
@@ -76,10 +88,10 @@ def unet(g: Layers, net: UNet) -> str:
         for block in stage.children():
             x = residual_block(g, x, block)
         skips.append(x)
-    skips.pop()
+    levels = [skips.pop()]
     for level in net.decoder:
-        x = up(g, x, skips.pop(), level)
-    return g.conv(x, net.head, None)
+        levels.insert(0, up(g, levels[0], skips.pop(), level))
+    return levels
 
 
 def transformer(g: Layers, net: Encoder) -> str:
@@ -102,10 +114,12 @@ def transformer(g: Layers, net: Encoder) -> str:
     return g.holding("TokenPooling", x, norm, leading=len(leading))
 
 
-def describe(g: Layers, net: Network) -> list[str]:
+def describe(g: Layers, net: Network | SelfDescribing) -> list[str]:
     """Adds the network's layers, and returns the names of its outputs."""
+    if isinstance(net, SelfDescribing):
+        return net.describe(g)
     if isinstance(net, UNet):
-        return [unet(g, net)]
+        return [g.conv(unet_levels(g, net)[0], net.head, None)]
     if isinstance(net, Encoder):
         return [transformer(g, net)]
     if isinstance(net, Grader):
@@ -115,6 +129,6 @@ def describe(g: Layers, net: Network) -> list[str]:
     return [g.conv(x, net.maps, None), g.dense(pool(g, stages[5]), net.scores, 1 / 8)]
 
 
-def export(net: Network, folder: Path) -> None:
-    g = Layers()
+def export(net: Network | SelfDescribing, folder: Path) -> None:
+    g = Layers(getattr(net, "channels", 3))
     g.save(describe(g, net), folder)

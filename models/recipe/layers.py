@@ -11,10 +11,10 @@ from torch.nn.utils.fusion import fuse_conv_bn_eval
 class Layers:
     """Each method adds layers and returns the name of the last, to feed into the next."""
 
-    def __init__(self) -> None:
+    def __init__(self, channels: int = 3) -> None:
         self.layers: list[dict[str, object]] = []
         self.weights: dict[str, Tensor] = {}
-        self.input = self.add("InputLayer", [], batch_input_shape=[None, None, None, 3])
+        self.input = self.add("InputLayer", [], batch_input_shape=[None, None, None, channels])
 
     def add(self, kind: str, inputs: list[str], **config: object) -> str:
         name = str(config.get("name", f"{kind.lower()}_{len(self.layers)}"))
@@ -42,7 +42,7 @@ class Layers:
         config = {
             "kernel_size": [size, size],
             "strides": [stride, stride],
-            "padding": "valid" if stride > 1 else "same",
+            "padding": "valid" if stride > 1 or (size > 1 and conv.padding == (0, 0)) else "same",
             "activation": activation,
         }
         if conv.groups > 1:

@@ -14,7 +14,7 @@ from .crops import Crops, drawer, graded_crops, stacked
 from .networks import UNet
 from .retina import cut, open_retina
 from .sources import Outlined
-from .training import DEVICE, Lesson, cached, parse_run, train
+from .training import DEVICE, Lesson, Run, cached, parse_run, train
 
 SIZE = 1024
 WINDOW = 256
@@ -51,55 +51,70 @@ def contrast(crops: Tensor, poses: list[Tensor], coarsened: float) -> Tensor:
     return normalise.local_contrast(colour, inside, grid=round(normalise.GRID / ZOOM))
 
 
-def transplanted(healthy: Tensor, diseased: Tensor, truth: Tensor) -> Tensor:
+def healthy(crops: Tensor, coarsened: float) -> Tensor:
+    return contrast(crops, [anywhere() for _ in crops], coarsened)
+
+
+def transplanted(hosts: Tensor, diseased: Tensor, truth: Tensor) -> Tensor:
     """Only IDRiD has masks. Without this, the look of any other camera would come to mean health."""
     around = F.avg_pool2d(F.max_pool2d((truth.amax(1, keepdim=True) > 0.1).float(), 9, 1, 4), 5, 1, 2)
-    return torch.lerp(healthy, diseased, around)
+    return torch.lerp(hosts, diseased, around)
+
+
+class Windows:
+    """Windows on IDRiD's outlined photos, and on eyes that have no lesions."""
+
+    def __init__(self, run: Run) -> None:
+        outlined = sources.idrid_lesions(run.data, CLASSES)
+        planes = cached(run, "outlined", lambda: stacked(outlined_crop, outlined)).to(DEVICE)
+        self.taught = planes[[not photo.validation for photo in outlined]]
+        self.held = planes[[photo.validation for photo in outlined]]
+        self.spots = [[(mask > 127).nonzero().cpu() for mask in masks] for masks in self.taught[:, 4:].unbind(1)]
+
+        self.small = graded_crops(run)
+        clean = [photo for photo in self.small.photos if photo.no_lesions and not photo.validation]
+        self.detailed = Crops(run, "detailed", [photo for photo in clean if photo.source in DETAILED], SIZE)
+        self.detailed.planes = self.detailed.planes.to(DEVICE)
+        self.draw_detailed = drawer(self.detailed.photos, DETAILED, lambda photo: photo.healthy)
+        self.draw_small = drawer([p for p in clean if p.source in SMALL], SMALL, lambda photo: photo.healthy)
+        self.data = [*DETAILED, *SMALL]
+        self.photos = [photo.path for photo in outlined] + [photo.path for photo in clean]
+
+    def on_a_lesion(self) -> tuple[int, Tensor]:
+        if random.random() < 0.25:
+            return random.randrange(len(self.taught)), anywhere()
+        marked = self.spots[random.choice(CENTRED_ON)]
+        (n,) = random.choices(range(len(self.taught)), [len(pixels) ** 0.3 for pixels in marked])
+        y, x = (marked[n][random.randrange(len(marked[n]))] / SIZE * 2 - 1).tolist()
+        return n, window_at(x, y)
+
+    def diseased(self, count: int, coarsened: float) -> tuple[Tensor, Tensor]:
+        chosen, poses = (list(part) for part in zip(*(self.on_a_lesion() for _ in range(count)), strict=True))
+        crops = self.taught[chosen]
+        return contrast(crops, poses, coarsened), augment.warp(crops[:, 4:], poses, WINDOW) / 255
+
+    def draw(self, count: int) -> tuple[Tensor, Tensor]:
+        """Inputs, and the share of each pixel that is in each class."""
+        eighth = count // 8
+        (own, own_truth), (moved, moved_truth) = self.diseased(4 * eighth, 0.3), self.diseased(eighth, 1)
+        hosts, others = healthy(self.small.of(self.draw_small(2 * eighth)), 0).chunk(2)
+        unmarked = torch.cat([others, healthy(self.detailed.of(self.draw_detailed(2 * eighth)), 0.3)])
+        inputs = torch.cat([own, transplanted(hosts, moved, moved_truth), unmarked])
+        truth = F.pad(torch.cat([own_truth, moved_truth]), (0, 0, 0, 0, 0, 0, 0, len(unmarked)))
+        return augment.sometimes(0.6, augment.recontrast, inputs), truth
 
 
 def main() -> None:
     run = parse_run("lesions", minutes=180, batch=8, rate=3e-4)
-    outlined = sources.idrid_lesions(run.data, CLASSES)
-    planes = cached(run, "outlined", lambda: stacked(outlined_crop, outlined)).to(DEVICE)
-    taught = planes[[not photo.validation for photo in outlined]]
-    spots = [[(mask > 127).nonzero().cpu() for mask in masks] for masks in taught[:, 4:].unbind(1)]
-
-    small = graded_crops(run)
-    clean = [photo for photo in small.photos if photo.no_lesions and not photo.validation]
-    detailed = Crops(run, "detailed", [photo for photo in clean if photo.source in DETAILED], SIZE)
-    detailed.planes = detailed.planes.to(DEVICE)
-    draw_detailed = drawer(detailed.photos, DETAILED, lambda photo: photo.healthy)
-    draw_small = drawer([photo for photo in clean if photo.source in SMALL], SMALL, lambda p: p.healthy)
-
-    def on_a_lesion() -> tuple[int, Tensor]:
-        if random.random() < 0.25:
-            return random.randrange(len(taught)), anywhere()
-        marked = spots[random.choice(CENTRED_ON)]
-        (n,) = random.choices(range(len(taught)), [len(pixels) ** 0.3 for pixels in marked])
-        y, x = (marked[n][random.randrange(len(marked[n]))] / SIZE * 2 - 1).tolist()
-        return n, window_at(x, y)
-
-    def diseased(count: int, coarsened: float) -> tuple[Tensor, Tensor]:
-        chosen, poses = (list(part) for part in zip(*(on_a_lesion() for _ in range(count)), strict=True))
-        crops = taught[chosen]
-        return contrast(crops, poses, coarsened), augment.warp(crops[:, 4:], poses, WINDOW) / 255
-
-    def healthy(crops: Tensor, coarsened: float) -> Tensor:
-        return contrast(crops, [anywhere() for _ in crops], coarsened)
+    windows = Windows(run)
 
     def lesson() -> Lesson[Tensor]:
-        eighth = run.batch // 8
-        (own, own_truth), (moved, moved_truth) = diseased(4 * eighth, 0.3), diseased(eighth, 1)
-        hosts, others = healthy(small.of(draw_small(2 * eighth)), 0).chunk(2)
-        unmarked = torch.cat([others, healthy(detailed.of(draw_detailed(2 * eighth)), 0.3)])
-        inputs = torch.cat([own, transplanted(hosts, moved, moved_truth), unmarked])
-        truth = F.pad(torch.cat([own_truth, moved_truth]), (0, 0, 0, 0, 0, 0, 0, len(unmarked)))
-        inputs = augment.sometimes(0.6, augment.recontrast, inputs)
+        inputs, truth = windows.draw(run.batch)
         return inputs, lambda logits: segmentation.loss(logits, truth, RARITY)
 
     net = UNet(len(CLASSES), run.pretrained, depth=3)
     steps = train(run, net, lesson)
-    held = planes[[photo.validation for photo in outlined]]
+    held = windows.held
     inputs = normalise.local_contrast(*normalise.planes(held[:, :4]))
     thresholds = segmentation.best_thresholds(net, list(zip(inputs, held[:, 4:], strict=True)))
     plan = {
@@ -107,7 +122,7 @@ def main() -> None:
         "classes": CLASSES,
         "thresholds": dict(zip(CLASSES, thresholds, strict=True)),
     }
-    publish(run, net, steps, plan, [*DETAILED, *SMALL], [p.path for p in outlined] + [p.path for p in clean])
+    publish(run, net, steps, plan, windows.data, windows.photos)
 
 
 if __name__ == "__main__":

@@ -64,16 +64,20 @@ class UNet(nn.Module):
         )
         self.head = rare_head(widths[0], classes)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def levels(self, x: Tensor) -> list[Tensor]:
+        """The features at each size, from the finest."""
         skips = [x, self.stem(x)]
         x = F.max_pool2d(skips[-1], 3, 2, 1)
         for stage in self.encoder:
             x = stage(x)
             skips.append(x)
-        skips.pop()
+        levels = [skips.pop()]
         for up in self.decoder:
-            x = up(x, skips.pop())
-        logits: Tensor = self.head(x)
+            levels.insert(0, up(levels[0], skips.pop()))
+        return levels
+
+    def forward(self, x: Tensor) -> Tensor:
+        logits: Tensor = self.head(self.levels(x)[0])
         return logits
 
 

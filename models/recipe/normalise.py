@@ -1,7 +1,10 @@
 """Turns a batch of crops into a network's input. The twin of electron/engine/networks/normalise.ts."""
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor
+
+from .enhancements import for_vessels
 
 GRID = 64
 GAIN = 8.0
@@ -38,4 +41,9 @@ def shaded_contrast(colour: Tensor, inside: Tensor) -> Tensor:
     return local_contrast(colour, inside, SHADE)
 
 
-BY_NAME = {"plain": plain, "local-contrast": local_contrast, "shaded-contrast": shaded_contrast}
+def equalised_grey(colour: Tensor, inside: Tensor) -> Tensor:
+    crops = torch.cat([(colour * 255).round(), inside], 1).byte().numpy()
+    return plain(*planes(torch.stack([torch.from_numpy(for_vessels(crop)) for crop in crops])))
+
+
+BY_NAME = {"plain": plain, "equalised-grey": equalised_grey, "local-contrast": local_contrast, "shaded-contrast": shaded_contrast}

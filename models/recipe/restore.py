@@ -57,7 +57,7 @@ def restore(net: Network, folder: Path) -> int:
 
 
 @torch.no_grad()
-def unfold_norms(net: Network, run_batch: Callable[[], object]) -> None:
+def unfold_norms(net: nn.Module, run_batch: Callable[[], object]) -> None:
     """Gives each restored batch norm its input's real statistics, without changing what it computes.
 
     Otherwise the first training step would standardise every layer, and undo what was learnt.

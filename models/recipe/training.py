@@ -96,12 +96,13 @@ def known_loss(logits: Tensor, truth: Tensor) -> Tensor:
     return (each * known).sum() / known.sum().clamp(min=1)
 
 
-def warm_start(run: Run, net: Network) -> int:
+def warm_start(run: Run, net: nn.Module) -> int:
     """Takes every weight of `--start` that fits the network. Returns the steps that made them."""
     net.to(device=DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if run.start is None:
         return 0
     if run.start.is_dir():
+        assert isinstance(net, Network), "only a checkpoint can start this network"
         return restore(net, run.start)
     saved = torch.load(run.start, map_location=DEVICE)
     shapes = {name: weight.shape for name, weight in net.state_dict().items()}
@@ -121,7 +122,7 @@ def pace(name: str) -> float:
     return 1 if name.startswith(("stem", "encoder", "trunk")) else 4
 
 
-def train(run: Run, net: Network, lesson: Callable[[], Lesson[T]]) -> int:
+def train(run: Run, net: nn.Module, lesson: Callable[[], Lesson[T]]) -> int:
     """Trains until the budget is spent, and returns the number of steps taken."""
     steps = warm_start(run, net)
     paced: dict[float, list[Tensor]] = defaultdict(list)

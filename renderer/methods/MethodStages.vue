@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { api, type Answers } from '../engine/client.ts';
+import type { MethodName } from '../../shared/methods.ts';
+import { api } from '../engine/client.ts';
 import JpegImage from '../parts/JpegImage.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 
-const props = defineProps<{ method: Answers['methods']['list'][number]['name']; photoId: number }>();
+const props = defineProps<{ method: MethodName; photoId: number }>();
 const { value: stages, failure } = useLoaded(
   () => [props.method, props.photoId],
   () => api.methods.stages.query({ ...props }),

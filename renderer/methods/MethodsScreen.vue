@@ -1,13 +1,16 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
-import { api, type Answers } from '../engine/client.ts';
+import { computed } from 'vue';
+import { METHOD_NAMES, METHODS } from '../../shared/methods.ts';
+import { api } from '../engine/client.ts';
 import RefusedRun from '../models/RefusedRun.vue';
 import { useKeys } from '../parts/keys.ts';
 import { useResult } from '../scores/useResult.ts';
 import { useDialogs } from '../stores/dialogs.ts';
+import { useMethodChoice } from '../stores/methods.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import MethodStages from './MethodStages.vue';
+import ResearchGrade from './ResearchGrade.vue';
 import SpreadLabels from './SpreadLabels.vue';
 import StudyTable from './StudyTable.vue';
 
@@ -18,11 +21,21 @@ const { value: methods } = useResult(
   () => running.value,
   () => api.methods.list.query(),
 );
-const method = ref<Answers['methods']['list'][number]['name']>('wang');
-const asInPaper = ref(false);
+const choice = useMethodChoice();
+const latest = computed(() =>
+  methods.value?.toSorted((a, b) => (b.result?.madeAt ?? '').localeCompare(a.result?.madeAt ?? '')).at(0),
+);
+const method = computed({
+  get: () => choice.method ?? latest.value?.name ?? METHOD_NAMES[0],
+  set: (name) => (choice.method = name),
+});
 const chosen = computed(() => methods.value?.find(({ name }) => name === method.value));
 const result = computed(() => chosen.value?.result);
-const run = (): Promise<void> => api.methods.run.mutate({ method: method.value, asInPaper: asInPaper.value });
+
+function run(): Promise<void> {
+  choice.method = method.value;
+  return api.methods.run.mutate({ method: method.value, asInPaper: choice.asInPaper });
+}
 
 async function exportResult(): Promise<void> {
   const parent = await dialogs.chooseFolder('Export the results into');
@@ -40,23 +53,26 @@ useKeys('Methods', [{ keys: ['Enter'], label: 'Run the method', run, when: () =>
   <main class="stack">
     <div class="row wrap">
       <select v-model="method" aria-label="Method">
-        <option v-for="{ name, title } in methods" :key="name" :value="name">{{ title }}</option>
+        <option v-for="name in METHOD_NAMES" :key="name" :value="name">{{ METHODS[name].title }}</option>
       </select>
       <label class="row"
-        ><input v-model="asInPaper" type="checkbox" /> The paper's full settings, which can take hours</label
+        ><input v-model="choice.asInPaper" type="checkbox" /> The paper's full settings, which can take hours</label
       >
       <button class="primary" :disabled="running" @click="run">Run and compare <kbd>Enter</kbd></button>
-      <button v-if="result" @click="exportResult">Export results</button>
+      <button v-if="result" @click="exportResult">{{ chosen?.trained ? 'Export results and trained method' : 'Export results' }}</button>
     </div>
+    <p>{{ METHODS[method].summary }}</p>
     <p class="quiet">For research. These results never reach a visit, a referral or a report.</p>
     <RefusedRun v-if="chosen?.refusal" :refusal="chosen.refusal" />
-    <StudyTable v-if="result" :key="result.madeAt" :result />
+    <StudyTable v-if="result" :key="result.madeAt" :result :method />
     <p v-else-if="methods">
       This method has not been run here. It trains on the project's labels, and is tested on the photos that
       retraining holds out.
     </p>
+    <ResearchGrade v-if="result && chosen?.trained" :method :photo-id :trained-at="result.madeAt" />
+    <p v-else-if="result" class="quiet">Run this method again to grade new photos with it.</p>
     <SpreadLabels v-if="method === 'grml'" />
-    <MethodStages :method :photo-id />
+    <MethodStages v-if="methods" :method :photo-id />
   </main>
 </template>
 

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import { figure } from '../../shared/evaluation.ts';
+import { METHODS, type MethodName } from '../../shared/methods.ts';
 import { describeSettings, METRIC_NAMES, METRICS, rocPlots, rowName } from '../../shared/studies.ts';
 import type { Answers } from '../engine/client.ts';
 import LinePlot from '../parts/LinePlot.vue';
@@ -9,11 +10,13 @@ import LeftOutList from '../scores/LeftOutList.vue';
 import ProvenanceNote from '../scores/ProvenanceNote.vue';
 import WithheldNote from '../scores/WithheldNote.vue';
 
-const props = defineProps<{ result: NonNullable<Answers['methods']['list'][number]['result']> }>();
+const props = defineProps<{ method: MethodName; result: NonNullable<Answers['methods']['list'][number]['result']> }>();
+const about = computed(() => METHODS[props.method]);
 const chosen = ref(0);
 const rows = computed(() =>
   props.result.rows.map((each) => ({
     ...each,
+    published: about.value.published?.rows[each.name] ?? {},
     name: rowName(each.name, props.result, props.result.outOfDate),
   })),
 );
@@ -29,8 +32,7 @@ const plotted = computed(() =>
     <ProvenanceNote :provenance="result.provenance" :out-of-date="result.outOfDate" />
     <p class="quiet small">
       Trained on {{ result.labels.training }} photos and tested on {{ result.labels.heldOut }}, with
-      {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }} Accuracy and kappa are on the
-      paper's own classes. Intervals are 95%.
+      {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }}
     </p>
     <WithheldNote v-if="result.withheld" />
     <LeftOutList :left-out="result.leftOut" />
@@ -38,23 +40,31 @@ const plotted = computed(() =>
       <tr>
         <th scope="col">Classifier or variant</th>
         <th v-for="metric in METRICS" :key="metric" scope="col">{{ METRIC_NAMES[metric] }}</th>
-        <th scope="col" title="Against the first row">McNemar's p</th>
+        <th scope="col">McNemar's p</th>
       </tr>
-      <tr v-for="({ name, metrics, intervals, mcNemar }, i) in rows" :key="name">
+      <tr v-for="({ name, metrics, intervals, mcNemar, published }, i) in rows" :key="name">
         <td>
           <button class="plain" :aria-pressed="chosen === i" @click="chosen = i">{{ name }}</button>
         </td>
         <td v-for="metric in METRICS" :key="metric">
           {{ figure(metrics[metric], 2) }}
           <span class="quiet small">{{ intervals[metric]?.map((end) => figure(end, 2)).join('–') }}</span>
+          <div v-if="published[metric]" class="quiet small">Paper: {{ figure(published[metric], 2) }}</div>
         </td>
         <td>{{ figure(mcNemar) }}</td>
       </tr>
     </table>
+    <p v-if="row" class="quiet small">
+      Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is the
+      share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and specificity the
+      share of the others that are passed. AUC is how well the two are told apart; 0.5 is guessing. A McNemar's p
+      under 0.05 means that the row differs from the first. The small ranges are 95% intervals.
+      <template v-if="about.published">The paper's figures are from other photos ({{ about.published.data }}).</template>
+    </p>
     <p v-if="row?.note" class="small">{{ row.note }}</p>
     <div v-if="row && !result.withheld" class="row wrap">
       <LinePlot v-for="plot in rocPlots(plotted)" :key="plot.title" :plot />
-      <ConfusionTable :title="row.name" :confusion="row.confusion" :referable-from="Infinity" />
+      <ConfusionTable :title="row.name" :confusion="row.confusion" :classes="about.classOf ? about.classes : ['Absent', 'Present']" :referable-from="about.classOf?.[2] ?? 1"  />
     </div>
   </section>
 </template>

@@ -21,7 +21,7 @@ import { useSession } from '../stores/session.ts';
 const DEPTH_NAMES: Record<Depth, string> = {
   quick: 'Quick: refit the last step',
   thorough: 'Thorough: fine-tune the network',
-  wang: "Wang's patch U-Net, from nothing",
+  wang: "Wang's patch U-Net",
 };
 
 const [session, dialogs] = [useSession(), useDialogs()];

@@ -1,7 +1,9 @@
 <script setup lang="ts">
-const { referableFrom = 2 } = defineProps<{
+const { referableFrom = 2, classes = [] } = defineProps<{
   title: string;
   confusion: number[][];
+  /** Their names, where they are not the five grades. */
+  classes?: readonly string[];
   /** Misses below this class are marked. */ referableFrom?: number;
 }>();
 </script>
@@ -15,10 +17,10 @@ const { referableFrom = 2 } = defineProps<{
     </caption>
     <tr>
       <th class="small">People ↓ Model →</th>
-      <th v-for="(_, grade) in confusion" :key="grade" scope="col">{{ grade }}</th>
+      <th v-for="(_, grade) in confusion" :key="grade" scope="col">{{ classes[grade] ?? grade }}</th>
     </tr>
     <tr v-for="(row, truth) in confusion" :key="truth">
-      <th scope="row">{{ truth }}</th>
+      <th scope="row">{{ classes[truth] ?? truth }}</th>
       <td
         v-for="(count, called) in row"
         :key="called"

@@ -1,5 +1,5 @@
 // Runs the published methods on the public data (docs/methods.md), and leaves each result in FOLDER.
-// Usage: node test/bench/methods.ts FOLDER METHOD…
+// Usage: node test/bench/methods.ts FOLDER METHOD [pooled] [OPTIONS OF COMPARE]
 import { stringify } from 'csv-stringify/sync';
 import { shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
@@ -8,11 +8,15 @@ import { join } from 'node:path';
 import { readCsv, redfreeJson } from '../support/cli.ts';
 import { DATA } from '../support/files.ts';
 
-const [folder, ...methods] = process.argv.slice(2);
+const [folder, method, ...options] = process.argv.slice(2);
 
 async function idrid(project: string) {
   await redfreeJson('import', project, join(DATA, 'idrid', 'B. Disease Grading'));
-  await redfreeJson('run', project);
+}
+
+async function pooled(project: string) {
+  await idrid(project);
+  await redfreeJson('import', project, join(DATA, 'deepdrid'));
 }
 
 /** 2,000 photos, drawn by patient from each of the set's own splits. */
@@ -32,12 +36,11 @@ async function odir(project: string) {
   await redfreeJson('import', project, photos);
 }
 
-for (const method of methods) {
-  const prepare = method === 'grml' ? odir : idrid;
-  const project = join(folder, prepare.name);
-  if (!existsSync(project)) await prepare(project);
-  const started = Date.now();
-  const result = await redfreeJson('compare', project, '--method', method);
-  const minutes = (Date.now() - started) / 60_000;
-  writeFileSync(join(folder, `${method}.json`), JSON.stringify({ minutes, result }));
-}
+const prepare = method === 'grml' ? odir : options[0] === 'pooled' ? pooled : idrid;
+const project = join(folder, prepare.name);
+if (!existsSync(project)) await prepare(project);
+const started = Date.now();
+const flags = options.filter((option) => option !== 'pooled');
+const result = await redfreeJson('compare', project, '--method', method, ...flags);
+const minutes = (Date.now() - started) / 60_000;
+writeFileSync(join(folder, `${[method, ...options].join(' ')}.json`), JSON.stringify({ minutes, result }));

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { decodePhoto } from '../../electron/engine/formats/photo.ts';
 import { localEntropy } from '../../electron/engine/imaging/entropy.ts';
 import { luminanceOf } from '../../electron/engine/imaging/grey.ts';
-import { boostedTrees } from '../../electron/engine/learning/classifiers/ensembles.ts';
+import { boost, throughBoosted } from '../../electron/engine/learning/classifiers/boosting.ts';
 import { confusionOf, quadraticKappa } from '../../electron/engine/learning/statistics.ts';
 import { SAMPLE_PHOTO } from '../../electron/engine/locations.ts';
 import { scratch } from '../support/files.ts';
@@ -26,7 +26,7 @@ const rows = labels.map((grade) =>
   Float32Array.from({ length: 2048 }, (_, j) => normal() + (j % 20 ? 0 : 0.2 * grade)),
 );
 const [predict, boosting] = timed(() =>
-  boostedTrees({ rows: rows.slice(0, 2000), labels: labels.slice(0, 2000), classes: 5 }),
+  throughBoosted(boost({ rows: rows.slice(0, 2000), labels: labels.slice(0, 2000), classes: 5 })),
 );
 const kappa = quadraticKappa(
   confusionOf(

@@ -9,7 +9,7 @@ import { spreadLabels } from '../jobs/study/spreadLabels.ts';
 import { refitProject } from '../jobs/train/refitProject.ts';
 import { trainingFolder } from '../jobs/train/training.ts';
 import { trainProject } from '../jobs/train/trainProject.ts';
-import { METHODS } from '../methods/table.ts';
+import { METHODS } from '../../../shared/methods.ts';
 import type { JobEnd, JobRequest } from '../project/jobRecords.ts';
 import type { EngineEvent } from './events.ts';
 import * as files from './fileJobs.ts';
@@ -118,7 +118,8 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
     lane: 'research',
     detail: ({ method }) => METHODS[method].title,
     async perform(job, request) {
-      await runStudy(job, request);
+      const { title } = await runStudy(job, request);
+      return { tone: 'result', text: `${title} has finished. Its results are under Methods.` };
     },
   },
   spread: {

@@ -4,11 +4,12 @@ import { writeStudy } from '../formats/studyFiles.ts';
 import { photoNames, withNames } from '../jobs/leftOutWork.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { refusalOf } from '../jobs/train/refusal.ts';
-import { METHOD_NAMES, METHODS } from '../methods/table.ts';
+import { METHOD_NAMES } from '../../../shared/methods.ts';
 import { Problem } from '../problem.ts';
 import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { changesSince } from '../project/provenance.ts';
 import { studyOf } from '../project/studies.ts';
+import { isTrained, methodFilesOf } from '../project/trainedMethods.ts';
 import { id, inProject, router } from './trpc.ts';
 import { shownStudy, sightOf } from './withholding.ts';
 
@@ -26,7 +27,7 @@ export const methodsRouter = router({
           leftOut: withNames(db, study.leftOut),
           outOfDate: changes(study.provenance),
         };
-        return { name, title: METHODS[name].title, result, refusal: refusalOf(open.project, name) };
+        return { name, result, trained: isTrained(db, name), refusal: refusalOf(open.project, name) };
       }),
     );
   }),
@@ -43,13 +44,20 @@ export const methodsRouter = router({
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
       const shown = await shownStudy(result, sightOf(db, workstation.settings.grader));
-      await writeStudy(out, shown, changesSince(db, open.models)(result.provenance));
+      await writeStudy(out, shown, changesSince(db, open.models)(result.provenance), methodFilesOf(db, input.method));
       return out;
     }),
 
   stages: inProject
     .input(z.object({ method, photoId: id }))
     .query(({ ctx, input }) => ctx.open.stagesOf(input.method, input.photoId)),
+
+  grade: inProject.input(z.object({ method, photoId: id })).query(async ({ ctx, input }) => {
+    // A method's answer would give the model's away.
+    if (await sightOf(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
+      return { status: 'withheld' } as const;
+    return ctx.open.researchGrade(input.method, input.photoId);
+  }),
 
   spread: inProject.input(z.enum(SPREAD_FEATURES)).mutation(({ ctx, input }) => {
     ctx.open.start({ kind: 'spread', features: input });

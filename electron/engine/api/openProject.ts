@@ -2,9 +2,10 @@ import { hash } from 'node:crypto';
 import type { Evaluation } from '../jobs/evaluateProject.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { JobStatus } from '../jobs/lane.ts';
+import { researchGradeOf, type PhotoResearchGrade } from '../jobs/study/researchGrades.ts';
 import type { Spread } from '../jobs/study/spreadLabels.ts';
 import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
-import type { MethodName } from '../methods/table.ts';
+import type { MethodName } from '../../../shared/methods.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { JobRequest } from '../project/jobRecords.ts';
 import type { View } from '../project/photoFiles.ts';
@@ -151,6 +152,11 @@ export class OpenProject {
   stagesOf(method: MethodName, photoId: number): Promise<{ name: string; jpeg: string }[]> {
     const { db, folder } = this.project;
     return this.#queue.workerOf('scoring').run('methodStages', method, folder, getPhoto(db, photoId));
+  }
+
+  researchGrade(method: MethodName, photoId: number): Promise<PhotoResearchGrade> {
+    const context = { project: this.project, worker: this.#queue.workerOf('scoring') };
+    return researchGradeOf(context, this.models, method, photoId);
   }
 
   close(): void {

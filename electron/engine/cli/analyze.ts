@@ -14,6 +14,7 @@ interface AnalyzeFlags extends Flags {
   masks?: boolean;
   probabilities?: boolean;
   models?: string;
+  method?: string;
   shard?: Shard;
 }
 
@@ -24,6 +25,7 @@ export async function analyze(paths: string[], flags: AnalyzeFlags): Promise<voi
     masks: flags.masks ?? false,
     probabilities: flags.probabilities ?? false,
     models,
+    method: flags.method,
     shard: flags.shard,
     onBackend: warnIfSlow,
     onProgress: progressLine('Analysed'),

@@ -15,7 +15,7 @@ import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/
 import { models, refit, suggest, train } from './models.ts';
 import { FILTER_KEYS } from '../../../shared/views.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
-import { METHOD_NAMES } from '../methods/table.ts';
+import { METHOD_NAMES } from '../../../shared/methods.ts';
 import { filter } from './filter.ts';
 import { compare, spread } from './methods.ts';
 import type { Shard } from '../formats/shards.ts';
@@ -60,6 +60,7 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .option('--masks', 'write a mask for each layer')
   .option('--probabilities', 'write a probability map for each layer')
   .option('--models <dir>', 'use these models instead of the bundled ones')
+  .option('--method <dir>', "add a trained method's research grades, from compare --out")
   .option('--shard <i/n>', 'only the ith of n parts, counted from 1', parseShard)
   .action(analyze);
 withReadingOptions(command('import <project> <paths...>', 'add to a project, creating it if needed'))
@@ -106,7 +107,7 @@ command('compare <project>', "train and test a published method on the project's
     ...all,
     [pair.split('=')[0]]: numberIn(z.int())(pair.split('=')[1]),
   }))
-  .option('--out <dir>', 'also write a table, the confusion matrices and ROC curves')
+  .option('--out <dir>', 'also write a table, the confusion matrices, ROC curves and the trained method')
   .action(compare);
 command('spread <project>', 'suggest other diseases for unlabelled photos, from the labelled ones')
   .addOption(

@@ -7,9 +7,10 @@ import { withNames } from '../jobs/leftOutWork.ts';
 import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels, type SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
-import type { MethodName } from '../methods/table.ts';
+import type { MethodName } from '../../../shared/methods.ts';
 import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { openProject } from '../project/project.ts';
+import { methodFilesOf } from '../project/trainedMethods.ts';
 import { listLeftOut, printRefusal } from './leftOut.ts';
 import { progressLine, report, stagedProgress, textTable, type Flags } from './output.ts';
 
@@ -27,7 +28,7 @@ export async function compare(folder: string, flags: CompareFlags): Promise<void
     { project, ...stagedProgress() },
     { method: flags.method, asInPaper: flags.paper, settings: flags.set },
   ).catch(printRefusal(project.db, flags));
-  if (flags.out) await writeStudy(flags.out, result);
+  if (flags.out) await writeStudy(flags.out, result, [], methodFilesOf(project.db, flags.method));
   const { title, labels, rows } = result;
   const table = textTable([
     ['', ...Object.values(METRIC_NAMES), "McNemar's p"],

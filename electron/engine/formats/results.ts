@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { attentionIn, showsRetina, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
+import { describeCalled, METHODS, type MethodName, type ResearchGrade } from '../../../shared/methods.ts';
 import type { Capture } from './capture.ts';
 import { toCsv, type Cell } from './csv.ts';
 import { byKey } from '../../../shared/layers.ts';
@@ -52,6 +53,7 @@ export interface FileResult {
   patient?: string;
   eye?: Eye | null;
   date?: string | null;
+  research?: ResearchGrade;
 }
 
 export const statedIn = ({ patient, eye, date }: Capture): Omit<FileResult, 'file' | 'findings'> => ({
@@ -80,7 +82,12 @@ export function pairFields(results: readonly FileResult[]): FileResult[] {
   });
 }
 
-function toRow({ file, findings, patient, eye }: FileResult, model: string): Row {
+export function eyeIn({ file, findings, eye }: FileResult): Eye | null {
+  return eye ?? nameHints(file).eye ?? (showsRetina(findings) ? findings.eye : null);
+}
+
+function toRow(result: FileResult, model: string): Row {
+  const { file, findings, patient, eye } = result;
   const hints = nameHints(file);
   const stated = eye ?? hints.eye;
   const row: Row = {
@@ -88,7 +95,7 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
     status: findings.status,
     model,
     patient: patient ?? (hints.from === 'file names' ? hints.patient : null),
-    eye: stated ?? (showsRetina(findings) ? findings.eye : null),
+    eye: eyeIn(result),
   };
   if (row.eye) row.eye_source = stated ? 'file' : 'model';
   if (findings.status === 'graded') {
@@ -122,10 +129,18 @@ function toRow({ file, findings, patient, eye }: FileResult, model: string): Row
   };
 }
 
-export function resultsCsv(results: FileResult[], model: string): string {
+function researchCells(method: MethodName, grade?: ResearchGrade): Record<string, Cell> {
+  const chances = METHODS[method].classes.map((name, label): [string, Cell] => [
+    `research_${name.toLowerCase().replaceAll(' ', '_')}_chance`,
+    grade?.chances[label].toFixed(4),
+  ]);
+  return { research_method: method, research_class: grade && describeCalled(grade), ...Object.fromEntries(chances) };
+}
+
+export function resultsCsv(results: FileResult[], model: string, method?: MethodName): string {
   return toCsv(
-    COLUMNS,
-    results.map((result) => toRow(result, model)),
+    [...COLUMNS, ...Object.keys(method ? researchCells(method) : {})],
+    results.map((result) => ({ ...toRow(result, model), ...(method && researchCells(method, result.research)) })),
   );
 }
 

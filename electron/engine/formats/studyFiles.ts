@@ -2,6 +2,7 @@ import { countLeftOut } from '../../../shared/leftOut.ts';
 import { plotSvg } from '../../../shared/plot.ts';
 import type { Change } from '../../../shared/provenance.ts';
 import { METRICS, rocPlots, rowName, type StudyResult } from '../../../shared/studies.ts';
+import type { Files } from '../methods/method.ts';
 import { toCsv } from './csv.ts';
 import { writeOwnFiles } from './ownFiles.ts';
 
@@ -12,11 +13,12 @@ const COLUMNS = [
   'note',
 ];
 
-/** A table, the whole result with its confusion matrices, and the ROC curves. They name no photo and no person. */
+/** A table, the whole result with its confusion matrices, the ROC curves and the trained method. They name no photo and no person. */
 export async function writeStudy(
   folder: string,
   { leftOut = [], ...result }: StudyResult,
-  outOfDate: readonly Change[] = [],
+  outOfDate: readonly Change[],
+  trained: Files | null,
 ): Promise<void> {
   const rows = result.rows.map(({ name, metrics, intervals, mcNemar, note }) => {
     const cells = [
@@ -32,6 +34,7 @@ export async function writeStudy(
   await writeOwnFiles(folder, {
     [`${method}.csv`]: toCsv(COLUMNS, rows),
     [`${method}.json`]: JSON.stringify({ ...result, labels, outOfDate }),
+    ...Object.fromEntries(Object.entries(trained ?? {}).map(([name, content]) => [`${method}-trained/${name}`, content])),
     ...Object.fromEntries(
       rocPlots(result.rows).map((plot, i) => [`${method}-roc-${i + 1}.svg`, plotSvg(plot)]),
     ),

@@ -27,6 +27,7 @@ import {
   writtenUnlisted,
 } from '../formats/receipts.ts';
 import {
+  eyeIn,
   isModelOutput,
   maskStems,
   pairFields,
@@ -34,6 +35,7 @@ import {
   statedIn,
   type FileResult,
 } from '../formats/results.ts';
+import { readMethodFolder } from '../methods/trainedMethod.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { ANALYSIS_ENDING, entryText, isInShard, SHARD_FILE, type Shard } from '../formats/shards.ts';
@@ -49,6 +51,8 @@ export interface FolderOptions {
   masks: boolean;
   probabilities: boolean;
   models: ModelSet;
+  /** A trained method's folder. */
+  method?: string;
   shard?: Shard;
   onBackend: (backend: Backend) => void;
   onProgress: (done: number, total: number) => void;
@@ -100,9 +104,11 @@ export async function analyseFolder(
     files.map(({ stem }) => stem),
     wanted,
   );
+  const method = options.method && { folder: options.method, name: readMethodFolder(options.method).method };
   using analysts = new Analysts(options.onBackend);
   // Before anything of an earlier run is removed.
   await analysts.load(models);
+  if (method) await (await analysts.worker(0)).run('loadMethodFolder', method.folder);
   await mkdir(join(out, RECEIPTS), { recursive: true });
   if (shard) await claimFor(shard, out);
   // If this run is cut short, the last one's table must not pass for its result.
@@ -177,6 +183,19 @@ export async function analyseFolder(
     },
   );
   const results = pairFields(alone);
-  await writeOwnFiles(out, { [RESULTS_TABLE]: resultsCsv(results, models.version) });
+  if (method) {
+    const gradable = [...results.entries()].filter(([, { findings }]) => findings.status === 'graded');
+    const toGrade = gradable.values();
+    done = 0;
+    await inSeats(
+      () => toGrade.next().value,
+      async ([i, result], seat) => {
+        const worker = await analysts.worker(seat);
+        result.research = await worker.run('gradeFileByMethod', method.folder, files[i].path, eyeIn(result));
+        options.onProgress(++done, gradable.length);
+      },
+    );
+  }
+  await writeOwnFiles(out, { [RESULTS_TABLE]: resultsCsv(results, models.version, method ? method.name : undefined) });
   return { results, reused };
 }

@@ -1,19 +1,30 @@
 // A published method is preprocessing, features and learners. To add one, write a module like those beside this,
-// and give it a row in table.ts.
-import type { Lesion } from '../../../shared/findings.ts';
-import type { Square } from '../../../shared/geometry.ts';
+// and give it a row in table.ts and in shared/methods.ts.
+import type { z } from 'zod';
+import type { Point } from '../../../shared/geometry.ts';
+import type { LesionClass } from '../../../shared/layers.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import type { Picture } from '../formats/photo.ts';
 import type { Answers } from '../learning/questions.ts';
 
-export interface Source {
-  open: () => Promise<Picture>;
-  /** From the project's analysis, for a method that asks for it. */
-  seen: { lesions: Lesion[]; square: Square; eye: Eye | null } | null;
+/** The side of the retina's square in which a `Spot` is measured. */
+export const SPOT_GRID = 1024;
+
+/** A lesion, with the centre of its box. */
+export interface Spot extends Point {
+  kind: LesionClass;
+  area: number;
+  confidence: number;
 }
 
-export interface Sample<Features> {
+export interface Described<Features> {
   features: Features;
+  eye: Eye | null;
+  /** What the project's own model marks. Empty unless the method `needsAnalysis`. */
+  marked: Spot[];
+}
+
+export interface Sample<Features> extends Described<Features> {
   /** One of the method's classes; 0 for a method that learns the diseases. */
   label: number;
   diseases: Answers;
@@ -25,11 +36,20 @@ export interface Study<Features> {
   training: Sample<Features>[];
   validation: Sample<Features>[];
   /** Without their labels, so that no learner can choose on them. */
-  test: Features[];
+  test: Described<Features>[];
+}
+
+export type Files = Record<string, Uint8Array>;
+
+/** All that is needed to grade a new photo. It holds its own networks, so that it outlives the bundled ones. */
+export interface Trained<Fitted = unknown> {
+  /** Must survive JSON. */
+  fitted: Fitted;
+  files: Files;
 }
 
 /** What one classifier or variant says of each test photo: a chance for each class, or for each disease. */
-export interface Outcome {
+export interface Outcome<Fitted = unknown> {
   name: string;
   chances: number[][];
   /** Each photo's class, where that is not simply its likeliest. */
@@ -37,32 +57,36 @@ export interface Outcome {
   /** For each disease, the chance above which it counts as called. */
   flagAt?: number[];
   note?: string;
+  /** Of the main row. */
+  trained?: Trained<Fitted>;
 }
 
-export interface Method<Features = unknown, Setting extends string = string> {
-  /** The class of each grade from 0 to 4. Null for a method that learns the other diseases. */
-  classOf: readonly number[] | null;
+export interface Classifier extends Disposable {
+  chances: (photo: Picture, eye: Eye | null) => Promise<number[]>;
+}
+
+export interface Method<Features = unknown, Setting extends string = string, Fitted = unknown> {
   /** Those that change the features are marked, so that the cache is kept apart. */
   settings: Record<Setting, { usual: number; paper: number; least: number; changesFeatures?: true }>;
   needsAnalysis?: true;
+  /** Changes whenever a photo's features would, so that cached ones are not reused. */
+  revision: string;
+  fitted: z.ZodType<Fitted>;
   /** The pictures that it makes on the way to its features. */
   stages(photo: Picture): Promise<Record<string, Picture>>;
-  features(source: Source, settings: Record<Setting, number>): Promise<Features>;
+  features(photo: Picture, settings: Record<Setting, number>): Promise<Features>;
   /** Its main row comes first. Long work yields null now and then, so that it can be cancelled. */
   learn(
     study: Study<Features>,
     settings: Record<Setting, number>,
-  ): AsyncGenerator<Outcome | null> | Generator<Outcome | null>;
+  ): AsyncGenerator<Outcome<Fitted> | null> | Generator<Outcome<Fitted> | null>;
+  classifier(trained: Trained<Fitted>, settings: Record<Setting, number>): Promise<Classifier>;
 }
 
 export function tableOf<Features, Row>(
   samples: readonly Sample<Features>[],
   classes: number,
-  row: (features: Features) => Row,
+  row: (photo: Described<Features>) => Row,
 ): { rows: Row[]; labels: number[]; classes: number } {
-  return {
-    rows: samples.map(({ features }) => row(features)),
-    labels: samples.map(({ label }) => label),
-    classes,
-  };
+  return { rows: samples.map(row), labels: samples.map(({ label }) => label), classes };
 }

@@ -1,29 +1,19 @@
-// Prasad, Vibha and Venugopal: red lesions by morphology, and a random forest on the photo's texture.
-// The paper gives no sizes or thresholds. These are in pixels and grey levels of its 720 × 560 picture.
+// Prasad, Vibha and Venugopal: lesions by morphology, and a random forest on the photo's texture.
 import { mean, range, sum } from 'd3-array';
-import { components } from '../../../shared/masks/components.ts';
-import {
-  area,
-  fromPixels,
-  intersect,
-  subtract,
-  toPixels,
-  unionAll,
-  type Mask,
-} from '../../../shared/masks/mask.ts';
+import { z } from 'zod';
+import { area, toPixels, unionAll, type Mask } from '../../../shared/masks/mask.ts';
 import type { Picture } from '../formats/photo.ts';
-import { PRASAD_BOX, prasadEnhanced } from '../imaging/enhancements.ts';
+import { PRASAD_BOX } from '../imaging/enhancements.ts';
 import { wholeField } from '../imaging/fields.ts';
-import { asPicture, greenOf, type Grey } from '../imaging/grey.ts';
-import { cannyEdges, claheOf, medianFiltered, morphed } from '../imaging/greyOps.ts';
+import { asPicture, type Grey } from '../imaging/grey.ts';
 import { cooccurrenceStatistics, histogramStatistics } from '../imaging/texture.ts';
-import { randomForest } from '../learning/classifiers/ensembles.ts';
+import { randomForest, throughForest } from '../learning/classifiers/ensembles.ts';
 import { bestFirstColumns } from '../learning/classifiers/selection.ts';
-import { tableOf, type Method, type Outcome } from './method.ts';
+import { treeSchema } from '../learning/classifiers/tree.ts';
+import { tableOf, type Method, type Outcome, type Sample } from './method.ts';
+import { findExudates, findRedLesions, findVessels, prepare, SIZES } from './prasadDetectors.ts';
 
-const VESSELS = { disc: 13, level: 16, leastArea: 100 };
-const LESIONS = { edges: [60, 130], closing: 5, opening: 3, largestMicroaneurysm: 30 };
-const BORDER = 15;
+const CLASSES = 4;
 const OFFSETS = [
   [1, 0],
   [1, 1],
@@ -31,50 +21,50 @@ const OFFSETS = [
   [-1, 1],
 ] as const;
 
-interface Features {
+export interface Features {
   texture: Record<string, number>;
-  lesions: Record<'MA count' | 'HE count' | 'MA area' | 'HE area', number>;
+  lesions: Record<`${'MA' | 'HE' | 'EX'} ${'count' | 'area'}`, number>;
 }
+
+const fittedSchema = z.object({ selected: z.array(z.string()), forest: z.array(treeSchema).min(1) });
+type Fitted = z.infer<typeof fittedSchema>;
 
 async function segmented(photo: Picture): Promise<{
   enhanced: Grey;
   inside: Uint8Array;
-  masks: Record<'Vessels' | 'Edges' | 'Microaneurysms' | 'Haemorrhages', Mask[]>;
+  masks: Record<'Vessels' | 'Edges' | 'Microaneurysms' | 'Haemorrhages' | 'Exudates', Mask[]>;
 }> {
   const field = await wholeField(photo, PRASAD_BOX);
-  const enhanced = await prasadEnhanced(field);
-  const { width, height } = enhanced;
-  const shaped = async (mask: Mask, ...how: [Parameters<typeof morphed>[1], number]): Promise<Mask> =>
-    fromPixels((await morphed({ width, height, values: toPixels(mask, enhanced) }, ...how)).values);
-  const within = await shaped(fromPixels(field.inside), 'ERODE', BORDER);
-
-  const green = await medianFiltered(greenOf(field), 3);
-  const ridges = await morphed(
-    await claheOf({ ...green, values: green.values.map((value) => 255 - value) }),
-    'TOPHAT',
-    VESSELS.disc,
-  );
-  const Vessels = components(intersect(fromPixels(ridges.values, VESSELS.level), within), width).filter(
-    (patch) => area(patch) >= VESSELS.leastArea,
-  );
-  const edges = intersect(
-    fromPixels((await cannyEdges(enhanced, LESIONS.edges[0], LESIONS.edges[1])).values),
-    within,
-  );
-  // A vessel's edges lie just outside it.
-  const apart = subtract(
-    await shaped(edges, 'CLOSE', LESIONS.closing),
-    await shaped(unionAll(Vessels), 'DILATE', LESIONS.closing),
-  );
-  const spots = components(await shaped(apart, 'OPEN', LESIONS.opening), width);
-  const small = (spot: Mask): boolean => area(spot) <= LESIONS.largestMicroaneurysm;
+  const prepared = await prepare(field);
+  const vessels = await findVessels(prepared);
+  const red = await findRedLesions(prepared, vessels);
   const masks = {
-    Vessels,
-    Edges: [edges],
-    Microaneurysms: spots.filter(small),
-    Haemorrhages: spots.filter((spot) => !small(spot)),
+    Vessels: [vessels],
+    Edges: [red.edges],
+    Microaneurysms: red.microaneurysms,
+    Haemorrhages: red.haemorrhages,
+    Exudates: await findExudates(prepared, vessels),
   };
-  return { enhanced, inside: field.inside, masks };
+  return { enhanced: prepared.enhanced, inside: field.inside, masks };
+}
+
+async function features(photo: Picture): Promise<Features> {
+  const { enhanced, inside, masks } = await segmented(photo);
+  const directions = OFFSETS.map((offset) => cooccurrenceStatistics(enhanced, inside, offset, 8));
+  const averaged = Object.keys(directions[0]).map(
+    (name) => [name, mean(directions, (each) => each[name]) ?? 0] as const,
+  );
+  return {
+    texture: { ...histogramStatistics(enhanced, inside), ...Object.fromEntries(averaged) },
+    lesions: {
+      'MA count': masks.Microaneurysms.length,
+      'HE count': masks.Haemorrhages.length,
+      'EX count': masks.Exudates.length,
+      'MA area': sum(masks.Microaneurysms, area),
+      'HE area': sum(masks.Haemorrhages, area),
+      'EX area': sum(masks.Exudates, area),
+    },
+  };
 }
 
 /** The paper's own table, which is not the clinical scale. Where its rows overlap, the higher wins. */
@@ -84,9 +74,25 @@ export function ruleClass(microaneurysms: number, haemorrhages: number): number 
   return microaneurysms >= 1 ? 1 : 0;
 }
 
-export const method: Method<Features, 'trees'> = {
-  classOf: [0, 1, 2, 3, 3],
+export function rowOf({ texture, lesions }: Features, names: readonly string[]): number[] {
+  const all: Record<string, number> = { ...texture, ...lesions };
+  return names.map((name) => all[name]);
+}
+
+export function selectAmong(samples: Sample<Features>[], names: string[]): string[] {
+  return bestFirstColumns(tableOf(samples, CLASSES, (each) => rowOf(each.features, names))).map((j) => names[j]);
+}
+
+const chancesBy = ({ selected, forest }: Fitted, found: Features): number[] =>
+  throughForest(forest)(rowOf(found, selected));
+
+export const method: Method<Features, 'trees', Fitted> = {
   settings: { trees: { usual: 100, paper: 100, least: 1 } },
+  revision: Object.values(SIZES)
+    .flatMap((sizes) => Object.values(sizes))
+    .join('.'),
+  fitted: fittedSchema,
+  features,
 
   async stages(photo) {
     const { enhanced, masks } = await segmented(photo);
@@ -97,46 +103,36 @@ export const method: Method<Features, 'trees'> = {
     return { 'Green, median, CLAHE': asPicture(enhanced), ...Object.fromEntries(shown) };
   },
 
-  async features({ open }) {
-    const { enhanced, inside, masks } = await segmented(await open());
-    const directions = OFFSETS.map((offset) => cooccurrenceStatistics(enhanced, inside, offset, 8));
-    const averaged = Object.keys(directions[0]).map(
-      (name) => [name, mean(directions, (each) => each[name]) ?? 0] as const,
-    );
-    const { Microaneurysms: dots, Haemorrhages: blots } = masks;
-    return {
-      texture: { ...histogramStatistics(enhanced, inside), ...Object.fromEntries(averaged) },
-      lesions: {
-        'MA count': dots.length,
-        'HE count': blots.length,
-        'MA area': sum(dots, area),
-        'HE area': sum(blots, area),
-      },
-    };
-  },
-
   *learn({ training, validation, test }, { trees }) {
     const samples = [...training, ...validation];
-    function forest(name: string, named: (features: Features) => Record<string, number>): Outcome {
-      const chosen = bestFirstColumns(tableOf(samples, 4, (features) => Object.values(named(features))));
-      const row = (features: Features): number[] =>
-        Object.values(named(features)).filter((_, j) => chosen.includes(j));
-      const names = Object.keys(named(test[0])).filter((_, j) => chosen.includes(j));
+    function byForest(name: string, offered: object): Outcome<Fitted> {
+      const selected = selectAmong(samples, Object.keys(offered));
+      const table = tableOf(samples, CLASSES, (each) => rowOf(each.features, selected));
+      const fitted = { selected, forest: randomForest(table, trees) };
       return {
         name,
-        chances: test.map(row).map(randomForest(tableOf(samples, 4, row), trees)),
-        note: `Selected: ${names.join(', ')}.`,
+        chances: test.map((each) => chancesBy(fitted, each.features)),
+        note: `Selected: ${selected.join(', ')}.`,
+        trained: { fitted, files: {} },
       };
     }
-    yield forest('Random forest', ({ texture }) => texture);
-    yield forest('Random forest, with lesion counts and areas (ours)', ({ texture, lesions }) => ({
-      ...texture,
-      ...lesions,
-    }));
-    const ruled = test.map(({ lesions }) => ruleClass(lesions['MA count'], lesions['HE count']));
-    yield {
-      name: "The paper's rule table",
-      chances: ruled.map((called) => range(4).map((label) => Number(label === called))),
-    };
+    function byRule(name: string, rule: (lesions: Features['lesions']) => number): Outcome<Fitted> {
+      const called = test.map((each) => rule(each.features.lesions));
+      return { name, chances: called.map((one) => range(CLASSES).map((label) => Number(label === one))) };
+    }
+    const { texture, lesions } = samples[0].features;
+    const byRed = (found: Features['lesions']): number => ruleClass(found['MA count'], found['HE count']);
+    yield byForest('Random forest', texture);
+    yield byForest('Random forest, with lesion counts and areas (ours)', { ...texture, ...lesions });
+    yield byRule("The paper's rule table", byRed);
+    yield byRule('The rule table, with exudates as moderate (ours)', (found) =>
+      Math.max(byRed(found), found['EX count'] > 0 ? 2 : 0),
+    );
   },
+
+  classifier: ({ fitted }) =>
+    Promise.resolve({
+      chances: async (photo) => chancesBy(fitted, await features(photo)),
+      [Symbol.dispose]: () => undefined,
+    }),
 };

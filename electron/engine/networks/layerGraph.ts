@@ -6,6 +6,7 @@ import type { TokenConfig } from './transformer.ts';
 const LAYERS = [
   'Conv2D', 'DepthwiseConv2D', 'Dense', 'Activation', 'Dropout', 'ZeroPadding2D', 'MaxPooling2D', 'UpSampling2D',
   'GlobalAveragePooling2D', 'GlobalMaxPooling2D', 'Reshape', 'Add', 'Multiply', 'Concatenate',
+  'AveragePooling2D', 'BatchNormalization',
   'PatchTokens', 'TransformerBlock', 'TokenPooling',
 ] as const;
 const ACTIVATIONS = ['linear', 'relu', 'sigmoid', 'swish'] as const;
@@ -17,6 +18,7 @@ export interface LayerConfig extends TokenConfig {
   poolSize: number[];
   size: number[];
   targetShape: number[];
+  epsilon: number;
   activation: Activation;
   padding: string | number[][];
 }
@@ -33,6 +35,8 @@ const OPTIONS: Record<string, readonly unknown[]> = {
   interpolation: ['nearest'],
   dataFormat: ['channelsLast'],
   axis: [-1],
+  center: [true],
+  scale: [true],
 };
 
 const takesVector = ({ input }: tf.layers.Layer): boolean => [input].flat()[0].shape.length === 2;

@@ -25,22 +25,21 @@ registerTokenLayers();
 
 const outputWidth = ({ outputs }: tf.LayersModel): number => sum(outputs, ({ shape }) => shape.at(-1));
 
-async function loadModel(folder: string, card: Pick<NetworkCard, 'sha256'>): Promise<Omit<Network, 'card'>> {
+type Layers = Omit<Network, 'card'>;
+
+/** `topology` is the text of a `model.json`. */
+export async function modelFrom(topology: string, weightData: ArrayBuffer): Promise<Layers> {
   await startBackend();
-  const json = JSON.parse(await readFile(join(folder, 'model.json'), 'utf8')) as tf.io.ModelJSON;
-  const specs = tf.io.getWeightSpecs(json.weightsManifest);
-  const artifacts = {
-    modelTopology: json.modelTopology,
-    weightSpecs: specs,
-    weightData: readWeights(folder, card),
-  };
+  const { modelTopology, weightsManifest } = JSON.parse(topology) as tf.io.ModelJSON;
+  const specs = tf.io.getWeightSpecs(weightsManifest);
+  const artifacts = { modelTopology, weightSpecs: specs, weightData };
   // Strict loading refuses a layer left at its random initial weights.
   return { specs, model: await tf.loadLayersModel(tf.io.fromMemory(artifacts), { strict: true }) };
 }
 
 export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
   try {
-    const { model, specs } = await loadModel(folder, card);
+    const { model, specs } = await modelFrom(await readFile(join(folder, 'model.json'), 'utf8'), readWeights(folder, card));
     if (!card.classes.includes('features') && outputWidth(model) !== card.classes.length)
       throw new Error('its network does not give what its card describes');
     return { card, specs, model };
@@ -49,14 +48,8 @@ export async function loadNetwork(folder: string, card: NetworkCard): Promise<Ne
   }
 }
 
-/** A pretrained network that has no task of its own. */
-export async function loadEncoder(folder: string): Promise<tf.LayersModel> {
-  const card = JSON.parse(await readFile(join(folder, 'card.json'), 'utf8')) as { sha256: string };
-  return (await loadModel(folder, card)).model;
-}
-
 /** The text of a network's `model.json`. */
-export function topologyOf({ model, specs }: Network): string {
+export function topologyOf({ model, specs }: Layers): string {
   const weightsManifest = [{ paths: ['weights.bin'], weights: specs }];
   return JSON.stringify({
     format: 'layers-model',
@@ -66,7 +59,7 @@ export function topologyOf({ model, specs }: Network): string {
 }
 
 /** As float16, in the order that `model.json` gives. */
-export function weightBytes({ model, specs }: Network): Buffer {
+export function weightBytes({ model, specs }: Layers): Buffer {
   const byName = new Map(model.weights.map((weight) => [weight.originalName, weight]));
   const halves = specs.map(({ name }) => Float16Array.from(byName.get(name)?.read().dataSync() ?? []));
   return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));

@@ -24,6 +24,8 @@ const MODEL = protobuf.parse(SCHEMA).root.lookupType('Model');
 const ELEMENT = { float: 1, int64: 7 };
 const ATTRIBUTE = { int: 2, string: 3, ints: 7 };
 
+const ONNX_EPSILON = 1e-5;
+
 export const ONNX_INPUT = 'input';
 
 function attribute([name, value]: [string, number | number[] | string]): object {
@@ -104,6 +106,13 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
         return node('Pad', [x, whole([0, 0, top, left, 0, 0, bottom, right])]);
       },
       MaxPooling2D: () => node('MaxPool', [x], { ...window(), kernel_shape: config.poolSize }),
+      AveragePooling2D: () => node('AveragePool', [x], { ...window(), kernel_shape: config.poolSize }),
+      BatchNormalization() {
+        const [gamma, beta, mean, variance] = own;
+        // ONNX adds an epsilon of its own.
+        const padded = variance.add(config.epsilon - ONNX_EPSILON);
+        return node('BatchNormalization', [x, ...[gamma, beta, mean, padded].map(weight)]);
+      },
       UpSampling2D: () =>
         node('Resize', [x, '', constant(Float32Array.of(1, 1, ...config.size))], {
           coordinate_transformation_mode: 'asymmetric',

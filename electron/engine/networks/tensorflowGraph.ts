@@ -97,6 +97,12 @@ function describe(
       ZeroPadding2D: () =>
         op('Pad', [x, whole([0, 0, ...(config.padding as number[][]).flat(), 0, 0], [4, 2])]),
       MaxPooling2D: () => op('MaxPool', [x], { ...window(), ksize: ints([1, ...config.poolSize, 1]) }),
+      AveragePooling2D: () => op('AvgPool', [x], { ...window(), ksize: ints([1, ...config.poolSize, 1]) }),
+      BatchNormalization() {
+        const [gamma, beta, mean, variance] = held;
+        const gain = op('Mul', [gamma, op('Rsqrt', [op('AddV2', [variance, ops.scalar(config.epsilon)])])]);
+        return op('BiasAdd', [op('Mul', [x, gain]), op('Sub', [beta, op('Mul', [mean, gain])])]);
+      },
       UpSampling2D() {
         const size = op('StridedSlice', [op('Shape', [x]), whole([1]), whole([3]), whole([1])], {
           T: 'type: DT_INT32',

@@ -7,6 +7,7 @@ import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos } from '../project/photos.ts';
 import { BACKUPS, type Project } from '../project/project.ts';
 import { updateListings } from './listings.ts';
+import { forgetGraph } from '../project/trainedMethods.ts';
 
 /** Leaves no trace in the folder. */
 export function erase({ db, folder }: Project, whom: Erasure, actor: string): void {
@@ -23,6 +24,7 @@ export function erase({ db, folder }: Project, whom: Erasure, actor: string): vo
   db.transaction(() => {
     deleteRecords(db, whom);
     forgetPhotos(db, theirs);
+    forgetGraph(db);
     updateListings(db);
     // The search index only marks what is deleted.
     db.exec("INSERT INTO visit_search (visit_search) VALUES ('rebuild')");

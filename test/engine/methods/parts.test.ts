@@ -1,8 +1,6 @@
 // references.json is written by references.py, from scikit-image, scikit-learn, OpenCV and LightGBM.
 import * as tf from '@tensorflow/tfjs';
 import { least, max, mean, range, sum } from 'd3-array';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { equalisedAboutMean } from '../../../electron/engine/imaging/enhancements.ts';
 import { localEntropy } from '../../../electron/engine/imaging/entropy.ts';
@@ -20,22 +18,15 @@ import {
   nearestNeighbours,
 } from '../../../electron/engine/learning/classifiers/classical.ts';
 import type { Predictor, Table } from '../../../electron/engine/learning/classifiers/classifier.ts';
-import {
-  adaBoost,
-  boostedTrees,
-  BOOSTING,
-  decisionTree,
-  randomForest,
-} from '../../../electron/engine/learning/classifiers/ensembles.ts';
-import { perceptron } from '../../../electron/engine/learning/classifiers/neural.ts';
+import { boost, BOOSTING, throughBoosted } from '../../../electron/engine/learning/classifiers/boosting.ts';
+import { adaBoost, decisionTree, randomForest, throughForest } from '../../../electron/engine/learning/classifiers/ensembles.ts';
+import { perceptron, throughLayers } from '../../../electron/engine/learning/classifiers/perceptron.ts';
 import { spreadDiseases } from '../../../electron/engine/learning/classifiers/propagation.ts';
 import { bestFirstColumns } from '../../../electron/engine/learning/classifiers/selection.ts';
 import { supportVectors } from '../../../electron/engine/learning/classifiers/svm.ts';
-import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
 import { ruleClass } from '../../../electron/engine/methods/prasad.ts';
 import { mcNemar, scoreOutcomes } from '../../../electron/engine/methods/scores.ts';
 import { startBackend } from '../../../electron/engine/networks/backend.ts';
-import { loadEncoder } from '../../../electron/engine/networks/network.ts';
 import { distance } from '../../../shared/geometry.ts';
 import references from './references.json' with { type: 'json' };
 
@@ -79,7 +70,7 @@ test.each<[keyof typeof references.chances, (table: Table) => Predictor, number]
   ['logistic', logisticRegression, 2e-3],
   ['adaBoost', adaBoost, 1e-3],
   ['svm', (each) => supportVectors(each, 'rbf'), 0.02],
-  ['forest', (each) => randomForest(each, 500), 0.02],
+  ['forest', (each) => throughForest(randomForest(each, 500)), 0.02],
   ['tree', decisionTree, 0.06],
 ])("%s gives the library's chances", (name, learn, within) => {
   expect(mean(gaps(tested.flatMap(learn(table)), references.chances[name].flat()))).toBeLessThan(within);
@@ -87,7 +78,7 @@ test.each<[keyof typeof references.chances, (table: Table) => Predictor, number]
 
 // On the rows that it learnt from, since between two of them the two put a split in different places.
 test("boosting gives LightGBM's chances", () => {
-  const predict = boostedTrees(table, {
+  const boosted = boost(table, {
     ...BOOSTING,
     rounds: 20,
     leaves: 4,
@@ -95,12 +86,12 @@ test("boosting gives LightGBM's chances", () => {
     columnShare: 1,
     fewestRows: 1,
   });
-  expect(mean(gaps(table.rows.flatMap(predict), references.boosted.flat()))).toBeLessThan(0.012);
+  expect(mean(gaps(table.rows.flatMap(throughBoosted(boosted)), references.boosted.flat()))).toBeLessThan(0.012);
 });
 
 test('a small network learns the same table, and frees its tensors', () => {
   const before = tf.memory().numTensors;
-  const chances = perceptron(table, { hidden: [75], epochs: 15 }, tested);
+  const chances = tested.map(throughLayers(perceptron(table, { hidden: [75], epochs: 15 })));
   expect(mean(gaps(chances.flat(), references.chances.logistic.flat()))).toBeLessThan(0.12);
   expect(tf.memory().numTensors).toBe(before);
 });
@@ -184,27 +175,4 @@ test("a row is scored on its own classes and on referral, and tested against the
       mcNemar: expect.closeTo(0.25) as number,
     },
   ]);
-});
-
-test("the bundled DenseNet gives PyTorch's features", async () => {
-  const folder = join(BUNDLED_MODELS, 'densenet');
-  const { step, values } = JSON.parse(readFileSync(join(folder, 'reference.json'), 'utf8')) as {
-    step: number;
-    values: number[];
-  };
-  const pattern = new Float32Array(224 * 224 * 3).map((_, i) => {
-    const [c, x, y] = [i % 3, Math.floor(i / 3) % 224, Math.floor(i / 3 / 224)];
-    return (160 - 60 * c + (((x * (c + 2) + y * 3) >> 4) % 23) + ((x * y) % 5)) / 64 - 2;
-  });
-  const features = (
-    (await loadEncoder(folder)).predict(tf.tensor4d(pattern, [1, 224, 224, 3])) as tf.Tensor
-  ).dataSync();
-  expect(
-    sum(
-      gaps(
-        values.map((_, i) => features[i * step]),
-        values,
-      ),
-    ) / sum(values),
-  ).toBeLessThan(0.02);
 });

@@ -1,12 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { patchUNet } from '../../../electron/engine/learning/tuning/patchLesson.ts';
+import { bundledFiles, modelIn } from '../../../electron/engine/methods/networkFiles.ts';
 import { startBackend } from '../../../electron/engine/networks/backend.ts';
 import { fitsGraph } from '../../../electron/engine/networks/layerGraph.ts';
 import { disposeOf, predict } from '../../../electron/engine/networks/network.ts';
 import { startOnnxRuntime } from '../../../electron/engine/networks/onnxRuntime.ts';
-import { bundled } from '../../support/unseenCamera.ts';
 
 const runtimes = [(await startBackend()).runtime, startOnnxRuntime('onnx')];
 const input = tf.randomNormal([1, 16, 20, 3], 0, 1, 'float32', 1);
@@ -43,7 +42,7 @@ async function expectInEachRuntime(model: tf.LayersModel) {
 }
 
 test('each runtime gives what the layers give, for a U-Net and for a plain stack', async () => {
-  await expectInEachRuntime(patchUNet(bundled.cards.vessels).model);
+  await expectInEachRuntime(await modelIn(bundledFiles('net', 'patch-vessels'), 'net'));
   await expectInEachRuntime(
     tf.sequential({ layers: [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 1 })] }),
   );
@@ -78,6 +77,8 @@ test('and for any window, stride, padding and activation, with a map and a vecto
           layers.conv2d({ filters: 4, kernelSize, activation, ...first }),
           layers.depthwiseConv2d({ kernelSize, ...second }),
           layers.maxPooling2d({ poolSize: kernelSize, ...first }),
+          layers.batchNormalization({ epsilon: 1 }),
+          layers.averagePooling2d({ poolSize: kernelSize, strides: 1, padding: 'same' }),
         );
         const gate = through(
           map,

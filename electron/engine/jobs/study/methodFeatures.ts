@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Method, Source } from '../../methods/method.ts';
-import type { MethodName } from '../../methods/table.ts';
+import type { MethodName } from '../../../../shared/methods.ts';
+import type { Method } from '../../methods/method.ts';
 import { Problem } from '../../problem.ts';
 import type { PhotoRecord } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
@@ -38,15 +38,11 @@ export async function methodFeatures(
   method: MethodName,
   settings: readonly Setting[],
   photo: PhotoRecord,
-  seen: Source['seen'],
 ): Promise<string> {
-  const variant = [
-    method,
-    ...settings.filter(({ changesFeatures }) => changesFeatures).map(({ value }) => value),
-  ].join('-');
-  // What analysis saw depends on the photo's record too, such as on its eye.
-  const path = join(project.folder, 'cache', 'methods', variant, seen ? String(photo.id) : photo.hash);
-  await worker.run('cacheFeatures', method, valuesOf(settings), project.folder, photo, seen, path);
+  const decisive = settings.filter(({ changesFeatures }) => changesFeatures).map(({ value }) => value);
+  const { revision } = await worker.run('describeMethod', method);
+  const path = join(project.folder, 'cache', 'methods', [method, revision, ...decisive].join('-'), photo.hash);
+  await worker.run('cacheFeatures', method, valuesOf(settings), project.folder, photo, path);
   signal?.throwIfAborted();
   return path;
 }

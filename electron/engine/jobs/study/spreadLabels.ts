@@ -43,7 +43,7 @@ export async function spreadLabels(
       ? graderFeatures(context, models, photo).then((all) =>
           all?.filter((_, at) => !isMeasure(models.heads.grade.inputs, at)),
         )
-      : methodFeatures(context, 'grml', [], photo, null).catch(keepProblem));
+      : methodFeatures(context, 'grml', [], photo).catch(keepProblem));
     if (found && !(found instanceof Problem)) photos.push({ ...photo, found });
   }
   const [labelled, unlabelled] = [photos.filter(({ label }) => label), photos.filter(({ label }) => !label)];

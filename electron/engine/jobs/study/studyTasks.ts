@@ -3,17 +3,20 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import type { MethodName, ResearchGrade } from '../../../../shared/methods.ts';
+import type { Eye } from '../../../../shared/screening/eye.ts';
 import { writeWhole } from '../../formats/atomicFiles.ts';
-import { toSharp } from '../../formats/photo.ts';
+import { decodePhoto, readPhotoFile, toSharp } from '../../formats/photo.ts';
 import { fitted } from '../../imaging/grey.ts';
 import { scaler } from '../../learning/classifiers/classifier.ts';
 import { spreadDiseases } from '../../learning/classifiers/propagation.ts';
 import type { Answers } from '../../learning/questions.ts';
-import type { Features } from '../../methods/grml.ts';
-import type { Method, Outcome, Sample, Source, Study } from '../../methods/method.ts';
+import type { Features } from '../../methods/grmlFeatures.ts';
+import type { Described, Files, Method, Outcome, Study } from '../../methods/method.ts';
+import type { ResearchGrader } from '../../methods/researchGrader.ts';
 import { scoreOutcomes } from '../../methods/scores.ts';
-import { loadMethod, type MethodName } from '../../methods/table.ts';
-
+import { loadMethod } from '../../methods/table.ts';
+import { readMethod, readMethodFolder, type TrainedMethod } from '../../methods/trainedMethod.ts';
 import { decodeOriginal, type StoredPhoto } from '../../project/photoFiles.ts';
 
 type Settings = Record<string, number>;
@@ -24,45 +27,61 @@ let running: ReturnType<Method['learn']> | undefined;
 const startBackend = async (): Promise<unknown> => (await import('../../networks/backend.ts')).startBackend();
 const load = async (path: string): Promise<unknown> => deserialize(await readFile(path));
 
+const graderFor = async (trained: TrainedMethod): Promise<ResearchGrader> =>
+  (await import('../../methods/researchGrader.ts')).researchGrader(trained);
+
+/** A worker of `analyze` is only ever given one folder. */
+let folderGrader: Promise<ResearchGrader> | undefined;
+const graderIn = (folder: string): Promise<ResearchGrader> => (folderGrader ??= graderFor(readMethodFolder(folder)));
+
+/** Reads the features that a study gives by their paths. */
+export async function withFeatures({ training, validation, test }: Study<string>): Promise<Study<unknown>> {
+  async function loaded<T extends Described<string>>(photos: T[]): Promise<(Omit<T, 'features'> & { features: unknown })[]> {
+    const all = [];
+    for (const photo of photos) all.push({ ...photo, features: await load(photo.features) });
+    return all;
+  }
+  return { training: await loaded(training), validation: await loaded(validation), test: await loaded(test) };
+}
+
 export const studyTasks = {
   scoreOutcomes,
 
-  async describeMethod(name: MethodName): Promise<Pick<Method, 'classOf' | 'settings' | 'needsAnalysis'>> {
-    const { classOf, settings, needsAnalysis } = await loadMethod(name);
-    return { classOf, settings, needsAnalysis };
+  async describeMethod(name: MethodName): Promise<Pick<Method, 'settings' | 'needsAnalysis' | 'revision'>> {
+    const { settings, needsAnalysis, revision } = await loadMethod(name);
+    return { settings, needsAnalysis, revision };
   },
 
-  /** Leaves the photo's features at `path`. Those that come from analysis are quick, and are never reused. */
+  /** Leaves the photo's features at `path`. */
   async cacheFeatures(
     name: MethodName,
     settings: Settings,
     folder: string,
     photo: StoredPhoto,
-    seen: Source['seen'],
     path: string,
   ): Promise<void> {
-    if (!seen && existsSync(path)) return;
-    const features = await (
-      await loadMethod(name)
-    ).features({ open: () => decodeOriginal(folder, photo), seen }, settings);
+    if (existsSync(path)) return;
+    const features = await (await loadMethod(name)).features(await decodeOriginal(folder, photo), settings);
     await mkdir(dirname(path), { recursive: true });
     await writeWhole(path, serialize(features));
   },
 
-  /** Features are given by their paths. */
   async startStudy(name: MethodName, settings: Settings, study: Study<string>): Promise<void> {
     await startBackend();
-    async function loaded(samples: Sample<string>[]): Promise<Sample<unknown>[]> {
-      const all = [];
-      for (const sample of samples) all.push({ ...sample, features: await load(sample.features) });
-      return all;
-    }
-    const test = [];
-    for (const path of study.test) test.push(await load(path));
-    running = (await loadMethod(name)).learn(
-      { training: await loaded(study.training), validation: await loaded(study.validation), test },
-      settings,
-    );
+    running = (await loadMethod(name)).learn(await withFeatures(study), settings);
+  },
+
+  async gradeStoredByMethod(files: Files, folder: string, photo: StoredPhoto, eye: Eye | null): Promise<ResearchGrade> {
+    using grader = await graderFor(readMethod((name) => files[name], "The project's copy"));
+    return await grader.grade(await decodeOriginal(folder, photo), eye);
+  },
+
+  async loadMethodFolder(folder: string): Promise<void> {
+    await graderIn(folder);
+  },
+
+  async gradeFileByMethod(folder: string, path: string, eye: Eye | null): Promise<ResearchGrade> {
+    return (await graderIn(folder)).grade(await decodePhoto(await readPhotoFile(path)), eye);
   },
 
   async continueStudy(): Promise<Outcome | 'working' | 'done'> {
@@ -96,7 +115,7 @@ export const studyTasks = {
     }
     if (papers.length === 0) return spreadDiseases(ready.map(scaler(ready, 'standard')), answers);
     await startBackend();
-    const { featureSets } = await import('../../methods/grml.ts');
-    return spreadDiseases((await featureSets(papers, papers.length)).both, answers);
+    const { coded } = await import('../../methods/grmlFeatures.ts');
+    return spreadDiseases((await coded(papers, papers.length)).rows, answers);
   },
 };

@@ -39,16 +39,23 @@ export function naiveBayes({ rows, labels, classes }: Table): Predictor {
     );
 }
 
+export interface Neighbour {
+  index: number;
+  squared: number;
+}
+
 /** Nearest first. */
-export function neighboursOf(
-  row: Row,
-  among: readonly Row[],
-  count: number,
-): { index: number; squared: number }[] {
-  return among
-    .map((other, index) => ({ index, squared: squaredDistance(row, other) }))
+export function nearestOf(squaredDistances: ArrayLike<number>, count: number): Neighbour[] {
+  return Array.from(squaredDistances, (squared, index) => ({ index, squared }))
     .sort((a, b) => a.squared - b.squared)
     .slice(0, count);
+}
+
+export function neighboursOf(row: Row, among: readonly Row[], count: number): Neighbour[] {
+  return nearestOf(
+    among.map((other) => squaredDistance(row, other)),
+    count,
+  );
 }
 
 export function nearestNeighbours({ rows, labels, classes }: Table, count = 5): Predictor {

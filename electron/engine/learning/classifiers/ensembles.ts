@@ -19,7 +19,6 @@ function classGrowth(
     outputs: classes,
     columns: () => all,
     mostLeaves: Infinity,
-    fewestRows: 1,
   };
 }
 
@@ -29,15 +28,21 @@ export function decisionTree(table: Table): Predictor {
 }
 
 /** Unpruned trees on bootstrap samples, each node choosing among the square root of the columns. */
-export function randomForest(table: Table, size = 100): Predictor {
+export function randomForest(table: Table, size = 100): Tree[] {
   const [data, growth, random] = [binned(table.rows, FINE_BINS), classGrowth(table), randomLcg(0.5)];
   const { length } = data.bins;
   const columns = (): number[] =>
     shuffler(random)(range(length)).slice(0, Math.max(1, Math.floor(Math.sqrt(length))));
-  const trees = range(size).map(() =>
+  return range(size).map(() =>
     growTree(data, { ...growth, columns, rows: growth.rows.map(() => random() * growth.rows.length) }),
   );
-  return (row) => range(table.classes).map((label) => mean(trees, (tree) => leafOf(tree, row)[label]) ?? 0);
+}
+
+export function throughForest(trees: readonly Tree[]): Predictor {
+  return (row) => {
+    const votes = trees.map((tree) => leafOf(tree, row));
+    return votes[0].map((_, label) => mean(votes, (vote) => vote[label]) ?? 0);
+  };
 }
 
 /** SAMME, on stumps. */
@@ -70,45 +75,5 @@ export function adaBoost(table: Table, rounds = 50): Predictor {
           all /
           (classes - 1),
       ),
-    );
-}
-
-export const BOOSTING = { rounds: 100, rate: 0.1, leaves: 15, bins: 63, columnShare: 0.2, fewestRows: 20 };
-
-/** LightGBM's algorithm for several classes: a leaf-wise tree for each class in each round, by Newton's step. */
-export function boostedTrees(
-  { rows, labels, classes }: Table,
-  { rounds, rate, leaves, bins, columnShare, fewestRows } = BOOSTING,
-): Predictor {
-  const [data, shuffle] = [binned(rows, bins), shuffler(randomLcg(0.5))];
-  const priors = range(classes).map((label) =>
-    Math.log(Math.max(1e-15, mean(labels, (each) => Number(each === label)) ?? 0)),
-  );
-  const scores = rows.map(() => [...priors]);
-  const forests = range(classes).map((): Tree[] => []);
-  for (let round = 0; round < rounds; round++) {
-    const chances = scores.map(softmax);
-    forests.forEach((forest, label) => {
-      const columns = shuffle(range(data.bins.length)).slice(0, Math.ceil(data.bins.length * columnShare));
-      const tree = growTree(data, {
-        rows: Int32Array.from(labels.keys()),
-        weights: Float64Array.from(
-          chances,
-          (each) => (classes / (classes - 1)) * each[label] * (1 - each[label]),
-        ),
-        sums: Float64Array.from(chances, (each, i) => Number(labels[i] === label) - each[label]),
-        outputs: 1,
-        columns: () => columns,
-        mostLeaves: leaves,
-        fewestRows,
-      });
-      if (!tree.split) return;
-      forest.push(tree);
-      rows.forEach((row, i) => (scores[i][label] += rate * leafOf(tree, row)[0]));
-    });
-  }
-  return (row) =>
-    softmax(
-      forests.map((forest, label) => priors[label] + rate * sum(forest, (tree) => leafOf(tree, row)[0])),
     );
 }

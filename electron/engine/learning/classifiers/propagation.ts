@@ -1,72 +1,86 @@
 // Subramanya and Bilmes's measure propagation: labels spread over a graph of nearest neighbours.
-import { mean, range } from 'd3-array';
-import { neighboursOf } from './classical.ts';
-import { normalised, softmax, type Row } from './classifier.ts';
+import { mean, range, sum } from 'd3-array';
+import { z } from 'zod';
 import type { Answers } from '../questions.ts';
+import { neighboursOf, type Neighbour } from './classical.ts';
+import { normalised, softmax, type Row } from './classifier.ts';
 
-/** The weight of the neighbours against a photo's own label, and of the tie between its two distributions. */
-const [SMOOTHNESS, TIE] = [0.1, 2];
-const NEIGHBOURS = 20;
+/** The weight of the tie between a photo's two distributions. */
+const TIE = 2;
 const MOST_ROUNDS = 300;
+/** Where there are no validation photos to choose on. Smoothness weighs the neighbours against a photo's own label. */
+const USUAL = { neighbours: 20, smoothness: 0.1 };
 
-export type Graph = { index: number; weight: number }[][];
+type Edges = { index: number; weight: number }[];
 
-/** Directed: each row points at its nearest others, with weights that fall away exponentially. */
-export function neighbourGraph(rows: readonly Row[], count: number): Graph {
-  const near = rows.map((row, self) =>
-    neighboursOf(row, rows, count + 1)
-      .filter(({ index }) => index !== self)
-      .slice(0, count),
-  );
-  const usual = mean(near.flat(), ({ squared }) => squared) || 1;
-  return near.map((some) =>
-    some.map(({ index, squared }) => ({ index, weight: Math.exp(-squared / usual) })),
-  );
+/** What a later photo needs to join a graph. `width` is the squared distance at which a weight falls to 1/e. */
+export const graphSchema = z.object({
+  neighbours: z.int().positive(),
+  width: z.number().positive(),
+  distributions: z.array(z.array(z.number())).min(1),
+});
+export type Propagated = z.infer<typeof graphSchema>;
+
+const edgesTo = (near: Neighbour[], width: number): Edges =>
+  near.map(({ index, squared }) => ({ index, weight: Math.exp(-squared / width) + 1e-30 }));
+
+/** A directed graph, with weights that fall away exponentially. */
+export function weighted(near: Neighbour[][]): { edges: Edges[]; width: number } {
+  const width = mean(near.flat(), ({ squared }) => squared) || 1;
+  return { edges: near.map((some) => edgesTo(some, width)), width };
+}
+
+/** The last entry is "none of these", which the paper's distributions lack. */
+export function distributionOf(answers: Answers | undefined): number[] | null {
+  const present = answers?.map((answer) => answer ?? 0);
+  return present ? normalised([...present, Number(!present.includes(1))]) : null;
+}
+
+const logsOf = (q: number[][]): number[][] => q.map((each) => each.map((chance) => Math.log(chance + 1e-12)));
+
+function geometricMean(edges: Edges, logs: number[][]): number[] {
+  const all = sum(edges, ({ weight }) => weight);
+  return softmax(logs[0].map((_, k) => edges.reduce((total, { index, weight }) => total + weight * logs[index][k], 0) / all));
 }
 
 /** Minimises the divergence from the known distributions plus that between neighbours, by alternating p and q. */
-export function propagate(graph: Graph, known: readonly (number[] | null)[], classes: number): number[][] {
+export function propagate(
+  graph: Edges[],
+  known: readonly (number[] | null)[],
+  smoothness: number,
+): Record<'p' | 'q', number[][]> {
   const edges = graph.map((some, self) => [...some, { index: self, weight: TIE }]);
   const labelled = known.filter((each) => each !== null);
+  const classes = labelled[0].length;
   const prior = normalised(range(classes).map((k) => 1e-3 + (mean(labelled, (each) => each[k]) ?? 0)));
   let q = graph.map(() => prior);
   let p = q;
-  for (let [round, moved] = [0, 1]; round < MOST_ROUNDS && moved > 1e-5; round++) {
-    const logs = q.map((each) => each.map((chance) => Math.log(chance + 1e-12)));
-    const before = p;
-    p = edges.map((some) => {
-      const all = some.reduce((total, { weight }) => total + weight, 0);
-      return softmax(
-        prior.map(
-          (_, k) => some.reduce((total, { index, weight }) => total + weight * logs[index][k], 0) / all,
-        ),
-      );
-    });
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const [logs, before] = [logsOf(q), p];
+    p = edges.map((some) => geometricMean(some, logs));
     const pulls = known.map((each) => (each ? [...each] : prior.map(() => 0)));
     edges.forEach((some, from) => {
       for (const { index, weight } of some)
-        for (let k = 0; k < classes; k++) pulls[index][k] += SMOOTHNESS * weight * p[from][k];
+        for (let k = 0; k < classes; k++) pulls[index][k] += smoothness * weight * p[from][k];
     });
     q = pulls.map(normalised);
-    moved =
-      round === 0
-        ? 1
-        : p.reduce(
-            (most, each, i) => Math.max(most, ...each.map((chance, k) => Math.abs(chance - before[i][k]))),
-            0,
-          );
+    if (round > 0 && p.every((each, i) => each.every((chance, k) => Math.abs(chance - before[i][k]) <= 1e-5))) break;
   }
-  return p;
+  return { p, q };
+}
+
+/** Where the updates settle for an unlabelled photo that no other points at. */
+export function joinGraph({ width, distributions }: Propagated, near: Neighbour[]): number[] {
+  return geometricMean(edgesTo(near, width), logsOf(distributions));
 }
 
 /** The chance of each disease for every row. `answers` are those of the first rows; the rest are unlabelled. */
 export function spreadDiseases(rows: readonly Row[], answers: readonly Answers[]): number[][] {
-  // The last entry is "none of these", which the paper's distributions lack.
-  const known = rows.map((_, i) => {
-    const present = answers.at(i)?.map((answer) => answer ?? 0);
-    return present ? normalised([...present, Number(!present.includes(1))]) : null;
-  });
-  return propagate(neighbourGraph(rows, NEIGHBOURS), known, answers[0].length + 1).map((chances) =>
-    chances.slice(0, -1),
+  const near = rows.map((row, self) =>
+    neighboursOf(row, rows, USUAL.neighbours + 1)
+      .filter(({ index }) => index !== self)
+      .slice(0, USUAL.neighbours),
   );
+  const known = rows.map((_, i) => distributionOf(answers.at(i)));
+  return propagate(weighted(near).edges, known, USUAL.smoothness).p.map((chances) => chances.slice(0, -1));
 }

@@ -22,25 +22,29 @@ const KERNELS = {
   rbf: (a, b, gamma) => Math.exp(-gamma * squaredDistance(a, b)),
 } satisfies Record<string, (a: Row, b: Row, gamma: number) => number>;
 
-/** LIBSVM, with scikit-learn's defaults. */
-export function supportVectors({ rows, labels, classes }: Table, kernel: keyof typeof KERNELS): Predictor {
+/** LIBSVM on a ready kernel: each row, to learn from or to predict, holds its likeness to every training row. */
+export function kernelMachine({ rows, labels, classes }: Table, cost = 1): Predictor {
   const Machine = createRequire(import.meta.url)('libsvm-js/asm') as new (options: object) => Svm;
-  const values = rows.flatMap((row) => Array.from(row));
-  const centre = mean(values) ?? 0;
-  const variance = mean(values, (value) => (value - centre) ** 2) || 1;
-  const gamma = 1 / (rows[0].length * variance);
   // Each row starts with its number, from 1.
-  const against = (row: Row, i = 0): number[] => [
-    i + 1,
-    ...rows.map((other) => KERNELS[kernel](row, other, gamma)),
-  ];
-  const svm = new Machine({ kernel: PRECOMPUTED, probabilityEstimates: true, quiet: true });
-  svm.train(rows.map(against), labels);
+  const numbered = (row: Row, i = 0): number[] => [i + 1, ...Array.from(row)];
+  const svm = new Machine({ kernel: PRECOMPUTED, cost, probabilityEstimates: true, quiet: true });
+  svm.train(rows.map(numbered), labels);
   return (row) => {
-    const { estimates } = svm.predictOneProbability(against(row));
+    const { estimates } = svm.predictOneProbability(numbered(row));
     return Array.from(
       { length: classes },
       (_, label) => estimates.find((each) => each.label === label)?.probability ?? 0,
     );
   };
+}
+
+/** With scikit-learn's defaults. */
+export function supportVectors({ rows, ...table }: Table, kernel: keyof typeof KERNELS): Predictor {
+  const values = rows.flatMap((row) => Array.from(row));
+  const centre = mean(values) ?? 0;
+  const variance = mean(values, (value) => (value - centre) ** 2) || 1;
+  const gamma = 1 / (rows[0].length * variance);
+  const against = (row: Row): number[] => rows.map((other) => KERNELS[kernel](row, other, gamma));
+  const predict = kernelMachine({ ...table, rows: rows.map(against) });
+  return (row) => predict(against(row));
 }

@@ -1,6 +1,6 @@
-// One builder for every tree here. Each row has a weight and some targets; a leaf gives their weighted means, and a
-// split is the one that best parts those means. With classes as targets that is Gini's; with gradients, LightGBM's.
+// Trees that classify. Each row has a weight and a class; a leaf gives the classes' shares, and a split is by Gini.
 import { bisectLeft, greatest, min, range } from 'd3-array';
+import { z } from 'zod';
 import { columnOf, type Row } from './classifier.ts';
 
 export interface Binned {
@@ -19,13 +19,19 @@ export interface Growth {
   /** The columns that a node may split on. */
   columns: () => readonly number[];
   mostLeaves: number;
-  fewestRows: number;
 }
 
 export interface Tree {
   value: number[];
   split?: { column: number; edge: number; left: Tree; right: Tree };
 }
+
+export const treeSchema: z.ZodType<Tree> = z.lazy(() =>
+  z.object({
+    value: z.array(z.number()),
+    split: z.object({ column: z.int(), edge: z.number(), left: treeSchema, right: treeSchema }).optional(),
+  }),
+);
 
 export function binned(rows: readonly Row[], most: number): Binned {
   const columns = range(rows[0].length).map((j) => columnOf(rows, j));
@@ -46,7 +52,7 @@ export function binned(rows: readonly Row[], most: number): Binned {
   };
 }
 
-interface Leaf {
+export interface Leaf {
   node: Tree;
   rows: Int32Array;
   gain: number;
@@ -54,7 +60,6 @@ interface Leaf {
   bin: number;
 }
 
-/** Nearly all of boosting's time goes here. */
 function tally(
   cells: Float64Array,
   bins: Uint8Array,
@@ -64,15 +69,12 @@ function tally(
 ): void {
   for (let i = 0, from = 0; i < rows.length; i++, from += stride) {
     const at = bins[rows[i]] * stride;
-    cells[at]++;
-    cells[at + 1] += own[from + 1];
-    cells[at + 2] += own[from + 2];
-    for (let k = 3; k < stride; k++) cells[at + k] += own[from + k];
+    for (let k = 0; k < stride; k++) cells[at + k] += own[from + k];
   }
 }
 
 function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Leaf {
-  const { weights, sums, outputs, fewestRows } = growth;
+  const { weights, sums, outputs } = growth;
   // Each cell holds a count, a weight and the sums.
   const stride = outputs + 2;
   const [whole, left, cells] = [
@@ -90,7 +92,7 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
   const leaf = { node: { value }, rows, gain: 1e-9, column: -1, bin: 0 };
   const unsplit = value.reduce((total, mean) => total + mean * mean * whole[1], 0);
 
-  for (const column of rows.length >= 2 * fewestRows ? growth.columns() : []) {
+  for (const column of rows.length > 1 ? growth.columns() : []) {
     const last = edges[column].length;
     cells.fill(0, 0, (last + 1) * stride);
     left.fill(0);
@@ -98,12 +100,7 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
     for (let bin = 0; bin < last; bin++) {
       if (cells[bin * stride] === 0) continue;
       for (let k = 0; k < stride; k++) left[k] += cells[bin * stride + k];
-      if (
-        left[0] < fewestRows ||
-        whole[0] - left[0] < fewestRows ||
-        Math.min(left[1], whole[1] - left[1]) < 1e-3
-      )
-        continue;
+      if (left[0] === whole[0] || Math.min(left[1], whole[1] - left[1]) < 1e-3) continue;
       let gain = -unsplit;
       for (let k = 2; k < stride; k++)
         gain +=
@@ -113,6 +110,17 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
     }
   }
   return leaf;
+}
+
+/** Midway across any bins that hold none of this node's rows. */
+export function splitAt(
+  { bins, edges }: Binned,
+  { column, bin }: Leaf,
+  left: Leaf,
+  right: Leaf,
+): Tree['split'] {
+  const next = min(right.rows, (row) => bins[column][row]) ?? bin + 1;
+  return { column, edge: (edges[column][bin] + edges[column][next - 1]) / 2, left: left.node, right: right.node };
 }
 
 /** Leaf by leaf, the most rewarding first. */
@@ -130,10 +138,7 @@ export function growTree(data: Binned, growth: Growth): Tree {
         rows.filter((row) => data.bins[column][row] <= bin === side),
       ),
     );
-    // Midway across any bins that hold none of this node's rows.
-    const next = min(right.rows, (row) => data.bins[column][row]) ?? bin + 1;
-    const edge = (data.edges[column][bin] + data.edges[column][next - 1]) / 2;
-    node.split = { column, edge, left: left.node, right: right.node };
+    node.split = splitAt(data, best, left, right);
     leaves.add(left).add(right).delete(best);
   }
   return root.node;

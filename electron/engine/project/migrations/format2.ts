@@ -56,6 +56,13 @@ export function toFormat2(db: Database): void {
     ) STRICT;
     CREATE INDEX photo_by_camera ON photo (width, height);
 
+    CREATE TABLE method_file (
+      method TEXT NOT NULL,
+      name TEXT NOT NULL,
+      content BLOB NOT NULL,
+      PRIMARY KEY (method, name)
+    ) STRICT;
+
     DROP TRIGGER mask_revision_is_append_only;`);
   digestMasks(db);
   indexSignatures(db);
