@@ -64,7 +64,7 @@ const DESCRIPTIONS = {
   prasad: {
     title: 'Morphology and a random forest (Prasad et al. 2018)',
     summary:
-      "Simple image filters pick out vessels, red lesions and exudates. A random forest grades the photo from its texture, and a table of rules grades it from the number of lesions.",
+      'Simple image filters pick out vessels, red lesions and exudates. A random forest grades the photo from its texture, and a table of rules grades it from the number of lesions.',
     classes: ['None', 'Mild', 'Moderate', 'Severe or proliferative'],
     classOf: [0, 1, 2, 3, 3],
     published: { data: 'DIARETDB1 and Messidor', rows: { 'Random forest': { accuracy: 0.912 } } },

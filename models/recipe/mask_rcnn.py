@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 import torch.nn.functional as F
+from PIL import Image
 from scipy import ndimage
 from torch import Tensor
 from torchvision import ops
@@ -15,7 +16,6 @@ from .networks import UNet
 from .rcnn_networks import CLASSES, MASK_BINS, MaskRcnn
 from .regions import Levels
 from .restore import restore
-from .retina import cut, open_retina
 from .training import DEVICE, Lesson, parse_run, train
 
 # In each picture: the most that are drawn with a lesion, and without.
@@ -126,13 +126,14 @@ def main() -> None:
 
 
 def spotted_sample() -> Tensor:
-    """The sample with dark and bright spots, which the engine's test paints alike."""
-    crop = cut(*open_retina(SAMPLE), lesions.SIZE)
+    """With dark and bright spots. It is not resized, so that the engine's test can make it to the byte."""
+    middle = Image.open(SAMPLE).crop((200, 200, 200 + lesions.SIZE, 200 + lesions.SIZE))
+    crop = F.pad(torch.from_numpy(np.array(middle)).int(), (0, 1), value=1).permute(2, 0, 1)
     along = torch.arange(lesions.SIZE)
     for n in range(12):
-        radius, gain = ((3, 0.6), (6, 1.5))[n % 2]
+        radius, change = ((3, -30), (6, 50))[n % 2]
         spot = (along[None] - 400 - 37 * n) ** 2 + (along[:, None] - 330 - 83 * (n % 5)) ** 2 <= radius**2
-        crop[1] = torch.where(spot, (crop[1] * gain).clamp(max=255).byte(), crop[1])
+        crop[1] += spot * change
     return normalise.local_contrast(*normalise.planes(crop[None]))
 
 

@@ -56,10 +56,13 @@ useKeys('Methods', [{ keys: ['Enter'], label: 'Run the method', run, when: () =>
         <option v-for="name in METHOD_NAMES" :key="name" :value="name">{{ METHODS[name].title }}</option>
       </select>
       <label class="row"
-        ><input v-model="choice.asInPaper" type="checkbox" /> The paper's full settings, which can take hours</label
+        ><input v-model="choice.asInPaper" type="checkbox" /> The paper's full settings, which can take
+        hours</label
       >
       <button class="primary" :disabled="running" @click="run">Run and compare <kbd>Enter</kbd></button>
-      <button v-if="result" @click="exportResult">{{ chosen?.trained ? 'Export results and trained method' : 'Export results' }}</button>
+      <button v-if="result" @click="exportResult">
+        {{ chosen?.trained ? 'Export results and trained method' : 'Export results' }}
+      </button>
     </div>
     <p>{{ METHODS[method].summary }}</p>
     <p class="quiet">For research. These results never reach a visit, a referral or a report.</p>

@@ -31,7 +31,9 @@ const NO_GRADE = {
     <template v-else>
       <p>
         <strong>{{ describeCalled(grade) }}</strong> <span class="caution">Research only.</span>
-        <span v-if="grade.learntFrom" class="quiet"> This is one of the training photos, so it is no fair test.</span>
+        <span v-if="grade.learntFrom" class="quiet">
+          This is one of the training photos, so it is no fair test.</span
+        >
       </p>
       <p class="quiet small">
         {{ listed(grade.chances) }}

@@ -10,7 +10,10 @@ import LeftOutList from '../scores/LeftOutList.vue';
 import ProvenanceNote from '../scores/ProvenanceNote.vue';
 import WithheldNote from '../scores/WithheldNote.vue';
 
-const props = defineProps<{ method: MethodName; result: NonNullable<Answers['methods']['list'][number]['result']> }>();
+const props = defineProps<{
+  method: MethodName;
+  result: NonNullable<Answers['methods']['list'][number]['result']>;
+}>();
 const about = computed(() => METHODS[props.method]);
 const chosen = ref(0);
 const rows = computed(() =>
@@ -55,16 +58,24 @@ const plotted = computed(() =>
       </tr>
     </table>
     <p v-if="row" class="quiet small">
-      Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is the
-      share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and specificity the
-      share of the others that are passed. AUC is how well the two are told apart; 0.5 is guessing. A McNemar's p
-      under 0.05 means that the row differs from the first. The small ranges are 95% intervals.
-      <template v-if="about.published">The paper's figures are from other photos ({{ about.published.data }}).</template>
+      Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is
+      the share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and
+      specificity the share of the others that are passed. AUC is how well the two are told apart; 0.5 is
+      guessing. A McNemar's p under 0.05 means that the row differs from the first. The small ranges are 95%
+      intervals.
+      <template v-if="about.published"
+        >The paper's figures are from other photos ({{ about.published.data }}).</template
+      >
     </p>
     <p v-if="row?.note" class="small">{{ row.note }}</p>
     <div v-if="row && !result.withheld" class="row wrap">
       <LinePlot v-for="plot in rocPlots(plotted)" :key="plot.title" :plot />
-      <ConfusionTable :title="row.name" :confusion="row.confusion" :classes="about.classOf ? about.classes : ['Absent', 'Present']" :referable-from="about.classOf?.[2] ?? 1"  />
+      <ConfusionTable
+        :title="row.name"
+        :confusion="row.confusion"
+        :classes="about.classOf ? about.classes : ['Absent', 'Present']"
+        :referable-from="about.classOf?.[2] ?? 1"
+      />
     </div>
   </section>
 </template>

@@ -11,6 +11,8 @@ defineProps<{ provenance?: Provenance; outOfDate: Change[] }>();
   </p>
   <p v-if="provenance" class="quiet small">
     From the labels of {{ new Date(provenance.madeAt).toLocaleString()
-    }}{{ provenance.models ? `, and ${describeModels(provenance.models)} (${provenance.models.model})` : '' }}.
+    }}{{
+      provenance.models ? `, and ${describeModels(provenance.models)} (${provenance.models.model})` : ''
+    }}.
   </p>
 </template>

@@ -87,14 +87,19 @@ for (const { name, open, truth } of idridOutlined(process.argv[2] === 'test' ? '
     const peaks = confidences(map, photo, patches);
     const boxes = patches.map((patch): Edges => {
       const { x, y, width, height } = measure(patch, photo.width).box;
-      const [from, to] = [{ x, y }, { x: x + width, y: y + height }].map((at) => toCrop(at, map.square, INPUT.size));
+      const [from, to] = [
+        { x, y },
+        { x: x + width, y: y + height },
+      ].map((at) => toCrop(at, map.square, INPUT.size));
       return [from.x, from.y, to.x, to.y];
     });
     const second = detector.classify(pyramid, boxes);
     kinds.push({
       lesions: lesions.length,
       'U-Net': patches.map((patch, n) => against(lesions, patch, peaks[n])),
-      'U-Net, scored by the second stage': patches.map((patch, n) => against(lesions, patch, second[n].chances[k])),
+      'U-Net, scored by the second stage': patches.map((patch, n) =>
+        against(lesions, patch, second[n].chances[k]),
+      ),
       'Mask R-CNN': instances
         .filter((each) => each.kind === kind)
         .map((each) => against(lesions, outlineOf(each, map.square, photo), each.confidence)),
@@ -106,12 +111,22 @@ for (const { name, open, truth } of idridOutlined(process.argv[2] === 'test' ? '
 const ofKind = (some: typeof photos, k: number) => some.map(({ kinds }) => kinds[k]);
 for (const finder of FINDERS) {
   const precisions = [0.35, 0.5, 0.75].map((least) =>
-    estimate(photos, (some) => mean(KINDS, (_, k) => averagePrecision(ofKind([...some], k), finder, least)) ?? null),
+    estimate(
+      photos,
+      (some) => mean(KINDS, (_, k) => averagePrecision(ofKind([...some], k), finder, least)) ?? null,
+    ),
   );
-  console.log(`${finder}: mAP at 0.35, 0.5 and 0.75:`, precisions.map((each) => each && withInterval(each)).join('; '));
+  console.log(
+    `${finder}: mAP at 0.35, 0.5 and 0.75:`,
+    precisions.map((each) => each && withInterval(each)).join('; '),
+  );
   for (const [k, kind] of KINDS.entries()) {
     const all = matched(ofKind(photos, k), 'U-Net', 0).filter(({ hit }) => hit).length;
-    const marks = [0.8, 0.9, 0.97].map((share) => falseMarks(ofKind(photos, k), finder, share * all).toFixed(1));
-    console.log(`  ${kind}: false marks a photo at 80%, 90% and 97% of what the U-Net finds: ${marks.join(', ')}`);
+    const marks = [0.8, 0.9, 0.97].map((share) =>
+      falseMarks(ofKind(photos, k), finder, share * all).toFixed(1),
+    );
+    console.log(
+      `  ${kind}: false marks a photo at 80%, 90% and 97% of what the U-Net finds: ${marks.join(', ')}`,
+    );
   }
 }

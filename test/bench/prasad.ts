@@ -7,9 +7,23 @@ import { decodePhoto, type Picture } from '../../electron/engine/formats/photo.t
 import { PRASAD_BOX } from '../../electron/engine/imaging/enhancements.ts';
 import { wholeField } from '../../electron/engine/imaging/fields.ts';
 import { stretchedGrey } from '../../electron/engine/imaging/grey.ts';
-import { findExudates, findRedLesions, findVessels, prepare, SIZES } from '../../electron/engine/methods/prasadDetectors.ts';
+import {
+  findExudates,
+  findRedLesions,
+  findVessels,
+  prepare,
+  SIZES,
+} from '../../electron/engine/methods/prasadDetectors.ts';
 import { components } from '../../shared/masks/components.ts';
-import { area, fromPixels, intersect, overlaps, toPixels, unionAll, type Mask } from '../../shared/masks/mask.ts';
+import {
+  area,
+  fromPixels,
+  intersect,
+  overlaps,
+  toPixels,
+  unionAll,
+  type Mask,
+} from '../../shared/masks/mask.ts';
 import { readCsv } from '../support/cli.ts';
 import { DATA } from '../support/files.ts';
 import { idridOutlined, maskAt } from './outlined.ts';
@@ -22,7 +36,12 @@ async function shrunk(photo: Picture, masks: Mask[], level: number) {
   const { width, height } = photo;
   const truth = [];
   for (const mask of masks)
-    truth.push(fromPixels((await stretchedGrey({ width, height, values: toPixels(mask, photo) }, field)).values, level));
+    truth.push(
+      fromPixels(
+        (await stretchedGrey({ width, height, values: toPixels(mask, photo) }, field)).values,
+        level,
+      ),
+    );
   return { prepared: await prepare(field), truth, width: field.width };
 }
 
@@ -48,7 +67,7 @@ async function chosen<Sizes extends Record<string, number>>(
   let best = { sizes: start, scores: await score(start) };
   console.log('As it stands:', best);
   const tried = new Set([JSON.stringify(start)]);
-  for (let before = -1; total(best.scores) > before + 0.002; ) {
+  for (let before = -1; total(best.scores) > before + 0.002;) {
     before = total(best.scores);
     for (const [name, values] of Object.entries(choices))
       for (const value of values) {
@@ -64,9 +83,15 @@ async function chosen<Sizes extends Record<string, number>>(
 }
 
 const chase = await Array.fromAsync(
-  readCsv(join(DATA, 'vessels/labels.csv')).filter(({ file, split }) => file.startsWith('chase/') && split === 'train'),
+  readCsv(join(DATA, 'vessels/labels.csv')).filter(
+    ({ file, split }) => file.startsWith('chase/') && split === 'train',
+  ),
   async ({ file, mask }) =>
-    shrunk(await decodePhoto(readFileSync(join(DATA, 'vessels', file))), [await maskAt(join(DATA, 'vessels', mask), 'VS')], 128),
+    shrunk(
+      await decodePhoto(readFileSync(join(DATA, 'vessels', file))),
+      [await maskAt(join(DATA, 'vessels', mask), 'VS')],
+      128,
+    ),
 );
 const vesselSizes = await chosen(
   SIZES.vessels,

@@ -28,7 +28,12 @@ const [path, name, python] = process.argv.slice(2) as [string, MethodName, strin
 /** The parts of a study as rows of numbers. */
 function rowsOf<F>(study: Study<F>, row: (photo: Described<F>) => ArrayLike<number>) {
   const part = (photos: Described<F>[]) =>
-    photos.map((photo) => ({ ...photo, features: undefined, marked: undefined, row: Array.from(row(photo)) }));
+    photos.map((photo) => ({
+      ...photo,
+      features: undefined,
+      marked: undefined,
+      row: Array.from(row(photo)),
+    }));
   return { training: part(study.training), validation: part(study.validation), test: part(study.test) };
 }
 
@@ -42,7 +47,10 @@ const INPUTS: Record<MethodName, (study: never) => object | Promise<object>> = {
   },
   prasad(study: Study<prasad.Features>) {
     const all = [...study.training, ...study.validation];
-    const selected = prasad.selectAmong(all, Object.keys({ ...all[0].features.texture, ...all[0].features.lesions }));
+    const selected = prasad.selectAmong(
+      all,
+      Object.keys({ ...all[0].features.texture, ...all[0].features.lesions }),
+    );
     return rowsOf(study, ({ features }) => prasad.rowOf(features, selected));
   },
   async grml(study: Study<grml.Features>) {
@@ -63,18 +71,29 @@ const ours = studyOf(project.db, name);
 const chosen = Object.fromEntries(ours?.settings.map((each) => [each.name, each.value]) ?? []);
 const settings = settle((await loadMethod(name)).settings, chosen);
 const { study, tested } = await studySamples({ project, worker }, modelsInUse(project), name, settings);
-using folder = scratch({ 'study.json': JSON.stringify(await INPUTS[name]((await withFeatures(study)) as never)) });
-const printed = execFileSync(python, [join(import.meta.dirname, 'references.py'), name, folder.path('study.json')], {
-  stdio: ['ignore', 'pipe', 'inherit'],
-  maxBuffer: 1e8,
+using folder = scratch({
+  'study.json': JSON.stringify(await INPUTS[name]((await withFeatures(study)) as never)),
 });
+const printed = execFileSync(
+  python,
+  [join(import.meta.dirname, 'references.py'), name, folder.path('study.json')],
+  {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    maxBuffer: 1e8,
+  },
+);
 
 // Each is named after our row that it stands beside.
 const { classOf, classes } = METHODS[name];
 const outcomes = JSON.parse(printed.toString()) as Outcome[];
 const inWords = (row: StudyRow | undefined) =>
   (['auc', ...(classOf ? (['kappa'] as const) : [])] as const)
-    .map((metric) => `${metric} ${withInterval({ value: row?.metrics[metric] ?? NaN, interval: row?.intervals[metric] ?? null })}`)
+    .map(
+      (metric) =>
+        `${metric} ${withInterval({ value: row?.metrics[metric] ?? NaN, interval: row?.intervals[metric] ?? null })}`,
+    )
     .join(', ');
 for (const theirs of scoreOutcomes(outcomes, tested, classOf, classOf ? ['Referable'] : classes))
-  console.log(`${theirs.name}\n  ours: ${inWords(ours?.rows.find((row) => row.name === theirs.name))}\n  theirs: ${inWords(theirs)}`);
+  console.log(
+    `${theirs.name}\n  ours: ${inWords(ours?.rows.find((row) => row.name === theirs.name))}\n  theirs: ${inWords(theirs)}`,
+  );

@@ -44,7 +44,12 @@ export const methodsRouter = router({
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
       const shown = await shownStudy(result, sightOf(db, workstation.settings.grader));
-      await writeStudy(out, shown, changesSince(db, open.models)(result.provenance), methodFilesOf(db, input.method));
+      await writeStudy(
+        out,
+        shown,
+        changesSince(db, open.models)(result.provenance),
+        methodFilesOf(db, input.method),
+      );
       return out;
     }),
 

@@ -134,13 +134,20 @@ function researchCells(method: MethodName, grade?: ResearchGrade): Record<string
     `research_${name.toLowerCase().replaceAll(' ', '_')}_chance`,
     grade?.chances[label].toFixed(4),
   ]);
-  return { research_method: method, research_class: grade && describeCalled(grade), ...Object.fromEntries(chances) };
+  return {
+    research_method: method,
+    research_class: grade && describeCalled(grade),
+    ...Object.fromEntries(chances),
+  };
 }
 
 export function resultsCsv(results: FileResult[], model: string, method?: MethodName): string {
   return toCsv(
     [...COLUMNS, ...Object.keys(method ? researchCells(method) : {})],
-    results.map((result) => ({ ...toRow(result, model), ...(method && researchCells(method, result.research)) })),
+    results.map((result) => ({
+      ...toRow(result, model),
+      ...(method && researchCells(method, result.research)),
+    })),
   );
 }
 

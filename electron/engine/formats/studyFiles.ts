@@ -34,7 +34,9 @@ export async function writeStudy(
   await writeOwnFiles(folder, {
     [`${method}.csv`]: toCsv(COLUMNS, rows),
     [`${method}.json`]: JSON.stringify({ ...result, labels, outOfDate }),
-    ...Object.fromEntries(Object.entries(trained ?? {}).map(([name, content]) => [`${method}-trained/${name}`, content])),
+    ...Object.fromEntries(
+      Object.entries(trained ?? {}).map(([name, content]) => [`${method}-trained/${name}`, content]),
+    ),
     ...Object.fromEntries(
       rocPlots(result.rows).map((plot, i) => [`${method}-roc-${i + 1}.svg`, plotSvg(plot)]),
     ),

@@ -196,6 +196,8 @@ export async function analyseFolder(
       },
     );
   }
-  await writeOwnFiles(out, { [RESULTS_TABLE]: resultsCsv(results, models.version, method ? method.name : undefined) });
+  await writeOwnFiles(out, {
+    [RESULTS_TABLE]: resultsCsv(results, models.version, method ? method.name : undefined),
+  });
   return { results, reused };
 }

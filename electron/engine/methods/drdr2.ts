@@ -121,7 +121,12 @@ function* compared(
   const layers = perceptron(table, shape);
   const severe = outliers.filter(({ label }) => label === 2).length;
   const note = `${outliers.length} of ${all.length} training photos were dropped as outliers, ${severe} of them severe or proliferative; ${kept.length} were left after undersampling.`;
-  yield { name: 'Neural network', chances: tested.map(throughLayers(layers)), note, fitted: { scales, layers } };
+  yield {
+    name: 'Neural network',
+    chances: tested.map(throughLayers(layers)),
+    note,
+    fitted: { scales, layers },
+  };
   for (const [name, learn] of Object.entries(CLASSIFIERS)) yield { name, chances: tested.map(learn(table)) };
   for (const [feature, columns] of Object.entries(COLUMNS)) {
     const without = (row: Float32Array): Float32Array => row.filter((_, j) => !columns.includes(j));

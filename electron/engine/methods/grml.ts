@@ -56,7 +56,9 @@ function tuned<T extends { chances: Chances }>({ validation }: Task, candidates:
 }
 
 function byGraph(task: Task): { chances: Chances; note: string; graph: Propagated } {
-  const near = task.distances.map((row, self) => nearestOf(row, MOST_NEIGHBOURS + 1).filter(({ index }) => index !== self));
+  const near = task.distances.map((row, self) =>
+    nearestOf(row, MOST_NEIGHBOURS + 1).filter(({ index }) => index !== self),
+  );
   const known = near.map((_, photo) => distributionOf(task.labelled.get(photo)));
   const candidates = GRAPHS.map(({ neighbours, smoothness }) => {
     const { edges, width } = weighted(near.map((some) => some.slice(0, neighbours)));
@@ -72,7 +74,8 @@ function byGraph(task: Task): { chances: Chances; note: string; graph: Propagate
 
 function bySvm(task: Task): { chances: Chances; note: string } {
   const { distances, labelled } = task;
-  const usual = mean(labelled.keys(), (photo) => mean(labelled.keys(), (other) => distances[photo][other])) || 1;
+  const usual =
+    mean(labelled.keys(), (photo) => mean(labelled.keys(), (other) => distances[photo][other])) || 1;
   const candidates = SVMS.map(({ cost, sharpness }) => {
     const machines = DISEASE_KEYS.map((_, d): ((photo: number) => number) => {
       const known = [...labelled].filter(([, answers]) => answers[d] !== null);
@@ -81,7 +84,10 @@ function bySvm(task: Task): { chances: Chances; note: string } {
       // At a sharpness of 1 this is scikit-learn's default width, since the columns are standardised.
       const against = (photo: number): number[] =>
         known.map(([other]) => Math.exp((-2 * sharpness * distances[photo][other]) / usual));
-      const predict = kernelMachine({ rows: known.map(([photo]) => against(photo)), labels, classes: 2 }, cost);
+      const predict = kernelMachine(
+        { rows: known.map(([photo]) => against(photo)), labels, classes: 2 },
+        cost,
+      );
       return (photo) => predict(against(photo))[1];
     });
     return {
@@ -104,7 +110,11 @@ function byNeighbours({ distances, labelled }: Task, count: number): Chances {
 }
 
 /** Keeps the labels of this share of the training photos, and at least one of each disease and of none. */
-export function taskOf({ training, validation, test }: Study<unknown>, distances: Float32Array[], share: number): Task {
+export function taskOf(
+  { training, validation, test }: Study<unknown>,
+  distances: Float32Array[],
+  share: number,
+): Task {
   const order = shuffler(randomLcg(0.5))(range(training.length));
   const kinds = Map.groupBy(order, (photo) => training[photo].diseases.indexOf(1));
   const kept = [...kinds.values()].flatMap((same) => same.slice(0, Math.ceil(share * same.length)));
@@ -136,7 +146,10 @@ export const method: Method<Features, 'neighbours', Fitted> = {
       yield { name: `Graph, ${name}`, chances: task.test.map(chances), note, trained };
       const svm = bySvm(task);
       yield { name: `SVM, ${name}`, chances: task.test.map(svm.chances), note: svm.note };
-      yield { name: `k-NN, ${name}`, chances: task.test.map(byNeighbours(task, Math.ceil(share * neighbours))) };
+      yield {
+        name: `k-NN, ${name}`,
+        chances: task.test.map(byNeighbours(task, Math.ceil(share * neighbours))),
+      };
     }
     const globalWidth = all[0].global.length;
     const global = squaredDistances(rows.map((row) => row.subarray(0, globalWidth)));

@@ -80,7 +80,9 @@ export function rowOf({ texture, lesions }: Features, names: readonly string[]):
 }
 
 export function selectAmong(samples: Sample<Features>[], names: string[]): string[] {
-  return bestFirstColumns(tableOf(samples, CLASSES, (each) => rowOf(each.features, names))).map((j) => names[j]);
+  return bestFirstColumns(tableOf(samples, CLASSES, (each) => rowOf(each.features, names))).map(
+    (j) => names[j],
+  );
 }
 
 const chancesBy = ({ selected, forest }: Fitted, found: Features): number[] =>

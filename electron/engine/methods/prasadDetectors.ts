@@ -2,7 +2,16 @@
 import { greatestIndex } from 'd3-array';
 import { distance, type Size } from '../../../shared/geometry.ts';
 import { components } from '../../../shared/masks/components.ts';
-import { area, fromPixels, intersect, measure, subtract, toPixels, unionAll, type Mask } from '../../../shared/masks/mask.ts';
+import {
+  area,
+  fromPixels,
+  intersect,
+  measure,
+  subtract,
+  toPixels,
+  unionAll,
+  type Mask,
+} from '../../../shared/masks/mask.ts';
 import { prasadEnhanced } from '../imaging/enhancements.ts';
 import { greenOf, type Grey } from '../imaging/grey.ts';
 import { cannyEdges, claheOf, medianFiltered, morphed } from '../imaging/greyOps.ts';
@@ -28,7 +37,11 @@ export interface Prepared {
   within: Mask;
 }
 
-async function shaped(mask: Mask, size: Size, ...how: [Parameters<typeof morphed>[1], number]): Promise<Mask> {
+async function shaped(
+  mask: Mask,
+  size: Size,
+  ...how: [Parameters<typeof morphed>[1], number]
+): Promise<Mask> {
   const { width, height } = size;
   return fromPixels((await morphed({ width, height, values: toPixels(mask, size) }, ...how)).values);
 }
@@ -54,7 +67,10 @@ export async function findRedLesions(
   vessels: Mask,
   sizes = SIZES.red,
 ): Promise<{ edges: Mask; microaneurysms: Mask[]; haemorrhages: Mask[] }> {
-  const edges = intersect(fromPixels((await cannyEdges(enhanced, sizes.edges / 2, sizes.edges)).values), within);
+  const edges = intersect(
+    fromPixels((await cannyEdges(enhanced, sizes.edges / 2, sizes.edges)).values),
+    within,
+  );
   // A vessel's edges lie just outside it.
   const apart = subtract(
     await shaped(edges, enhanced, 'CLOSE', sizes.closing),
@@ -67,9 +83,15 @@ export async function findRedLesions(
     const at = Math.floor(y) * enhanced.width + Math.floor(x);
     return background.values[at] - enhanced.values[at] >= sizes.darker;
   };
-  const spots = components(await shaped(apart, enhanced, 'OPEN', sizes.opening), enhanced.width).filter(isDark);
+  const spots = components(await shaped(apart, enhanced, 'OPEN', sizes.opening), enhanced.width).filter(
+    isDark,
+  );
   const isSmall = (spot: Mask): boolean => area(spot) <= sizes.largestMicroaneurysm;
-  return { edges, microaneurysms: spots.filter(isSmall), haemorrhages: spots.filter((spot) => !isSmall(spot)) };
+  return {
+    edges,
+    microaneurysms: spots.filter(isSmall),
+    haemorrhages: spots.filter((spot) => !isSmall(spot)),
+  };
 }
 
 export async function findExudates(

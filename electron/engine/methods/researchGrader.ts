@@ -10,7 +10,13 @@ export interface ResearchGrader extends Disposable {
   grade: (photo: Picture, eye: Eye | null) => Promise<ResearchGrade>;
 }
 
-export async function researchGrader({ method: name, fitted, files, settings, flagAt }: TrainedMethod): Promise<ResearchGrader> {
+export async function researchGrader({
+  method: name,
+  fitted,
+  files,
+  settings,
+  flagAt,
+}: TrainedMethod): Promise<ResearchGrader> {
   await startBackend();
   const method = await loadMethod(name);
   const classifier = await method.classifier({ fitted: method.fitted.parse(fitted), files }, settings);
@@ -18,8 +24,10 @@ export async function researchGrader({ method: name, fitted, files, settings, fl
   return {
     async grade(photo, eye) {
       const chances = await classifier.chances(photo, eye);
-      if (chances.length !== classes.length || chances.some(Number.isNaN)) throw new Error('The method gave no answer.');
-      const isCalled = (label: number): boolean => (flagAt ? chances[label] > flagAt[label] : label === maxIndex(chances));
+      if (chances.length !== classes.length || chances.some(Number.isNaN))
+        throw new Error('The method gave no answer.');
+      const isCalled = (label: number): boolean =>
+        flagAt ? chances[label] > flagAt[label] : label === maxIndex(chances);
       return { chances, called: classes.filter((_, label) => isCalled(label)) };
     },
     [Symbol.dispose]: () => classifier[Symbol.dispose](),

@@ -157,7 +157,8 @@ export const method: Method<Features, 'passes' | 'epochs', Boosted> = {
   async classifier({ fitted, files }, { passes }) {
     const encoder = await modelIn(files, NETWORK);
     return {
-      chances: async (photo) => throughBoosted(fitted)(await deepFeatures(encoder, await enhanced(photo), passes)),
+      chances: async (photo) =>
+        throughBoosted(fitted)(await deepFeatures(encoder, await enhanced(photo), passes)),
       [Symbol.dispose]: () => disposeOf(encoder),
     };
   },

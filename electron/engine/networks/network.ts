@@ -39,7 +39,10 @@ export async function modelFrom(topology: string, weightData: ArrayBuffer): Prom
 
 export async function loadNetwork(folder: string, card: NetworkCard): Promise<Network> {
   try {
-    const { model, specs } = await modelFrom(await readFile(join(folder, 'model.json'), 'utf8'), readWeights(folder, card));
+    const { model, specs } = await modelFrom(
+      await readFile(join(folder, 'model.json'), 'utf8'),
+      readWeights(folder, card),
+    );
     if (!card.classes.includes('features') && outputWidth(model) !== card.classes.length)
       throw new Error('its network does not give what its card describes');
     return { card, specs, model };

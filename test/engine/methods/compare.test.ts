@@ -63,7 +63,9 @@ test.each<[MethodName, Record<string, number>, number, string]>([
     const { rows, labels } = await runStudy({ project }, { method, settings });
     expect(rows).toHaveLength(count + 1);
     expect(rows.find(({ name }) => name === learner)?.metrics.auc).toBeGreaterThan(0.85);
-    const heldOut = [...learningParts(project.db)].filter(([, part]) => part === 'held-out').map(([id]) => id);
+    const heldOut = [...learningParts(project.db)]
+      .filter(([, part]) => part === 'held-out')
+      .map(([id]) => id);
     expect(labels.heldOut).toBe(heldOut.length);
 
     using worker = new WorkerProcess();
@@ -109,10 +111,17 @@ test('an exported method adds research columns to an analysis, and none for what
   expect(METHODS.prasad.classes).toContain(graded.research_class);
   const chances = Object.entries(graded).filter(([column]) => /^research_.*_chance$/.test(column));
   expect(sum(chances, ([, chance]) => Number(chance))).toBeCloseTo(1);
-  expect(small).toMatchObject({ status: 'ungradable', referable: 'yes', research_method: 'prasad', research_class: '' });
+  expect(small).toMatchObject({
+    status: 'ungradable',
+    referable: 'yes',
+    research_method: 'prasad',
+    research_class: '',
+  });
 
   appendFileSync(join(trained, 'fitted.json'), ' ');
-  expect((await redfree(analyse)).stderr).toMatch(/not a usable trained method: its fitted.json has been altered/);
+  expect((await redfree(analyse)).stderr).toMatch(
+    /not a usable trained method: its fitted.json has been altered/,
+  );
   expect(readCsv(folder.path('graded/results.csv'))).toHaveLength(2);
 });
 

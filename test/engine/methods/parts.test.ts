@@ -19,7 +19,12 @@ import {
 } from '../../../electron/engine/learning/classifiers/classical.ts';
 import type { Predictor, Table } from '../../../electron/engine/learning/classifiers/classifier.ts';
 import { boost, BOOSTING, throughBoosted } from '../../../electron/engine/learning/classifiers/boosting.ts';
-import { adaBoost, decisionTree, randomForest, throughForest } from '../../../electron/engine/learning/classifiers/ensembles.ts';
+import {
+  adaBoost,
+  decisionTree,
+  randomForest,
+  throughForest,
+} from '../../../electron/engine/learning/classifiers/ensembles.ts';
 import { perceptron, throughLayers } from '../../../electron/engine/learning/classifiers/perceptron.ts';
 import { spreadDiseases } from '../../../electron/engine/learning/classifiers/propagation.ts';
 import { bestFirstColumns } from '../../../electron/engine/learning/classifiers/selection.ts';
@@ -86,7 +91,9 @@ test("boosting gives LightGBM's chances", () => {
     columnShare: 1,
     fewestRows: 1,
   });
-  expect(mean(gaps(table.rows.flatMap(throughBoosted(boosted)), references.boosted.flat()))).toBeLessThan(0.012);
+  expect(mean(gaps(table.rows.flatMap(throughBoosted(boosted)), references.boosted.flat()))).toBeLessThan(
+    0.012,
+  );
 });
 
 test('a small network learns the same table, and frees its tensors', () => {

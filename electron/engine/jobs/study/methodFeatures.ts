@@ -41,7 +41,13 @@ export async function methodFeatures(
 ): Promise<string> {
   const decisive = settings.filter(({ changesFeatures }) => changesFeatures).map(({ value }) => value);
   const { revision } = await worker.run('describeMethod', method);
-  const path = join(project.folder, 'cache', 'methods', [method, revision, ...decisive].join('-'), photo.hash);
+  const path = join(
+    project.folder,
+    'cache',
+    'methods',
+    [method, revision, ...decisive].join('-'),
+    photo.hash,
+  );
   await worker.run('cacheFeatures', method, valuesOf(settings), project.folder, photo, path);
   signal?.throwIfAborted();
   return path;

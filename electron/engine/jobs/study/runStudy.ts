@@ -107,9 +107,24 @@ async function study(
     ...outcomes.map((each) => (classOf ? each : { ...each, flagAt: flagAt(samples.study, each) })),
     await ownOutcome(context, models, samples.tested, classOf),
   ];
-  const rows = await worker.run('scoreOutcomes', all, samples.tested, classOf, classOf ? ['Referable'] : classes);
+  const rows = await worker.run(
+    'scoreOutcomes',
+    all,
+    samples.tested,
+    classOf,
+    classOf ? ['Referable'] : classes,
+  );
   const madeAt = new Date().toISOString();
-  const result = { method, title, madeAt, settings, rows, provenance, labels: samples.counts, leftOut: samples.leftOut };
+  const result = {
+    method,
+    title,
+    madeAt,
+    settings,
+    rows,
+    provenance,
+    labels: samples.counts,
+    leftOut: samples.leftOut,
+  };
   const files = methodFiles({
     ...trained,
     method,

@@ -16,7 +16,13 @@ import { fieldOf } from '../../project/visits.ts';
 import { analyseProject } from '../analyseProject.ts';
 import type { StagedContext } from '../job.ts';
 import { unusedWork } from '../leftOutWork.ts';
-import { labelledPhotos, splitMaterial, type Labelled, type Material, type Subject } from '../train/material.ts';
+import {
+  labelledPhotos,
+  splitMaterial,
+  type Labelled,
+  type Material,
+  type Subject,
+} from '../train/material.ts';
 import { Refusal } from '../train/refusal.ts';
 import { DISEASE_LABELS, GRADE_LABELS } from '../train/subjects.ts';
 import { methodFeatures, type Setting } from './methodFeatures.ts';
@@ -109,7 +115,10 @@ export async function studySamples(
     test: samplesOf(heldOut).map(({ features, eye, marked }) => ({ features, eye, marked })),
   };
   const lost = all.filter(({ id }) => !samples.has(id));
-  const leftOut = [...material.leftOut, ...unusedWork(db, lost, [classOf ? 'grade' : 'diseases'], 'methodFailed')];
+  const leftOut = [
+    ...material.leftOut,
+    ...unusedWork(db, lost, [classOf ? 'grade' : 'diseases'], 'methodFailed'),
+  ];
   if (study.training.length === 0 || study.test.length === 0)
     throw new Refusal(['Too few of the photos can be read.'], leftOut);
   return {

@@ -32,11 +32,14 @@ const graderFor = async (trained: TrainedMethod): Promise<ResearchGrader> =>
 
 /** A worker of `analyze` is only ever given one folder. */
 let folderGrader: Promise<ResearchGrader> | undefined;
-const graderIn = (folder: string): Promise<ResearchGrader> => (folderGrader ??= graderFor(readMethodFolder(folder)));
+const graderIn = (folder: string): Promise<ResearchGrader> =>
+  (folderGrader ??= graderFor(readMethodFolder(folder)));
 
 /** Reads the features that a study gives by their paths. */
 export async function withFeatures({ training, validation, test }: Study<string>): Promise<Study<unknown>> {
-  async function loaded<T extends Described<string>>(photos: T[]): Promise<(Omit<T, 'features'> & { features: unknown })[]> {
+  async function loaded<T extends Described<string>>(
+    photos: T[],
+  ): Promise<(Omit<T, 'features'> & { features: unknown })[]> {
     const all = [];
     for (const photo of photos) all.push({ ...photo, features: await load(photo.features) });
     return all;
@@ -71,7 +74,12 @@ export const studyTasks = {
     running = (await loadMethod(name)).learn(await withFeatures(study), settings);
   },
 
-  async gradeStoredByMethod(files: Files, folder: string, photo: StoredPhoto, eye: Eye | null): Promise<ResearchGrade> {
+  async gradeStoredByMethod(
+    files: Files,
+    folder: string,
+    photo: StoredPhoto,
+    eye: Eye | null,
+  ): Promise<ResearchGrade> {
     using grader = await graderFor(readMethod((name) => files[name], "The project's copy"));
     return await grader.grade(await decodeOriginal(folder, photo), eye);
   },

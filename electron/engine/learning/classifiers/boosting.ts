@@ -3,7 +3,15 @@ import { greatest, mean, range, shuffler, sum } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { z } from 'zod';
 import { softmax, type Predictor, type Table } from './classifier.ts';
-import { binned, leafOf, splitAt, treeSchema, type Binned, type Leaf as TreeLeaf, type Tree } from './tree.ts';
+import {
+  binned,
+  leafOf,
+  splitAt,
+  treeSchema,
+  type Binned,
+  type Leaf as TreeLeaf,
+  type Tree,
+} from './tree.ts';
 
 export const BOOSTING = { rounds: 100, rate: 0.1, leaves: 15, bins: 63, columnShare: 0.2, fewestRows: 20 };
 const LEAST_CURVATURE = 1e-3;
@@ -28,7 +36,11 @@ const CELL = 3;
 type Leaf = TreeLeaf & { histogram: Histogram };
 
 /** Most of boosting's time goes here and in `examine`. */
-function tally({ data, columns, gradients, curvatures, settings }: Growth, rows: Int32Array, into: Histogram): Histogram {
+function tally(
+  { data, columns, gradients, curvatures, settings }: Growth,
+  rows: Int32Array,
+  into: Histogram,
+): Histogram {
   // Gathered once, so that each column reads them in order.
   const ownGradients = Float64Array.from(rows, (row) => gradients[row]);
   const ownCurvatures = Float64Array.from(rows, (row) => curvatures[row]);
@@ -46,7 +58,11 @@ function tally({ data, columns, gradients, curvatures, settings }: Growth, rows:
   return into;
 }
 
-function examine({ columns, gradients, curvatures, settings }: Growth, rows: Int32Array, histogram: Histogram): Leaf {
+function examine(
+  { columns, gradients, curvatures, settings }: Growth,
+  rows: Int32Array,
+  histogram: Histogram,
+): Leaf {
   const { bins, fewestRows, rate } = settings;
   const curvature = sum(rows, (row) => curvatures[row]);
   const gradient = sum(rows, (row) => gradients[row]);
@@ -119,7 +135,10 @@ export function boost({ rows, labels, classes }: Table, settings = BOOSTING): Bo
         settings,
         columns: shuffle(range(data.bins.length)).slice(0, width),
         gradients: Float64Array.from(chances, (each, i) => Number(labels[i] === label) - each[label]),
-        curvatures: Float64Array.from(chances, (each) => (classes / (classes - 1)) * each[label] * (1 - each[label])),
+        curvatures: Float64Array.from(
+          chances,
+          (each) => (classes / (classes - 1)) * each[label] * (1 - each[label]),
+        ),
       };
       const { tree, leaves } = grow(growth, histograms);
       if (!tree.split) continue;
@@ -131,5 +150,6 @@ export function boost({ rows, labels, classes }: Table, settings = BOOSTING): Bo
 }
 
 export function throughBoosted(boosted: Boosted): Predictor {
-  return (row) => softmax(boosted.map(({ prior, trees }) => prior + sum(trees, (tree) => leafOf(tree, row)[0])));
+  return (row) =>
+    softmax(boosted.map(({ prior, trees }) => prior + sum(trees, (tree) => leafOf(tree, row)[0])));
 }

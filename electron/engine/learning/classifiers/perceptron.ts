@@ -16,7 +16,10 @@ interface Shape {
 }
 
 /** ReLU layers and Adam at 0.001. */
-export function perceptron({ rows, labels, classes }: Table, { hidden, epochs, classWeights }: Shape): Layers {
+export function perceptron(
+  { rows, labels, classes }: Table,
+  { hidden, epochs, classWeights }: Shape,
+): Layers {
   const model = tf.sequential({
     layers: [...hidden, classes].map((units, i) =>
       tf.layers.dense({
@@ -55,5 +58,6 @@ export function throughLayers(layers: Layers): Predictor {
     units.map((weights) => sum(weights, (weight, j) => weight * (j < row.length ? row[j] : 1)));
   const relu = (value: number): number => Math.max(0, value);
   const [first, ...others] = layers;
-  return (row) => softmax(others.reduce((sums, units) => applied(sums.map(relu), units), applied(row, first)));
+  return (row) =>
+    softmax(others.reduce((sums, units) => applied(sums.map(relu), units), applied(row, first)));
 }

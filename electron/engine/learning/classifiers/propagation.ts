@@ -40,7 +40,11 @@ const logsOf = (q: number[][]): number[][] => q.map((each) => each.map((chance) 
 
 function geometricMean(edges: Edges, logs: number[][]): number[] {
   const all = sum(edges, ({ weight }) => weight);
-  return softmax(logs[0].map((_, k) => edges.reduce((total, { index, weight }) => total + weight * logs[index][k], 0) / all));
+  return softmax(
+    logs[0].map(
+      (_, k) => edges.reduce((total, { index, weight }) => total + weight * logs[index][k], 0) / all,
+    ),
+  );
 }
 
 /** Minimises the divergence from the known distributions plus that between neighbours, by alternating p and q. */
@@ -64,7 +68,8 @@ export function propagate(
         for (let k = 0; k < classes; k++) pulls[index][k] += smoothness * weight * p[from][k];
     });
     q = pulls.map(normalised);
-    if (round > 0 && p.every((each, i) => each.every((chance, k) => Math.abs(chance - before[i][k]) <= 1e-5))) break;
+    if (round > 0 && p.every((each, i) => each.every((chance, k) => Math.abs(chance - before[i][k]) <= 1e-5)))
+      break;
   }
   return { p, q };
 }

@@ -120,7 +120,12 @@ export function splitAt(
   right: Leaf,
 ): Tree['split'] {
   const next = min(right.rows, (row) => bins[column][row]) ?? bin + 1;
-  return { column, edge: (edges[column][bin] + edges[column][next - 1]) / 2, left: left.node, right: right.node };
+  return {
+    column,
+    edge: (edges[column][bin] + edges[column][next - 1]) / 2,
+    left: left.node,
+    right: right.node,
+  };
 }
 
 /** Leaf by leaf, the most rewarding first. */

@@ -78,7 +78,9 @@ function propose({ answers }: Pyramid): Edges[] {
 function through(head: tf.LayersModel, regions: Float32Array[], bins: number): Float32Array[] {
   return range(0, regions.length, REGIONS_AT_A_TIME).flatMap((start) => {
     const some = regions.slice(start, start + REGIONS_AT_A_TIME);
-    const all = valuesOf(() => head.apply(tf.stack(some).reshape([some.length, bins, bins, -1])) as tf.Tensor);
+    const all = valuesOf(
+      () => head.apply(tf.stack(some).reshape([some.length, bins, bins, -1])) as tf.Tensor,
+    );
     const length = all.length / some.length;
     return some.map((_, i) => all.subarray(i * length, (i + 1) * length));
   });
@@ -113,14 +115,21 @@ export class Detector implements Disposable {
     });
     return through(this.#models.boxes, regions, BOX_BINS).map((answers, i) => {
       const offsets = answers.slice(-4).map((offset) => offset / BOX_OFFSET_GAIN);
-      return { chances: softmax([...answers.slice(0, -4)]).slice(1), box: shifted(boxes[i], offsets, INPUT.size) };
+      return {
+        chances: softmax([...answers.slice(0, -4)]).slice(1),
+        box: shifted(boxes[i], offsets, INPUT.size),
+      };
     });
   }
 
   /** The surest first. */
   instancesIn(pyramid: Pyramid, leastConfidence = INSTANCES.leastConfidence): Instance[] {
     const classified = this.classify(pyramid, propose(pyramid))
-      .map(({ chances, box }): Classified => ({ box, kind: KINDS[maxIndex(chances)], confidence: Math.max(...chances) }))
+      .map(({ chances, box }): Classified => ({
+        box,
+        kind: KINDS[maxIndex(chances)],
+        confidence: Math.max(...chances),
+      }))
       .filter(({ confidence }) => confidence >= leastConfidence);
     const kept = suppressed(classified, INSTANCES.overlap, INSTANCES.most);
     const regions = kept.map(({ box }) => aligned(pyramid.finest, 1, box, MASK_BINS));
