@@ -53,7 +53,9 @@ def main() -> None:
         photos = draw(run.batch)
         truth = answers(photos)[:, : len(GRADES)]
         weights = torch.tensor([[TRUST_IN_GRADES.get(p.source, 1)] for p in photos]) * (truth != UNKNOWN)
-        grey = augment.warp(pictures[[crops.place[p.path] for p in photos]], [any_pose() for _ in photos], CROP)
+        grey = augment.warp(
+            pictures[[crops.place[p.path] for p in photos]], [any_pose() for _ in photos], CROP
+        )
 
         def loss(features: Tensor) -> Tensor:
             logits = net.heads(features.float())

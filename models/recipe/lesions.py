@@ -69,7 +69,9 @@ class Windows:
         planes = cached(run, "outlined", lambda: stacked(outlined_crop, outlined)).to(DEVICE)
         self.taught = planes[[not photo.validation for photo in outlined]]
         self.held = planes[[photo.validation for photo in outlined]]
-        self.spots = [[(mask > 127).nonzero().cpu() for mask in masks] for masks in self.taught[:, 4:].unbind(1)]
+        self.spots = [
+            [(mask > 127).nonzero().cpu() for mask in masks] for masks in self.taught[:, 4:].unbind(1)
+        ]
 
         self.small = graded_crops(run)
         clean = [photo for photo in self.small.photos if photo.no_lesions and not photo.validation]

@@ -12,6 +12,7 @@ from torchvision import ops
 
 from . import lesions, normalise, regions
 from .card import BUNDLED, SAMPLE, write_reference, write_research_network
+from .export import SelfDescribing
 from .networks import UNet
 from .rcnn_networks import CLASSES, MASK_BINS, MaskRcnn
 from .regions import Levels
@@ -74,7 +75,9 @@ def proposal_loss(levels: Levels, anchors: Tensor, truth: Instances) -> Tensor:
     wanted = regions.offsets_between(anchors[found], truth.boxes[match[found]])
     misplaced = F.smooth_l1_loss(levels.answers[found, 1:], wanted, reduction="sum", beta=0.1)
     # A missed lesion cannot be won back by the second stage, as a false proposal can.
-    return (3 * F.softplus(-logits[found]).sum() + F.softplus(logits[others]).sum() + misplaced) / sum(ANCHORS)
+    return (3 * F.softplus(-logits[found]).sum() + F.softplus(logits[others]).sum() + misplaced) / sum(
+        ANCHORS
+    )
 
 
 def region_loss(net: MaskRcnn, levels: Levels, anchors: Tensor, truth: Instances) -> Tensor:
@@ -120,7 +123,8 @@ def main() -> None:
     steps = train(run, net, lesson)
     net.cpu()
     folder = run.out / run.name
-    for name, part in {"pyramid": net.pyramid, "boxes": net.boxes, "masks": net.masks}.items():
+    parts: dict[str, SelfDescribing] = {"pyramid": net.pyramid, "boxes": net.boxes, "masks": net.masks}
+    for name, part in parts.items():
         write_research_network(run, folder / name, part, steps, windows.data, windows.photos)
     write_reference(folder, {"instances": regions.detect(net, spotted_sample())})
 

@@ -46,4 +46,9 @@ def equalised_grey(colour: Tensor, inside: Tensor) -> Tensor:
     return plain(*planes(torch.stack([torch.from_numpy(for_vessels(crop)) for crop in crops])))
 
 
-BY_NAME = {"plain": plain, "equalised-grey": equalised_grey, "local-contrast": local_contrast, "shaded-contrast": shaded_contrast}
+BY_NAME = {
+    "plain": plain,
+    "equalised-grey": equalised_grey,
+    "local-contrast": local_contrast,
+    "shaded-contrast": shaded_contrast,
+}

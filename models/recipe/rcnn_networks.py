@@ -39,7 +39,9 @@ class Pyramid(nn.Module):
 
     def describe(self, g: Layers) -> list[str]:
         finest, *others = unet_levels(g, self.backbone)
-        features = [g.conv(x, lateral, None, "relu") for lateral, x in zip(self.laterals, others, strict=True)]
+        features = [
+            g.conv(x, lateral, None, "relu") for lateral, x in zip(self.laterals, others, strict=True)
+        ]
         proposals = [g.conv(g.conv(x, self.hidden, None, "relu"), self.proposals, None) for x in features]
         return [finest, *features, *proposals]
 

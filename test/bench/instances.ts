@@ -73,7 +73,7 @@ function falseMarks(photos: Scored[], finder: Finder, wanted: number) {
 
 const networks = await loadNetworks(bundled);
 using detector = await Detector.load(bundledDetector());
-const photos = [];
+const photos: { patient: string; kinds: Scored[] }[] = [];
 for (const { name, open, truth } of idridOutlined(process.argv[2] === 'test' ? 'test' : 'validation')) {
   const photo = await open();
   const layers = (await observe(photo, networks)).segmentation?.layers ?? [];

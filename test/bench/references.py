@@ -35,7 +35,9 @@ def wang():
 
 def drdr2():
     scale = MinMaxScaler().fit(column(known)).transform
-    network = MLPClassifier((75, 75), alpha=0, batch_size=32, max_iter=100, n_iter_no_change=100, random_state=0)
+    network = MLPClassifier(
+        (75, 75), alpha=0, batch_size=32, max_iter=100, n_iter_no_change=100, random_state=0
+    )
     return {
         "Neural network, Mask R-CNN": fitted(network, scale),
         "RBF SVM, Mask R-CNN": fitted(SVC(probability=True, random_state=0), scale),
@@ -43,7 +45,9 @@ def drdr2():
 
 
 def prasad():
-    return {"Random forest, with lesion counts and areas (ours)": fitted(RandomForestClassifier(random_state=0))}
+    return {
+        "Random forest, with lesion counts and areas (ours)": fitted(RandomForestClassifier(random_state=0))
+    }
 
 
 def grml():
@@ -79,7 +83,9 @@ def entropy():
 
     torch.manual_seed(0)
     parts = {**study, "training": [photo for photo in study["training"] if not photo["poor"]]}
-    pictures = {part: torch.tensor(column(each)).float().view(-1, 1, 100, 100) for part, each in parts.items()}
+    pictures = {
+        part: torch.tensor(column(each)).float().view(-1, 1, 100, 100) for part, each in parts.items()
+    }
     centre, spread = pictures["training"].mean(), pictures["training"].std((1, 2, 3)).mean()
     pictures = {part: (each - centre) / spread for part, each in pictures.items()}
     labels = {part: torch.tensor(column(parts[part], "label")).long() for part in ("training", "validation")}
@@ -104,7 +110,9 @@ def entropy():
         if step % 25 == 0:
             with torch.no_grad():
                 logits = net.eval()(pictures["validation"])
-                loss = nn.functional.cross_entropy(logits, labels["validation"], 1 / labels["validation"].bincount())
+                loss = nn.functional.cross_entropy(
+                    logits, labels["validation"], 1 / labels["validation"].bincount()
+                )
             if loss <= best:
                 best, best_step, kept = loss, step, copy.deepcopy(net)
     with torch.no_grad():
