@@ -4,7 +4,6 @@ import random
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -27,7 +26,7 @@ def equalised_crop(photo: Outlined) -> NDArray[np.uint8]:
 
 
 def main() -> None:
-    run = parse_run("patch-vessels", minutes=20, batch=32, rate=5e-4)
+    run = parse_run("patch-vessels", minutes=40, batch=32, rate=1e-3)
     photos = sources.vessels(run.data, run.without)
     planes = cached(run, run.label, lambda: stacked(equalised_crop, photos))
     taught = planes[[not photo.validation for photo in photos]]
@@ -43,7 +42,7 @@ def main() -> None:
     def lesson() -> Lesson[Tensor]:
         patches = torch.stack([patch() for _ in range(run.batch)]).to(DEVICE)
         truth = patches[:, 4:] / 255
-        return inputs_of(patches), lambda logits: F.binary_cross_entropy_with_logits(logits.float(), truth)
+        return inputs_of(patches), lambda logits: segmentation.loss(logits, truth, torch.ones(1))
 
     steps = train(run, net, lesson)
     held = planes[[photo.validation for photo in photos]]

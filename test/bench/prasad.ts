@@ -95,7 +95,7 @@ const chase = await Array.fromAsync(
 );
 const vesselSizes = await chosen(
   SIZES.vessels,
-  { disc: [9, 13, 17, 21], level: [8, 12, 16, 20, 26], leastArea: [30, 100, 200] },
+  { disc: [9, 13, 17, 21], level: [8, 12, 16, 20, 26], leastArea: [30, 100, 200, 400] },
   async (sizes) => {
     const tallies = await Array.fromAsync(chase, async ({ prepared, truth: [truth] }): Promise<Tally> => {
       const marked = await findVessels(prepared, sizes);
@@ -134,7 +134,7 @@ await chosen(
 );
 await chosen(
   SIZES.exudates,
-  { disc: [5, 9, 15], level: [6, 9, 12, 16, 20], leastArea: [1, 2, 5], margin: [3, 5, 9] },
+  { disc: [3, 5, 9, 15], level: [4, 5, 6, 9, 12, 20], leastArea: [1, 2, 5], margin: [3, 5, 9] },
   async (sizes) => [
     scoreOf(
       await Array.fromAsync(idrid, async ({ prepared, vessels, truth, width }) =>
