@@ -1,7 +1,7 @@
 // Chooses the sizes of Prasad's detectors on CHASE_DB1's and IDRiD's training masks, and scores them there.
 // Usage: node test/bench/prasad.ts. It prints what belongs in methods/prasadDetectors.ts.
 import { sum } from 'd3-array';
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodePhoto, type Picture } from '../../electron/engine/formats/photo.ts';
 import { PRASAD_BOX } from '../../electron/engine/imaging/enhancements.ts';
@@ -17,6 +17,7 @@ import {
 import { components } from '../../shared/masks/components.ts';
 import {
   area,
+  EMPTY,
   fromPixels,
   intersect,
   overlaps,
@@ -114,6 +115,16 @@ const idrid = await Array.fromAsync(
     return { ...photo, vessels: await findVessels(photo.prepared, vesselSizes) };
   },
 );
+// As many healthy eyes, where every mark is false. Sizes that are set on diseased eyes alone mark healthy ones too.
+const GRADED = join(DATA, 'idrid', 'B. Disease Grading');
+const healthy = readCsv(globSync(join(GRADED, '2. Groundtruths', 'a.*.csv'))[0])
+  .filter((row) => row['Retinopathy grade'] === '0')
+  .slice(0, idrid.length);
+for (const row of healthy) {
+  const path = join(GRADED, '1. Original Images', 'a. Training Set', `${row['Image name']}.jpg`);
+  const photo = await shrunk(await decodePhoto(readFileSync(path)), [EMPTY, EMPTY, EMPTY], 64);
+  idrid.push({ ...photo, vessels: await findVessels(photo.prepared, vesselSizes) });
+}
 await chosen(
   SIZES.red,
   {

@@ -75,8 +75,9 @@ export function diseaseContradictions(
       disease,
       photos.flatMap(({ truth: { [d]: present } }, i) => {
         const chance = chances[i][d];
-        const flagged = chance >= head.thresholds[disease];
-        return present === null ? [] : [{ label: Number(present), chance, differs: flagged !== present }];
+        // A model whose flag is withdrawn says nothing that a label could differ from. It still ranks the photos.
+        const differs = head.effects[disease] !== 'none' && chance >= head.thresholds[disease] !== present;
+        return present === null ? [] : [{ label: Number(present), chance, differs }];
       }),
     ),
   );

@@ -9,6 +9,7 @@ import { gradeCalled } from '../../learning/gradeScores.ts';
 import { diseaseChances } from '../../learning/questions.ts';
 import type { Outcome, Study, Trained } from '../../methods/method.ts';
 import { methodFiles } from '../../methods/trainedMethod.ts';
+import { flagLevels } from '../../networks/heads.ts';
 import type { ModelSet } from '../../networks/modelSet.ts';
 import { modelsInUse } from '../../project/modelVersions.ts';
 import { observationOf } from '../../project/observations.ts';
@@ -45,7 +46,7 @@ async function ownOutcome(
       const features = await graderFeatures(context, models, photo);
       chances.push(features ? diseaseChances(diseases, features) : DISEASE_KEYS.map(() => 0));
     }
-    return { name: IN_USE, chances, flagAt: DISEASE_KEYS.map((disease) => diseases.thresholds[disease]) };
+    return { name: IN_USE, chances, flagAt: DISEASE_KEYS.map((disease) => flagLevels(diseases)[disease]) };
   }
   const all = photos.map(({ id }) =>
     judge(observationOf(db, id, models.networks)?.observation ?? { noRetina: '' }, models.heads),
