@@ -16,6 +16,11 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [vue()],
-    build: { outDir: 'dist/renderer', rolldownOptions: { input: 'renderer/index.html' } },
+    // The page's security policy allows no data: addresses.
+    build: {
+      outDir: 'dist/renderer',
+      assetsInlineLimit: 0,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
   },
 });

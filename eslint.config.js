@@ -65,6 +65,20 @@ export default defineConfig(
       ]),
     ),
   },
+  {
+    files: ['electron/**'],
+    ignores: ['electron/engine/project/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['prepare', 'exec', 'pragma'].map((property) => ({
+          object: 'db',
+          property,
+          message: 'SQL belongs in project/.',
+        })),
+      ],
+    },
+  },
   forbid('shared', [{ regex: '^[^.]|/(electron|renderer)/', message: 'shared/ is pure TypeScript.' }]),
   forbid('renderer', [
     NOT_DESKTOP,

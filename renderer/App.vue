@@ -1,13 +1,16 @@
 <script setup lang="ts">
-import { onMounted, ref } from 'vue';
+import { TooltipProvider } from 'reka-ui';
+import { onMounted } from 'vue';
 import { api, desktop } from './engine/client.ts';
 import { droppedFiles } from './engine/dropped.ts';
 import FolderPicker from './parts/FolderPicker.vue';
 import { useKeys } from './parts/keys.ts';
-import NoticeList from './parts/NoticeList.vue';
 import ShortcutSheet from './parts/ShortcutSheet.vue';
 import TextQuestion from './parts/TextQuestion.vue';
-import ProjectScreen from './project/ProjectScreen.vue';
+import CommandPalette from './shell/CommandPalette.vue';
+import ProjectShell from './shell/ProjectShell.vue';
+import StatusBar from './shell/StatusBar.vue';
+import { useNavigation } from './stores/navigation.ts';
 import StartScreen from './start/StartScreen.vue';
 import { useDialogs } from './stores/dialogs.ts';
 import { useIntake } from './stores/intake.ts';
@@ -19,12 +22,15 @@ import TablePreview from './tables/TablePreview.vue';
 const session = useSession();
 const dialogs = useDialogs();
 const intake = useIntake();
-const showKeys = ref(false);
+const navigation = useNavigation();
 
 onMounted(session.connect);
-useKeys('General', [{ keys: ['?'], label: 'This sheet', run: () => (showKeys.value = true) }]);
+useKeys('Help', [
+  { keys: ['?'], label: 'List the keys', run: () => (navigation.dialog = 'shortcuts') },
+  { keys: ['Ctrl+K'], label: 'Find an action', run: () => (navigation.dialog = 'palette') },
+]);
 desktop?.onMenu((command) => {
-  if (command === 'shortcuts') showKeys.value = true;
+  if (command === 'shortcuts') navigation.dialog = 'shortcuts';
   else if (!session.project) return;
   else if (command === 'close-project') void api.closeProject.mutate();
   else void intake.choose(command === 'import-folder' ? 'folders' : 'files');
@@ -38,55 +44,53 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
 </script>
 
 <template>
-  <div class="app" @dragover.prevent @drop.prevent="onDrop">
-    <p v-if="session.link === 'lost'" class="alarm" role="alert">
-      The engine does not answer, so nothing can be saved.
-      {{
-        desktop
-          ? 'It is being started again.'
-          : 'If it has stopped, start Redfree again and open its new address.'
-      }}
-    </p>
-    <SaveProblems />
-    <main v-if="session.link === 'refused'" class="centred">
-      <h1>This address has been used</h1>
-      <p class="quiet">
-        Each address works once. Open the latest one that Redfree printed, or start it again.
+  <TooltipProvider :delay-duration="400" disable-hoverable-content>
+    <div class="app" @dragover.prevent @drop.prevent="onDrop">
+      <p v-if="session.link === 'lost'" class="alarm" role="alert">
+        The engine does not answer, so nothing can be saved.
+        {{
+          desktop
+            ? 'It is being started again.'
+            : 'If it has stopped, start Redfree again and open its new address.'
+        }}
       </p>
-    </main>
-    <ProjectScreen
-      v-else-if="session.project"
-      :key="session.project.key"
-      :name="session.project.name"
-      @shortcuts="showKeys = true"
-    />
-    <StartScreen v-else-if="session.state" :state="session.state" />
+      <SaveProblems />
+      <main v-if="session.link === 'refused'" class="centred">
+        <h1>This address has been used</h1>
+        <p class="quiet">
+          Each address works once. Open the latest one that Redfree printed, or start it again.
+        </p>
+      </main>
+      <ProjectShell v-else-if="session.project" :key="session.project.key" />
+      <StartScreen v-else-if="session.state" :state="session.state" />
 
-    <TextQuestion
-      v-if="dialogs.open?.kind === 'text'"
-      :title="dialogs.open.title"
-      :hint="dialogs.open.hint"
-      :initial="dialogs.open.initial"
-      @answer="dialogs.open.answer"
-    />
-    <ConfirmQuestion
-      v-else-if="dialogs.open?.kind === 'confirm'"
-      :title="dialogs.open.title"
-      :reasons="dialogs.open.reasons"
-      :action="dialogs.open.action"
-      @answer="dialogs.open.answer"
-    />
-    <FolderPicker v-else-if="dialogs.open" :title="dialogs.open.title" @answer="dialogs.open.answer" />
-    <TablePreview
-      v-for="{ id, source, names, answer } in intake.waiting.slice(0, 1)"
-      :key="id"
-      :source="source"
-      :names="names"
-      @answer="answer"
-    />
-    <ShortcutSheet v-if="showKeys" @close="showKeys = false" />
-    <NoticeList />
-  </div>
+      <TextQuestion
+        v-if="dialogs.open?.kind === 'text'"
+        :title="dialogs.open.title"
+        :hint="dialogs.open.hint"
+        :initial="dialogs.open.initial"
+        @answer="dialogs.open.answer"
+      />
+      <ConfirmQuestion
+        v-else-if="dialogs.open?.kind === 'confirm'"
+        :title="dialogs.open.title"
+        :reasons="dialogs.open.reasons"
+        :action="dialogs.open.action"
+        @answer="dialogs.open.answer"
+      />
+      <FolderPicker v-else-if="dialogs.open" :title="dialogs.open.title" @answer="dialogs.open.answer" />
+      <TablePreview
+        v-for="{ id, source, names, answer } in intake.waiting.slice(0, 1)"
+        :key="id"
+        :source="source"
+        :names="names"
+        @answer="answer"
+      />
+      <ShortcutSheet v-if="navigation.dialog === 'shortcuts'" @close="navigation.dialog = undefined" />
+      <CommandPalette v-if="navigation.dialog === 'palette'" @close="navigation.dialog = undefined" />
+      <StatusBar />
+    </div>
+  </TooltipProvider>
 </template>
 
 <style scoped>

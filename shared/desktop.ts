@@ -17,5 +17,7 @@ export type MenuCommand = 'close-project' | 'import-folder' | 'import-files' | '
 export interface DesktopBridge {
   /** Shows a native dialog, and grants the engine what was chosen. */
   choose: (choice: Choice) => Promise<string[]>;
+  /** Shows a folder in the system's file manager, if it lies in one that was chosen in a dialog. Returns whether it did. */
+  reveal: (path: string) => Promise<boolean>;
   onMenu: (listener: (command: MenuCommand) => void) => void;
 }

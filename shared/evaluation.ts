@@ -10,8 +10,12 @@ export const GROUP_NAMES: Record<Group, string> = {
   trained_on: 'Photos that the model was trained or tuned on (flattering)',
 };
 
+/** A figure that rests on fewer photos than this is marked as uncertain. */
+export const FEW_PHOTOS = 30;
+
 export function figure(value: number | null | undefined, digits = 3): string {
-  return value?.toFixed(digits) ?? '–';
+  // A tiny loss would otherwise read "-0.000".
+  return value?.toFixed(digits).replace(/^-(?=[0.]+$)/, '') ?? '–';
 }
 
 export type Interval = [low: number, high: number];

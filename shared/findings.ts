@@ -1,3 +1,10 @@
+import {
+  NO_RETINA_CAUSES,
+  UNGRADABLE_CAUSES,
+  type Attention,
+  type NoRetinaCause,
+  type UngradableCause,
+} from './causes.ts';
 import type { Point } from './geometry.ts';
 import type { EdemaRisk, Grade } from './grading.ts';
 import type { LesionClass } from './layers.ts';
@@ -35,22 +42,31 @@ export interface Grading {
   probabilities: number[];
   /** The chance of referable disease from which the model refers. */
   threshold: number;
-  /** How the grade, the edema risk and the masks contradict each other, in words. */
-  attention: string[];
+  /** How the grade, the edema risk and the masks contradict each other. */
+  attention: Attention[];
 }
 
 /** What the models said of one file. The type itself keeps a grade away from what cannot be graded. */
 export type Findings =
   | ({ status: 'graded' } & Grading & RetinaFindings)
   /** `withPartner` is set if all that it lacks is the macula, and holds if another field shows that. */
-  | ({ status: 'ungradable'; reason: string; withPartner?: Grading } & RetinaFindings)
-  | { status: 'not_retina' | 'unreadable'; reason: string };
+  | ({ status: 'ungradable'; reason: UngradableCause; withPartner?: Grading } & RetinaFindings)
+  | { status: 'not_retina'; reason: NoRetinaCause }
+  /** `reason` is the decoder's own message. A project never stores one. */
+  | { status: 'unreadable'; reason: string };
+
+/** Why there is no grade, as a sentence. */
+export function whyNoGrade(findings: Findings): string | null {
+  if (findings.status === 'graded') return null;
+  if (findings.status === 'unreadable') return findings.reason;
+  return { ...UNGRADABLE_CAUSES, ...NO_RETINA_CAUSES }[findings.reason];
+}
 
 export function showsRetina(findings: Findings): findings is Extract<Findings, RetinaFindings> {
   return findings.status === 'graded' || findings.status === 'ungradable';
 }
 
-export function attentionIn(findings: Findings | null | undefined): string[] {
+export function attentionIn(findings: Findings | null | undefined): Attention[] {
   return findings?.status === 'graded' ? findings.attention : [];
 }
 

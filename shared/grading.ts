@@ -47,15 +47,19 @@ export function referralReason(findings: Findings): string | false | null {
   return reasons.filter(Boolean).join('; ') || false;
 }
 
+/** Where the bands of `risk` begin. */
+export const RISK_FROM = { ungradable: 3, referable: 4, urgent: 5 };
+
 /** Higher is read sooner: referable grades and serious flags, ungradable, not yet analysed, doubtful, the rest, no retina. */
 export function risk(findings: Findings | null): number {
   if (findings === null) return 2;
   if (!showsRetina(findings)) return -1;
   // A detachment or an occlusion can be as urgent as severe retinopathy.
   if (seriousIn(findings).length > 0 && (findings.status !== 'graded' || findings.grade < 3))
-    return 5 + findings.referableProbability / 2;
-  if (findings.status === 'ungradable') return 3 + findings.referableProbability / 2;
+    return RISK_FROM.urgent + findings.referableProbability / 2;
+  if (findings.status === 'ungradable') return RISK_FROM.ungradable + findings.referableProbability / 2;
   const doubtful = findings.attention.length > 0 || findings.suspected.length > 0;
-  const rank = findings.grade >= 2 ? findings.grade + 2 : doubtful ? 1.5 : findings.grade;
+  const rank =
+    findings.grade >= 2 ? RISK_FROM.referable + findings.grade - 2 : doubtful ? 1.5 : findings.grade;
   return rank + findings.referableProbability / 2;
 }

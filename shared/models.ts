@@ -1,3 +1,4 @@
+/** These name the folders of stored models. `grader` is the grading network; everywhere else, a grader is a person. */
 export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder'] as const;
 /** Small models that read the networks' features. */
 export const HEADS = ['grade', 'diseases'] as const;

@@ -1,23 +1,9 @@
-import {
-  app,
-  BrowserWindow,
-  dialog,
-  ipcMain,
-  nativeTheme,
-  powerSaveBlocker,
-  type OpenDialogOptions,
-} from 'electron';
-import { dirname, join } from 'node:path';
-import type { Choice } from '../../shared/desktop.ts';
+import { app, BrowserWindow, dialog, nativeTheme, powerSaveBlocker } from 'electron';
+import { join } from 'node:path';
 import { Engine } from './engine.ts';
+import { handleFolders } from './folders.ts';
 import { lockDownApp, lockedSession } from './lockdown.ts';
 import { installMenu } from './menu.ts';
-
-const DIALOGS: Record<Choice, OpenDialogOptions['properties']> = {
-  folder: ['openDirectory', 'createDirectory', 'dontAddToRecent'],
-  folders: ['openDirectory', 'multiSelections', 'dontAddToRecent'],
-  files: ['openFile', 'multiSelections', 'dontAddToRecent'],
-};
 
 function openWorkstation(): void {
   let origin: string | undefined;
@@ -26,7 +12,7 @@ function openWorkstation(): void {
     title: 'Redfree',
     width: 1440,
     height: 900,
-    minWidth: 1000,
+    minWidth: 1100,
     minHeight: 600,
     backgroundColor: '#121212',
     webPreferences: {
@@ -79,16 +65,11 @@ function openWorkstation(): void {
     if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
       event.preventDefault();
   });
-  // With no path, a dialog opens in Downloads, which is no place for patients' photos.
-  let defaultPath = app.getPath('home');
-  ipcMain.handle('choose', async ({ senderFrame }, choice: Choice) => {
-    if (!senderFrame || new URL(senderFrame.url).origin !== origin || !Object.keys(DIALOGS).includes(choice))
-      return [];
-    const { filePaths } = await dialog.showOpenDialog(window, { properties: DIALOGS[choice], defaultPath });
-    if (filePaths.length > 0) defaultPath = dirname(filePaths[0]);
-    await engine.grant(filePaths);
-    return filePaths;
-  });
+  handleFolders(
+    window,
+    (url) => new URL(url).origin === origin,
+    (paths) => engine.grant(paths),
+  );
   installMenu((command) => webContents.send('menu', command));
   app.on('second-instance', () => {
     if (window.isMinimized()) window.restore();

@@ -3,6 +3,7 @@ import type { DesktopBridge, MenuCommand } from '../../shared/desktop.ts';
 
 const bridge: DesktopBridge = {
   choose: (choice) => ipcRenderer.invoke('choose', choice) as Promise<string[]>,
+  reveal: (path) => ipcRenderer.invoke('reveal', path) as Promise<boolean>,
   onMenu(listener) {
     // The event object stays here: it would give the page all of ipcRenderer.
     ipcRenderer.on('menu', (_event, command: MenuCommand) => {

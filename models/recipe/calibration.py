@@ -22,7 +22,7 @@ PENALTY = 10
 
 
 def mixing(logits: Tensor, truth: Tensor) -> Tensor:
-    """A weight for the grader's logit and one for the encoder's, and then a bias."""
+    """A weight for the grading network's logit and one for the encoder's, and then a bias."""
     known = truth != UNKNOWN
     plain = torch.tensor([0.5, 0.5])
     fitted = F.pad(plain, (0, 1)).requires_grad_()

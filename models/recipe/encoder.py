@@ -1,4 +1,4 @@
-"""Fine-tunes DINOv2, whose features the heads read beside the grader's. The app never trains it."""
+"""Fine-tunes DINOv2, whose features the heads read beside the grading network's. The app never trains it."""
 
 from .grading import QUESTIONS, teach
 from .networks import Encoder

@@ -69,12 +69,12 @@ def pool(g: Layers, x: str) -> str:
 def trunk(g: Layers, net: Trunk) -> list[str]:
     x = g.conv(g.input, net.stem[0], net.stem[1], "swish")
     # The app fine-tunes what lies above the first block at the smallest size.
-    waist = next(net.encoder[5].children())
+    first_tuned = next(net.encoder[5].children())
     outputs = []
     for stage in net.encoder:
         for block in stage.children():
             x = mobile_block(g, x, block)
-            if block is waist:
+            if block is first_tuned:
                 x = g.add("Activation", [x], activation="linear", name="waist")
         outputs.append(x)
     return outputs

@@ -1,4 +1,4 @@
-"""How the grader and the encoder are both taught grades, edema risk and the other diseases."""
+"""How the grading network and the encoder are both taught grades, edema risk and the other diseases."""
 
 import random
 from collections.abc import Hashable

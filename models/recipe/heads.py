@@ -1,4 +1,4 @@
-"""Writes the two heads from what the grader and the encoder handed over.
+"""Writes the two heads from what the grading network and the encoder handed over.
 
 They are calibrated on validation photos. The thresholds must also hold on a new camera, so they are chosen
 on a whole data set where both networks were also trained `--without` it.

@@ -136,7 +136,7 @@ const view = shallowRef<{ viewer: Viewer }>();
     <template #above><ToolStrip :editor :tool @key="redrawTool" /></template>
     <template #below><EditorStatus :editor /></template>
   </PhotoPane>
-  <aside class="side">
+  <aside class="side" aria-label="Annotation" tabindex="0">
     <WorkingAs :entry />
     <section v-if="noLayers" class="caution" role="alert">
       The layers cannot be loaded. {{ noLayers }}

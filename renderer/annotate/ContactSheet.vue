@@ -78,7 +78,10 @@ function close(): void {
 </script>
 
 <template>
-  <ModalDialog title="Click the lesions to reject; Shift-click for a run of them" @close="close">
+  <ModalDialog
+    title="Click each false lesion to reject it. Shift-click rejects a run of them."
+    @close="close"
+  >
     <div class="row">
       <button
         v-for="each in LESIONS"

@@ -17,7 +17,7 @@ import { clamp } from '../../shared/geometry.ts';
 
 /** A part that only flew past during a pan has not been seen. */
 const DWELL_MS = 350;
-const ROOM = { width: 270, height: 180 };
+const ROOM = { width: 140, height: 100 };
 
 const props = defineProps<{
   editor: PhotoEditor;
@@ -107,13 +107,14 @@ function goToClick({ offsetX, offsetY }: MouseEvent): void {
   );
 }
 
-useKeys('Review', [{ keys: ['N'], label: 'Next part not yet seen', run: goToUnseen }]);
+useKeys('Review', [{ keys: ['N'], label: 'Go to the next part that you have not seen', run: goToUnseen }]);
 </script>
 
 <template>
-  <section aria-label="Coverage">
-    <div class="row">
-      <h2 class="grow">{{ Math.floor(share * 100) }}% seen close up</h2>
+  <section class="coverage" aria-label="Coverage">
+    <div class="stack grow">
+      <h2>{{ Math.floor(share * 100) }}% seen close up</h2>
+      <p class="small quiet">The dark parts are still to be seen.</p>
       <button class="small" @click="goToUnseen">Next part <kbd>N</kbd></button>
     </div>
     <canvas ref="canvas" :width :height @click="goToClick" />
@@ -121,8 +122,14 @@ useKeys('Review', [{ keys: ['N'], label: 'Next part not yet seen', run: goToUnse
 </template>
 
 <style scoped>
+.side > .coverage {
+  flex-direction: row;
+  align-items: center;
+}
+.stack {
+  gap: 4px;
+}
 canvas {
-  align-self: center;
   cursor: pointer;
 }
 </style>

@@ -88,7 +88,13 @@ const joinClose = (): unknown =>
 const when = (): boolean => current.value !== undefined;
 
 useKeys(title, [
-  { keys: COLOURS.map((_, i) => String(i + 1)), label: "Take that person's version", run: take, when },
+  {
+    keys: COLOURS.map((_, i) => String(i + 1)),
+    label: "Take that person's version",
+    each: ["Take the first person's version", "Take the second person's version"],
+    run: take,
+    when,
+  },
   { keys: ['Enter'], label: 'Take all that anyone marked', run: takeAll, when },
   { keys: ['X'], label: 'No lesion here', run: takeNone, when },
   { keys: ['Shift+Enter'], label: 'Keep what you have drawn', run: asDrawn, when },

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { CircleCheck, CircleDashed, Eye, History, Lock } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { layerStatus } from '../../shared/annotation/layerStatus.ts';
 import {
@@ -15,10 +16,12 @@ import { components } from '../../shared/masks/components.ts';
 import type { Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import OpacitySlider from '../canvas/OpacitySlider.vue';
+import IconButton from '../parts/IconButton.vue';
 import ToggleIcon from '../parts/ToggleIcon.vue';
 import { stateTone } from '../project/wording.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useNavigation } from '../stores/navigation.ts';
 import { approveLayers, toggleApproval } from './approval.ts';
 import LayerHistory from './LayerHistory.vue';
 import NextStep from './NextStep.vue';
@@ -41,6 +44,9 @@ const counts = byKey(LESIONS, (layer) => {
 
 const statuses = computed(() => byKey(LAYERS, (layer) => layerStatus(props.entry.layers, layer)));
 
+const finished = computed(() => IDRID_LAYERS.every((layer) => statuses.value[layer].state === 'final'));
+const navigation = useNavigation();
+
 function activate(layer: Layer): void {
   choices.layer = layer;
   display.visible[layer] = true;
@@ -60,10 +66,10 @@ useKeys('Layers', [
   },
   {
     keys: ['T'],
-    label: 'Fill or outline',
+    label: 'Fill or outline the active layer',
     run: () => (display.outlined[choices.layer] = !display.outlined[choices.layer]),
   },
-  { keys: ['Shift+H'], label: "The layer's history", run: () => (showHistory.value = true) },
+  { keys: ['Shift+H'], label: "Show the layer's history", run: () => (showHistory.value = true) },
 ]);
 </script>
 
@@ -86,17 +92,30 @@ useKeys('Layers', [
           <span class="grow clip">{{ LAYER_NAMES[layer] }}</span>
           <span v-if="isLesion(layer)" class="quiet">{{ counts[layer].value }}</span>
         </button>
-        <ToggleIcon v-model="display.visible[layer]" icon="eye" :label="`Show ${layer}`" />
-        <ToggleIcon v-model="display.outlined[layer]" icon="ring" :label="`Outline ${layer}`" />
-        <ToggleIcon v-model="choices.locked[layer]" icon="lock" :label="`Lock ${layer}`" />
+        <ToggleIcon
+          v-model="display.visible[layer]"
+          :icon="Eye"
+          :label="`Show ${LAYER_NAMES[layer].toLowerCase()}`"
+        />
+        <ToggleIcon
+          v-model="display.outlined[layer]"
+          :icon="CircleDashed"
+          :label="`Outline ${LAYER_NAMES[layer].toLowerCase()}`"
+        />
+        <ToggleIcon
+          v-model="choices.locked[layer]"
+          :icon="Lock"
+          :label="`Lock ${LAYER_NAMES[layer].toLowerCase()}`"
+        />
         <ToggleIcon
           :model-value="layers[layer].approved"
-          icon="tick"
-          :label="`Approve ${layer}`"
+          :icon="CircleCheck"
+          :label="`Approve ${LAYER_NAMES[layer].toLowerCase()}`"
           @update:model-value="toggleApproval(editor, layer)"
         />
         <p
-          class="small clip state"
+          v-if="statuses[layer].state !== 'none'"
+          class="small state"
           :class="stateTone(statuses[layer].state)"
           :title="statuses[layer].passedOver.join('\n')"
         >
@@ -111,7 +130,21 @@ useKeys('Layers', [
         {{ active.approved ? 'Approved' : 'Approve' }} {{ choices.layer
         }}{{ active.mask.length ? '' : ': none here' }} <kbd>A</kbd>
       </button>
-      <button @click="showHistory = true">History</button>
+      <IconButton
+        :icon="History"
+        label="History"
+        tip="This layer's history"
+        shortcut="Shift+H"
+        @click="showHistory = true"
+      />
+    </div>
+    <div class="stack" @click.capture="dropRepeatedClick">
+      <button v-if="finished" class="primary" @click="navigation.export('idrid')">
+        Finished: export the masks
+      </button>
+      <button v-else class="primary" @click="approveLayers(editor, IDRID_LAYERS)">
+        Approve lesions and disc <kbd>Shift+A</kbd>
+      </button>
     </div>
     <NextStep :editor :entry @differences="emit('differences')" />
     <LayerHistory v-if="showHistory" :editor :entry @close="showHistory = false" />
@@ -132,12 +165,13 @@ li {
 }
 .state {
   flex-basis: 100%;
-  margin: -5px 0 1px 27px;
+  margin: -4px 0 1px 27px;
 }
 .name {
   gap: 6px;
-  padding: 3px 4px 3px 8px;
+  min-height: 1.9rem;
+  padding: 0 4px 0 8px;
+  font-weight: 400;
   text-align: left;
-  font-size: 13px;
 }
 </style>

@@ -18,7 +18,13 @@ const size = computed({
 });
 
 useKeys('Tools', [
-  { keys: ['[', ']'], label: 'Smaller, larger brush', run: (i) => (size.value += i ? 1 : -1), repeats: true },
+  {
+    keys: ['[', ']'],
+    label: 'Smaller or larger brush',
+    each: ['Smaller brush', 'Larger brush'],
+    run: (i) => (size.value += i ? 1 : -1),
+    repeats: true,
+  },
 ]);
 </script>
 
@@ -30,18 +36,24 @@ useKeys('Tools', [
       <input v-model.number="size" type="range" aria-label="Brush width" min="0" :max="WIDTHS.length - 1" />
       {{ choices.brushWidth }} px <kbd>[</kbd><kbd>]</kbd>
     </label>
-    <span class="grow clip quiet">{{ TOOLS[choices.tool].hint }} Hold Space to pan.</span>
+    <span class="grow quiet hint">{{ TOOLS[choices.tool].hint }} Hold Space to pan.</span>
     <output aria-label="Saving" :class="saving === 'Not saved' ? 'urgent' : 'quiet'">{{ saving }}</output>
   </div>
 </template>
 
 <style scoped>
 .status {
-  height: 30px;
+  height: calc(2 * var(--small-line) + 6px);
   padding: 0 10px;
   white-space: nowrap;
 }
 label {
   gap: 4px;
+}
+.hint {
+  white-space: normal;
+}
+input {
+  width: 6rem;
 }
 </style>

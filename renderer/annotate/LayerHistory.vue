@@ -10,6 +10,7 @@ import ModalDialog from '../parts/ModalDialog.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 import LayerDecision from './LayerDecision.vue';
 import type { PhotoEditor } from './photoEditor.ts';
+import { dateAndTime } from '../project/wording.ts';
 
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
 const emit = defineEmits<{ close: [] }>();
@@ -40,13 +41,13 @@ async function bringBack(count: number): Promise<void> {
     <LayerDecision :heads="entry.layers" :layer="editor.layer" />
     <p v-if="failure" class="caution">{{ failure }}</p>
     <p v-else-if="history?.length === 0" class="quiet">This layer has not been edited yet.</p>
-    <div class="list">
+    <div class="revisions">
       <table>
         <tr v-for="({ count, action, author, madeAt }, i) in history" :key="count">
           <td class="quiet">{{ count }}</td>
           <td>{{ action }}</td>
           <td>{{ author }}</td>
-          <td class="quiet">{{ new Date(madeAt).toLocaleString() }}</td>
+          <td class="quiet">{{ dateAndTime(madeAt) }}</td>
           <td>
             <button v-if="i > 0" class="small" @click="bringBack(count)">Restore</button>
             <span v-else class="quiet">Latest</span>
@@ -62,7 +63,7 @@ async function bringBack(count: number): Promise<void> {
 </template>
 
 <style scoped>
-.list {
+.revisions {
   max-height: 60vh;
   overflow-y: auto;
 }

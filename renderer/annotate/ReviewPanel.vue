@@ -70,10 +70,16 @@ const moveTo = (to: Layer): void => decide(`Moved to ${to}`, (from, mask) => rec
 const when = (): boolean => current.value !== undefined;
 
 useKeys('Review', [
-  { keys: ['Enter'], label: 'Accept', run: keep, when },
-  { keys: ['X', 'Delete'], label: 'Reject', run: reject, when },
-  { keys: ['1', '2', '3', '4'], label: 'It is MA, HE, EX, SE', run: (i) => moveTo(LESIONS[i]), when },
-  { keys: ['C'], label: 'Contact sheet', run: () => (showSheet.value = true) },
+  { keys: ['Enter'], label: 'Accept the lesion', run: keep, when },
+  { keys: ['X', 'Delete'], label: 'Reject the lesion', run: reject, when },
+  {
+    keys: ['1', '2', '3', '4'],
+    label: 'Change its kind',
+    each: LESIONS.map((layer) => `Move it to ${LAYER_NAMES[layer].toLowerCase()}`),
+    run: (i) => moveTo(LESIONS[i]),
+    when,
+  },
+  { keys: ['C'], label: 'Review lesions on a contact sheet', run: () => (showSheet.value = true) },
 ]);
 </script>
 

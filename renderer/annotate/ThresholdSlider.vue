@@ -62,7 +62,8 @@ function onRelease(): void {
 useKeys('Layers', [
   {
     keys: ['Shift+S', 'S'],
-    label: 'Looser, stricter threshold',
+    label: 'Propose more or fewer lesions',
+    each: ['Propose more lesions (lower threshold)', 'Propose fewer lesions (higher threshold)'],
     run: (i) =>
       commit(clamp(Math.round((threshold.value ?? 0) * 100 + (i ? 5 : -5)) / 100, RANGE.min, RANGE.max)),
     when: () => threshold.value !== null,
@@ -74,7 +75,7 @@ useKeys('Layers', [
   <label
     v-if="threshold !== null"
     class="row slider"
-    title="Cuts the model's proposal again. What you have edited or accepted stays."
+    title="A higher threshold proposes fewer lesions. What you have edited or accepted stays."
   >
     <span>Threshold</span>
     <input

@@ -1,9 +1,11 @@
 <script setup lang="ts">
+import { Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { erase, inTurn, reclassify } from '../../shared/annotation/sheet.ts';
-import { LAYERS } from '../../shared/layers.ts';
+import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
 import { TOOL_NAMES, TOOLS } from '../canvas/tools/index.ts';
 import type { Tool } from '../canvas/tools/tool.ts';
+import IconButton from '../parts/IconButton.vue';
 import { useKeys, type Shortcut } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useEditorChoices } from '../stores/editor.ts';
@@ -47,10 +49,15 @@ const deleteSelection = (): unknown =>
   props.editor?.commit('Deleted', inTurn(...selection.value.map(({ layer, mask }) => erase(layer, mask))));
 
 const shortcuts: Shortcut[] = [
-  ...TOOL_NAMES.map((name) => ({ keys: [TOOLS[name].key], label: name, run: () => (choices.tool = name) })),
+  ...TOOL_NAMES.map((name) => ({
+    keys: [TOOLS[name].key],
+    label: `${name} tool`,
+    run: () => (choices.tool = name),
+  })),
   {
     keys: LAYERS.map((_, i) => String(i + 1)),
-    label: 'Active layer, or move the selection there',
+    label: 'Choose the layer, or move the selection to it',
+    each: LAYERS.map((layer) => `Work on ${LAYER_NAMES[layer].toLowerCase()}`),
     run: chooseLayer,
   },
   { keys: ['Delete', 'Backspace'], label: 'Delete the selection', run: deleteSelection },
@@ -80,29 +87,49 @@ useKeys(
 </script>
 
 <template>
-  <div class="row wrap strip" role="toolbar" aria-label="Tools">
-    <button
+  <div class="row strip" role="toolbar" aria-label="Tools">
+    <IconButton
       v-for="name in TOOL_NAMES"
       :key="name"
+      class="small"
+      :icon="TOOLS[name].icon"
+      :label="name"
+      :shortcut="TOOLS[name].key"
       :aria-pressed="choices.tool === name"
-      :title="TOOLS[name].hint"
       @click="choices.tool = name"
     >
-      {{ name }} <kbd>{{ TOOLS[name].key }}</kbd>
-    </button>
+      <span class="name">{{ name }}</span>
+    </IconButton>
     <span class="grow" />
-    <button :disabled="!steps.undo" :title="steps.undo" @click="rewind('undo')">Undo</button>
-    <button :disabled="!steps.redo" :title="steps.redo" @click="rewind('redo')">Redo</button>
+    <IconButton
+      class="small"
+      :icon="Undo2"
+      label="Undo"
+      :tip="`Undo: ${steps.undo}`"
+      shortcut="Ctrl+Z"
+      :disabled="!steps.undo"
+      @click="rewind('undo')"
+    />
+    <IconButton
+      class="small"
+      :icon="Redo2"
+      label="Redo"
+      :tip="`Redo: ${steps.redo}`"
+      shortcut="Ctrl+Y"
+      :disabled="!steps.redo"
+      @click="rewind('redo')"
+    />
   </div>
 </template>
 
 <style scoped>
 .strip {
-  gap: 3px;
-  padding: 0 10px 6px;
+  gap: 1px;
+  padding: 0 6px 6px;
 }
-button {
-  padding: 3px 6px;
-  font-size: 13px;
+@container (max-width: 50rem) {
+  .name {
+    display: none;
+  }
 }
 </style>

@@ -22,10 +22,10 @@ const maySettle = computed(() => allowsConsensus(props.entry.layers));
 const toggleBlank = (): Promise<void> => api.setBlankStart.mutate(!blank.value);
 
 useKeys('Layers', [
-  { keys: ['Shift+B'], label: 'Blank start', run: toggleBlank },
+  { keys: ['Shift+B'], label: "Blank start: hide or show the model's proposal", run: toggleBlank },
   {
     keys: ['Shift+C'],
-    label: 'My layers, or the consensus',
+    label: 'Switch between my layers and the consensus',
     run: () => (choices.role = choices.role === 'consensus' ? 'annotator' : 'consensus'),
     when: () => maySettle.value,
   },
@@ -35,11 +35,15 @@ useKeys('Layers', [
 <template>
   <section aria-label="Working on">
     <div class="row">
-      <button class="grow" :aria-pressed="choices.role === 'annotator'" @click="choices.role = 'annotator'">
+      <button
+        class="grow small"
+        :aria-pressed="choices.role === 'annotator'"
+        @click="choices.role = 'annotator'"
+      >
         My layers
       </button>
       <button
-        class="grow"
+        class="grow small"
         :aria-pressed="choices.role === 'consensus'"
         :disabled="!maySettle"
         :title="maySettle ? undefined : 'A consensus needs two masks of one layer to settle.'"
@@ -49,8 +53,8 @@ useKeys('Layers', [
       </button>
     </div>
     <label class="row small"
-      ><input type="checkbox" :checked="blank" @change="toggleBlank" /> Blank start: hide all that the model
-      says</label
+      ><input type="checkbox" :checked="blank" @change="toggleBlank" /> Blank start: hide the model's
+      proposal</label
     >
   </section>
 </template>

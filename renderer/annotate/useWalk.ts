@@ -60,10 +60,11 @@ export function useWalk({ title, open, isOpen, subject, onLeave }: Course): Walk
   watch(subject, stop);
   onBeforeUnmount(onLeave);
   useKeys(title, [
-    { keys: ['Q'], label: 'Start or stop', run: toggle },
+    { keys: ['Q'], label: 'Start or stop going through them one by one', run: toggle },
     {
       keys: ['ArrowLeft', 'ArrowRight'],
-      label: 'Back, skip',
+      label: 'Go back, or skip',
+      each: ['Go back', 'Skip this one'],
       run: (i) => step(i ? 1 : -1),
       when: walking,
       repeats: true,

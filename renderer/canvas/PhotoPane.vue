@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef } from 'vue';
-
+import { fileName } from '../../shared/words.ts';
 import { useDisplay } from '../stores/display.ts';
 import type { Wash } from '../../shared/masks/compose.ts';
 import PhotoCanvas from './PhotoCanvas.vue';
@@ -36,7 +36,7 @@ defineExpose({ viewer });
 <template>
   <main class="pane">
     <ViewBar :canvas :scale
-      ><strong class="grow clip" :title="name">{{ name }}</strong></ViewBar
+      ><h2 class="grow clip" :title="name">{{ fileName(name) }}</h2></ViewBar
     >
     <slot name="above" />
     <div class="photo">
@@ -52,7 +52,7 @@ defineExpose({ viewer });
         @view="onView"
       />
       <p v-if="failure" class="centred caution" role="alert">
-        This photo cannot be shown. {{ failure }} Import it again to mend the project's copy.
+        This photo cannot be shown. {{ failure }} Import it again to repair the project's copy.
       </p>
     </div>
     <slot name="below" />
@@ -61,6 +61,7 @@ defineExpose({ viewer });
 
 <style scoped>
 .pane {
+  container-type: inline-size;
   display: flex;
   flex-direction: column;
 }

@@ -1,4 +1,6 @@
 <script setup lang="ts">
+import { Contrast, Scan } from '@lucide/vue';
+import IconButton from '../parts/IconButton.vue';
 import { useKeys } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
 import type { Viewer } from './viewer.ts';
@@ -24,17 +26,19 @@ const actualSize = (): void => props.canvas?.zoomTo(1 / devicePixelRatio);
 const toggleRedFree = (): boolean => (display.redFree = !display.redFree);
 
 useKeys('View', [
-  { keys: ['F'], label: 'Fit', run: fit },
-  { keys: ['Z'], label: '1:1, at the pointer', run: actualSize },
+  { keys: ['F'], label: 'Fit the photo in view', run: fit },
+  { keys: ['Z'], label: 'Zoom to full size, at the pointer', run: actualSize },
   {
     keys: ['-', '+', '='],
-    label: 'Zoom',
+    label: 'Zoom out or in',
+    each: ['Zoom out', 'Zoom in'],
     run: (i) => props.canvas?.zoomTo(props.scale * (i ? 1.4 : 1 / 1.4)),
     repeats: true,
   },
   {
     keys: ['Shift+ArrowLeft', 'Shift+ArrowRight', 'Shift+ArrowUp', 'Shift+ArrowDown'],
     label: 'Pan',
+    each: ['Pan left', 'Pan right', 'Pan up', 'Pan down'],
     run: (i) => props.canvas?.viewer?.panBy(PAN[i][0], PAN[i][1]),
     repeats: true,
   },
@@ -44,7 +48,7 @@ useKeys('View', [
     run: () => (display.panning = true),
     release: () => (display.panning = false),
   },
-  { keys: ['R'], label: 'Red-free', run: toggleRedFree },
+  { keys: ['R'], label: 'Red-free view', run: toggleRedFree },
   {
     keys: ['H'],
     label: 'Hide all layers while held',
@@ -57,16 +61,33 @@ useKeys('View', [
 <template>
   <div class="row bar">
     <slot />
-    <output class="quiet" aria-label="Zoom">{{ percent() }}%</output>
-    <button @click="fit">Fit <kbd>F</kbd></button>
-    <button @click="actualSize">1:1 <kbd>Z</kbd></button>
-    <button :aria-pressed="display.redFree" @click="toggleRedFree">Red-free <kbd>R</kbd></button>
+    <output class="quiet small" aria-label="Zoom">{{ percent() }}%</output>
+    <IconButton class="small" :icon="Scan" label="Fit" tip="Fit the photo in view" shortcut="F" @click="fit"
+      >Fit</IconButton
+    >
+    <button class="plain small" title="Full size (Z)" @click="actualSize">1:1</button>
+    <IconButton
+      class="small"
+      :icon="Contrast"
+      label="Red-free"
+      tip="Red-free view"
+      shortcut="R"
+      :aria-pressed="display.redFree"
+      @click="toggleRedFree"
+      >Red-free</IconButton
+    >
     <ViewMenu />
   </div>
 </template>
 
 <style scoped>
 .bar {
-  padding: 6px 10px;
+  gap: 2px;
+  min-height: calc(var(--control) + 14px);
+  padding: 0 6px 0 12px;
+}
+output {
+  padding-inline: 6px;
+  font-variant-numeric: tabular-nums;
 }
 </style>

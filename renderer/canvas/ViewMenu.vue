@@ -1,15 +1,18 @@
 <script setup lang="ts">
+import { SlidersHorizontal } from '@lucide/vue';
+import { PopoverContent, PopoverRoot, PopoverTrigger } from 'reka-ui';
 import { computed } from 'vue';
 import { clamp } from '../../shared/geometry.ts';
+import { codesOf } from '../../shared/words.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useDisplay, VIEW_NAMES, type ViewName } from '../stores/display.ts';
+import { useDisplay, VIEW_NAMES } from '../stores/display.ts';
 
-/** Red-free is a switch of its own, since the page can make it at once. */
-const VIEWS = (Object.keys(VIEW_NAMES) as ViewName[]).filter((view) => view !== 'red-free');
-const EVERYDAY: ViewName[] = VIEWS.slice(0, 3);
+const VIEWS = codesOf(VIEW_NAMES);
 const RANGE = { min: 0.5, max: 3, step: 0.1 };
 const display = useDisplay();
-const adjusted = computed(() => display.brightness !== 1 || display.contrast !== 1);
+const altered = computed(
+  () => display.view !== 'colour' || display.brightness !== 1 || display.contrast !== 1,
+);
 
 function nudge(what: 'brightness' | 'contrast', up: number): void {
   display[what] = clamp(Math.round(display[what] * 10 + (up ? 1 : -1)) / 10, RANGE.min, RANGE.max);
@@ -22,47 +25,49 @@ function reset(): void {
 useKeys('View', [
   {
     keys: ['G'],
-    label: 'Colour, CLAHE, Graham',
-    run: () => (display.view = EVERYDAY[(EVERYDAY.indexOf(display.view) + 1) % EVERYDAY.length]),
+    label: 'Next enhanced view',
+    detail: 'CLAHE or Graham',
+    run: () => (display.view = VIEWS[(VIEWS.indexOf(display.view) + 1) % VIEWS.length]),
   },
-  { keys: ['Shift+J', 'J'], label: 'Darker, brighter', run: (i) => nudge('brightness', i), repeats: true },
-  { keys: ['Shift+D', 'D'], label: 'Less, more contrast', run: (i) => nudge('contrast', i), repeats: true },
-  { keys: ['Shift+G'], label: 'The photo as it was taken', run: reset },
+  {
+    keys: ['Shift+J', 'J'],
+    label: 'Darker or brighter',
+    each: ['Darker', 'Brighter'],
+    run: (i) => nudge('brightness', i),
+    repeats: true,
+  },
+  {
+    keys: ['Shift+D', 'D'],
+    label: 'Less or more contrast',
+    each: ['Less contrast', 'More contrast'],
+    run: (i) => nudge('contrast', i),
+    repeats: true,
+  },
+  { keys: ['Shift+G'], label: 'Show the photo as it was taken', run: reset },
 ]);
 </script>
 
 <template>
-  <button popovertarget="views" :aria-pressed="display.view !== 'colour' || adjusted">
-    {{ VIEW_NAMES[display.view] }}{{ adjusted ? ', adjusted' : '' }} ▾
-  </button>
-  <div id="views" class="menu" popover>
-    <div class="stack">
-      <div class="row">
-        <button
-          v-for="view in VIEWS"
-          :key="view"
-          :aria-pressed="display.view === view"
-          @click="display.view = view"
-        >
-          {{ VIEW_NAMES[view] }}
-        </button>
-        <kbd>G</kbd>
-      </div>
-      <label class="row"
-        ><span class="grow">Brightness</span
-        ><input v-model.number="display.brightness" type="range" v-bind="RANGE"
+  <PopoverRoot>
+    <PopoverTrigger class="plain small" :class="{ caution: altered }"
+      ><SlidersHorizontal /> {{ altered ? 'Altered' : 'View' }}</PopoverTrigger
+    >
+    <PopoverContent class="floating stack" align="end" :side-offset="6" @close-auto-focus.prevent>
+      <button
+        v-for="view in VIEWS"
+        :key="view"
+        :aria-pressed="display.view === view"
+        @click="display.view = view"
+      >
+        {{ VIEW_NAMES[view] }}
+      </button>
+      <label class="row slider"
+        ><span>Brightness</span><input v-model.number="display.brightness" type="range" v-bind="RANGE"
       /></label>
-      <label class="row"
-        ><span class="grow">Contrast</span
-        ><input v-model.number="display.contrast" type="range" v-bind="RANGE"
+      <label class="row slider"
+        ><span>Contrast</span><input v-model.number="display.contrast" type="range" v-bind="RANGE"
       /></label>
-      <button @click="reset">As it was taken</button>
-    </div>
-  </div>
+      <button @click="reset">As it was taken <kbd>Shift+G</kbd></button>
+    </PopoverContent>
+  </PopoverRoot>
 </template>
-
-<style scoped>
-[popover] {
-  inset: 92px 310px auto auto;
-}
-</style>

@@ -98,3 +98,20 @@ export function gridMark({ disc, fovea }: Landmarks): Marks {
     );
   };
 }
+
+/** Rings or boxes lesions from a little way off. On a dot, a shape is told apart more easily than a colour. */
+export function shapeMarks(boxes: readonly Box[], shape: 'circle' | 'square', colour: string): Marks {
+  return (pen, pixel) => {
+    pen.beginPath();
+    for (const { x, y, width, height } of boxes) {
+      const centre = { x: x + width / 2, y: y + height / 2 };
+      const reach = Math.max(width, height) / 2 + 6 * pixel;
+      if (shape === 'square') pen.rect(centre.x - reach, centre.y - reach, 2 * reach, 2 * reach);
+      else {
+        pen.moveTo(centre.x + reach, centre.y);
+        pen.arc(centre.x, centre.y, reach, 0, 2 * Math.PI);
+      }
+    }
+    strokeVisibly(pen, pixel, colour);
+  };
+}

@@ -1,4 +1,4 @@
-import { computed, watch, type ComputedRef, type ShallowRef } from 'vue';
+import { computed, watch, type ComputedRef, type Ref } from 'vue';
 import type { Entry } from '../engine/client.ts';
 import { loadPhoto, proposalOf } from '../engine/pictures.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
@@ -12,10 +12,10 @@ const PREFETCH_AFTER_MS = 250;
 
 interface Photo {
   /** As it was taken. */
-  plain: ShallowRef<PhotoPixels | undefined>;
+  plain: Ref<PhotoPixels | undefined>;
   /** In the chosen view, or plain until that is ready. */
   shown: ComputedRef<PhotoPixels | undefined>;
-  failure: ShallowRef<string | undefined>;
+  failure: ComputedRef<string | undefined>;
 }
 
 /** Loads a photo, and then the one that will be wanted next: by default, the next in the worklist. */

@@ -1,12 +1,14 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { maskDecision } from '../../shared/decisions/masks.ts';
 import { STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { figure } from '../../shared/evaluation.ts';
+import type { Box } from '../../shared/geometry.ts';
 import { byKey, isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
-import { dice, intersect, overlaps, subtract, type Mask } from '../../shared/masks/mask.ts';
+import { dice, intersect, measure, overlaps, subtract, type Mask } from '../../shared/masks/mask.ts';
 import LayerDecision from '../annotate/LayerDecision.vue';
+import { shapeMarks } from '../canvas/marks.ts';
 import PhotoPane from '../canvas/PhotoPane.vue';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import type { Entry } from '../engine/client.ts';
@@ -17,7 +19,8 @@ import { stateTone } from '../project/wording.ts';
 import { useEditorChoices } from '../stores/editor.ts';
 import { useSession } from '../stores/session.ts';
 
-const COLOURS = { first: '#00e5ff', second: '#3d5afe', both: '#ffffff' };
+const COLOURS = { first: '#00e5ff', second: '#f4ff2e', both: '#2233ff' };
+const SHAPES = ['circle', 'square'] as const;
 
 interface Side {
   name: string;
@@ -68,16 +71,29 @@ const pair = computed(() => {
   return [first, others.find(({ name }) => name === chosen.value[1]) ?? others[0]];
 });
 
+/** The lesions of one mask that the other does not touch. */
+const alone = (own: Mask, other: Mask): Mask[] =>
+  components(own, props.entry.width).filter((lesion) => !overlaps(lesion, other));
+
+// Each photo opens on a layer that is in dispute, if it has one.
+watch(
+  () => props.entry.id,
+  () => {
+    const unsettled = LAYERS.filter((layer) =>
+      ['disputed', 'outOfDate'].includes(decisions.value[layer].state),
+    );
+    if (!unsettled.includes(choices.layer)) choices.layer = unsettled.at(0) ?? choices.layer;
+  },
+  { immediate: true },
+);
+
 const rows = computed(() =>
-  LAYERS.map((layer) => {
+  LAYERS.map((layer): { layer: Layer; dice?: number | null; onlyFirst?: number; onlySecond?: number } => {
     const [a, b] = pair.value?.map(({ masks }) => masks[layer]) ?? [];
     // A layer that someone has not annotated is not an empty one.
     if (!a || !b) return { layer };
-    const alone = (own: Mask, other: Mask): number | undefined =>
-      isLesion(layer)
-        ? components(own, props.entry.width).filter((lesion) => !overlaps(lesion, other)).length
-        : undefined;
-    return { layer, dice: dice(a, b), onlyFirst: alone(a, b), onlySecond: alone(b, a) };
+    const counts = isLesion(layer) && { onlyFirst: alone(a, b).length, onlySecond: alone(b, a).length };
+    return { layer, dice: dice(a, b), ...counts };
   }),
 );
 const washes = computed(() => {
@@ -91,6 +107,17 @@ const washes = computed(() => {
   return parts.map(([mask, colour]) => ({ mask, colour, outline: false }));
 });
 
+const marks = computed(() => {
+  const [a, b] = pair.value?.map(({ masks }) => masks[choices.layer]) ?? [];
+  if (!a || !b || !isLesion(choices.layer)) return [];
+  const boxes = (own: Mask, other: Mask): Box[] =>
+    alone(own, other).map((lesion) => measure(lesion, props.entry.width).box);
+  return [
+    shapeMarks(boxes(a, b), SHAPES[0], COLOURS.first),
+    shapeMarks(boxes(b, a), SHAPES[1], COLOURS.second),
+  ];
+});
+
 function choose(side: number, { target }: Event): void {
   if (!(target instanceof HTMLSelectElement)) return;
   chosen.value[side] = target.value;
@@ -100,23 +127,29 @@ function choose(side: number, { target }: Event): void {
 useKeys('Compare', [
   {
     keys: LAYERS.map((_, i) => String(i + 1)),
-    label: 'Layer to show',
+    label: 'Choose the layer',
+    each: LAYERS.map((layer) => `Compare ${LAYER_NAMES[layer].toLowerCase()}`),
     run: (i) => (choices.layer = LAYERS[i]),
   },
 ]);
 </script>
 
 <template>
-  <PhotoPane :photo-id="entry.id" :name="entry.name" :photo :failure :washes :marks="[]" />
-  <aside class="side">
+  <PhotoPane :photo-id="entry.id" :name="entry.name" :photo :failure :washes :marks />
+  <aside class="side" aria-label="Comparison" tabindex="0">
     <section v-if="noLayers" class="caution" role="alert">
       The layers cannot be loaded. {{ noLayers }}
     </section>
     <template v-else-if="pair">
       <section>
-        <h2>Compare</h2>
+        <h2>Who marked what</h2>
         <label v-for="(side, i) in pair" :key="i" class="row">
-          <span class="swatch" :style="{ background: i ? COLOURS.second : COLOURS.first }" /> Only
+          <span
+            class="swatch"
+            :class="SHAPES[i]"
+            :style="{ borderColor: i ? COLOURS.second : COLOURS.first }"
+          />
+          Only
           <select class="grow" :value="side.name" @change="choose(i, $event)">
             <option v-for="{ name } in sides" :key="name">{{ name }}</option>
           </select>
@@ -131,16 +164,16 @@ useKeys('Compare', [
             <th v-for="(side, i) in pair" :key="i">
               <span
                 class="swatch"
-                role="img"
-                :aria-label="`Lesions marked only by ${side.name}`"
-                :style="{ background: i ? COLOURS.second : COLOURS.first }"
+                :class="SHAPES[i]"
+                :style="{ borderColor: i ? COLOURS.second : COLOURS.first }"
               />
+              <span class="for-screen-readers">Lesions marked only by {{ side.name }}</span>
             </th>
           </tr>
           <tr v-for="row in rows" :key="row.layer">
             <td>
               <button
-                class="plain"
+                class="plain small"
                 :aria-pressed="row.layer === choices.layer"
                 @click="choices.layer = row.layer"
               >
@@ -162,7 +195,10 @@ useKeys('Compare', [
             </template>
           </tr>
         </table>
-        <p class="quiet small">The last two columns count the lesions that only one side marked.</p>
+        <p class="quiet small">
+          Dice is the overlap: 1 means identical masks. The last two columns count the lesions that only one
+          side marked.
+        </p>
       </section>
       <section>
         <h2>{{ LAYER_NAMES[choices.layer] }}</h2>
@@ -176,14 +212,18 @@ useKeys('Compare', [
 </template>
 
 <style scoped>
+.circle,
+.square {
+  border: 2px solid;
+}
+.square {
+  border-radius: 0;
+}
 td {
   padding: 1px 6px 1px 0;
   vertical-align: middle;
 }
 .state {
-  padding-left: 7px;
-}
-td button {
-  padding: 3px 6px;
+  padding-left: 9px;
 }
 </style>

@@ -1,7 +1,9 @@
 <script setup lang="ts">
+import { Scissors } from '@lucide/vue';
 import { computed } from 'vue';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
-import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { EYE_NAMES, STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { fileName } from '../../shared/words.ts';
 import type { Answers } from '../engine/client.ts';
 import PhotoThumbnail from '../project/PhotoThumbnail.vue';
 import { changeEye } from '../screening/changeEye.ts';
@@ -41,7 +43,7 @@ async function setEye(photo: Photo, { target }: Event): Promise<void> {
 </script>
 
 <template>
-  <li class="row card">
+  <li class="card">
     <div class="stack who">
       <input
         v-model="patient"
@@ -56,7 +58,7 @@ async function setEye(photo: Photo, { target }: Event): Promise<void> {
       <p class="quiet small">{{ visit ? STATUS_NAMES[visit.status] : note }}</p>
     </div>
     <div class="grow">
-      <div class="row wrap">
+      <div class="row wrap photos">
         <template v-for="(photo, i) in photos" :key="photo.id">
           <button
             v-if="i > 0"
@@ -65,18 +67,24 @@ async function setEye(photo: Photo, { target }: Event): Promise<void> {
             aria-label="Start another visit here"
             @click="$emit('split', i)"
           >
-            ✂
+            <Scissors />
           </button>
           <div class="stack small photo" :title="photo.name">
-            <PhotoThumbnail :id="photo.id" />
-            <span class="clip">{{ photo.name.split('/').at(-1) }}</span>
+            <PhotoThumbnail :id="photo.id" large />
+            <span class="clip">{{ fileName(photo.name) }}</span>
             <span v-if="photo.takenAt" class="quiet">Taken {{ photo.takenAt.slice(11, 16) }}</span>
             <select :value="photo.eye ?? ''" aria-label="Eye" @change="setEye(photo, $event)">
-              <option value="" disabled>Eye?</option>
+              <option value="" disabled>Which eye?</option>
               <option v-for="eye in EYES" :key="eye" :value="eye">
-                {{ eye }}{{ photo.statedEye ? '' : '?' }}
+                {{ EYE_NAMES[eye] }}
               </option>
             </select>
+            <span
+              v-if="photo.eye && !photo.statedEye"
+              class="caution"
+              title="Redfree guessed the eye from where the optic disc lies."
+              >Eye is a guess</span
+            >
             <button
               v-if="visit"
               class="small"
@@ -96,23 +104,29 @@ async function setEye(photo: Photo, { target }: Event): Promise<void> {
 
 <style scoped>
 .card {
+  flex-direction: row;
   align-items: flex-start;
   gap: 16px;
-  padding: 10px;
-  background: var(--panel);
-  border-radius: 6px;
+  padding: 12px;
 }
 .who {
-  width: 190px;
+  width: 14rem;
+}
+.photos {
+  align-items: flex-start;
+  gap: 8px 2px;
 }
 .photo {
-  width: 90px;
-  gap: 2px;
+  width: 8.5rem;
+  gap: 3px;
 }
 .photo select {
-  padding: 3px;
+  min-height: 24px;
+  padding-block: 2px;
 }
 .cut {
-  padding: 4px 6px;
+  margin-top: 2rem;
+  padding: 4px;
+  color: var(--quiet);
 }
 </style>

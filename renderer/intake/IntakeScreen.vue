@@ -1,9 +1,12 @@
 <script setup lang="ts">
+import { ArrowRight } from '@lucide/vue';
+import { counted } from '../../shared/words.ts';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
-import { api, type Answers } from '../engine/client.ts';
+import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import JobList from '../project/JobList.vue';
-import RefusedFiles from '../project/RefusedFiles.vue';
+import { useLoaded } from '../parts/useLoaded.ts';
+import ImportInvitation from '../project/ImportInvitation.vue';
+import { useNavigation } from '../stores/navigation.ts';
 import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
 import { mayErase } from './erase.ts';
 import GroupCard from './GroupCard.vue';
@@ -19,18 +22,18 @@ const LISTED = 30;
 
 const [visits, worklist] = [useVisits(), useWorklist()];
 const search = ref('');
-const intake = shallowRef<Answers['screening']['intake']>();
-watch(
+const {
+  value: intake,
+  failure,
+  reload,
+} = useLoaded(
   // Analysis suggests eyes, and a change of eye is audited.
-  () => [visits.stamp, worklist.counts.waiting, search.value].join(),
-  async (_, __, onCleanup) => {
-    const cancel = new AbortController();
-    onCleanup(() => cancel.abort());
-    const fresh = await api.screening.intake.query(search.value);
-    if (!cancel.signal.aborted) intake.value = fresh;
-  },
-  { immediate: true },
+  () => [visits.stamp, worklist.counts.waiting, search.value],
+  () => api.screening.intake.query(search.value),
+  { keep: true },
 );
+const navigation = useNavigation();
+const mine = computed(() => visits.page?.counts.mine ?? 0);
 const settled = computed(() => intake.value?.settled ?? []);
 const booked = computed(() => intake.value?.booked ?? []);
 const waitingPhotos = computed(() => new Map(intake.value?.photos.map((photo) => [photo.id, photo])));
@@ -51,7 +54,7 @@ watch(
       patient: patient ?? '',
       date: date ?? '',
       photoIds: photoIds.filter((id) => !taken.has(id)),
-      note: `From ${basis}`,
+      note: `Grouped by ${basis}`,
     }));
     const order = [...waiting];
     proposed.value = [...kept, ...fresh.filter(({ photoIds }) => photoIds.length > 0)].sort(
@@ -77,7 +80,7 @@ const isEdited = (visit: VisitSummary): boolean =>
 async function save(visit: VisitSummary): Promise<void> {
   if (!(await placePhotos([cardOf(visit)]))) return;
   // First, or the card would show its old patient for a moment.
-  intake.value = await api.screening.intake.query(search.value);
+  await reload();
   edits.delete(visit.id);
 }
 
@@ -109,7 +112,7 @@ const confirmShown = (): Promise<boolean> => placePhotos(proposed.value.slice(0,
 useKeys('Intake', [
   {
     keys: ['Ctrl+Enter'],
-    label: 'Confirm the proposals shown',
+    label: 'Confirm the proposed visits that are shown',
     run: confirmShown,
     when: () => proposed.value.length > 0,
   },
@@ -117,8 +120,19 @@ useKeys('Intake', [
 </script>
 
 <template>
-  <main class="page stack">
-    <div class="row wrap"><JobList /><RefusedFiles /></div>
+  <main class="page" tabindex="0">
+    <div v-if="worklist.counts.all" class="row">
+      <div class="grow">
+        <h2 class="title">Intake</h2>
+        <p class="quiet">
+          Check that each photo is under the right patient, date and eye. A report needs a patient identifier.
+        </p>
+      </div>
+      <button v-if="mine && intake && !proposed.length" class="primary" @click="navigation.openVisits('all')">
+        Read {{ counted(mine, 'visit') }} <ArrowRight />
+      </button>
+    </div>
+    <p v-if="failure" class="note caution" role="alert">{{ failure }}</p>
     <datalist id="booked">
       <option
         v-for="{ identifier, name, date } in intake?.booked"
@@ -136,7 +150,7 @@ useKeys('Intake', [
     />
     <section v-if="proposed.length" class="stack" aria-label="Proposed visits">
       <div class="row">
-        <h2 class="grow">Proposed visits: {{ proposed.length }}. Check them against the clinic's list.</h2>
+        <h2 class="grow">Check {{ counted(proposed.length, 'proposed visit') }} against the clinic's list</h2>
         <button v-if="proposed.length > shownProposals" @click="shownProposals = Infinity">Show all</button>
         <button class="primary" @click="confirmShown">
           Confirm the {{ Math.min(proposed.length, shownProposals) }} shown <kbd>Ctrl+Enter</kbd>
@@ -145,7 +159,7 @@ useKeys('Intake', [
       <p v-if="intake?.moreProposals" class="quiet">
         Older photos are proposed once these have been confirmed.
       </p>
-      <ul class="stack">
+      <ul class="visits">
         <GroupCard
           v-for="(card, i) in proposed.slice(0, shownProposals)"
           :key="card.photoIds[0]"
@@ -162,11 +176,14 @@ useKeys('Intake', [
         </GroupCard>
       </ul>
     </section>
-    <section class="stack" aria-label="Visits">
+    <ImportInvitation v-if="worklist.page?.counts.all === 0" />
+    <section v-else-if="settled.length || search" class="stack" aria-label="Visits">
       <div class="row">
         <h2 class="grow">
           {{
-            intake?.moreSettled ? 'The latest visits, and those that need care' : `Visits: ${settled.length}`
+            intake?.moreSettled
+              ? 'The latest visits, and those with a warning'
+              : counted(settled.length, 'visit')
           }}
         </h2>
         <input
@@ -177,11 +194,8 @@ useKeys('Intake', [
           aria-label="Search"
         />
       </div>
-      <p class="quiet">
-        Visits that are given the same patient and date become one. “?” means that Redfree guessed the eye
-        from the position of the optic disc.
-      </p>
-      <ul class="stack">
+      <p class="quiet">To join two visits, give them the same patient and date.</p>
+      <ul class="visits">
         <GroupCard
           v-for="visit in settled"
           :key="visit.id"
@@ -207,3 +221,11 @@ useKeys('Intake', [
     <PatientDialog v-if="correcting" :patient="correcting" @close="correcting = undefined" />
   </main>
 </template>
+
+<style scoped>
+.visits {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(min(100%, 58rem), 1fr));
+  gap: 8px;
+}
+</style>

@@ -32,7 +32,7 @@ async function erase({ identifier, name }: PatientDetails): Promise<void> {
 </script>
 
 <template>
-  <details v-if="patients.length" :open="patients.length <= 5">
+  <details v-if="patients.length" class="card" :open="patients.length <= 5">
     <summary class="caution">{{ title }}: {{ patients.length }}</summary>
     <table :aria-label="title">
       <tr v-for="patient in patients" :key="`${patient.identifier} ${patient.date}`">

@@ -12,12 +12,12 @@ const { value: stages, failure } = useLoaded(
 </script>
 
 <template>
-  <section class="stack" aria-label="What the method sees">
+  <section class="card" aria-label="What the method sees">
     <h2>What it sees in the photo that is chosen</h2>
     <p v-if="!stages" :class="failure ? 'caution' : 'quiet'">{{ failure ?? 'Working…' }}</p>
     <div class="stages">
       <figure v-for="{ name, jpeg } in stages" :key="name">
-        <JpegImage :jpeg :alt="name" />
+        <JpegImage :jpeg alt="" />
         <figcaption class="small quiet">{{ name }}</figcaption>
       </figure>
     </div>
@@ -27,7 +27,7 @@ const { value: stages, failure } = useLoaded(
 <style scoped>
 .stages {
   display: grid;
-  grid-template-columns: repeat(auto-fill, minmax(330px, 1fr));
+  grid-template-columns: repeat(auto-fill, minmax(20rem, 1fr));
   gap: 12px;
 }
 img {

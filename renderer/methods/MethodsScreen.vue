@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { METHOD_NAMES, METHODS } from '../../shared/methods.ts';
-import { api } from '../engine/client.ts';
+import { api, type Entry } from '../engine/client.ts';
 import RefusedRun from '../models/RefusedRun.vue';
 import { useKeys } from '../parts/keys.ts';
 import { useResult } from '../scores/useResult.ts';
@@ -14,7 +14,7 @@ import ResearchGrade from './ResearchGrade.vue';
 import SpreadLabels from './SpreadLabels.vue';
 import StudyTable from './StudyTable.vue';
 
-defineProps<{ photoId: number }>();
+defineProps<{ entry: Entry }>();
 const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
 const running = computed(() => session.jobs.some(({ kind }) => kind === 'study'));
 const { value: methods } = useResult(
@@ -39,51 +39,54 @@ function run(): Promise<void> {
 
 async function exportResult(): Promise<void> {
   const parent = await dialogs.chooseFolder('Export the results into');
-  if (parent !== null)
-    notices.show({
-      tone: 'result',
-      text: `Exported to ${await api.methods.export.mutate({ method: method.value, parent })}`,
-    });
+  if (parent === null) return;
+  const folder = await api.methods.export.mutate({ method: method.value, parent });
+  notices.show({
+    tone: 'result',
+    text: `Exported the results of ${METHODS[method.value].title}.`,
+    made: { folder },
+  });
 }
 
 useKeys('Methods', [{ keys: ['Enter'], label: 'Run the method', run, when: () => !running.value }]);
 </script>
 
 <template>
-  <main class="stack">
-    <div class="row wrap">
-      <select v-model="method" aria-label="Method">
-        <option v-for="name in METHOD_NAMES" :key="name" :value="name">{{ METHODS[name].title }}</option>
-      </select>
-      <label class="row"
-        ><input v-model="choice.asInPaper" type="checkbox" /> The paper's full settings, which can take
-        hours</label
-      >
-      <button class="primary" :disabled="running" @click="run">Run and compare <kbd>Enter</kbd></button>
-      <button v-if="result" @click="exportResult">
-        {{ chosen?.trained ? 'Export results and trained method' : 'Export results' }}
-      </button>
+  <main class="page" tabindex="0">
+    <div>
+      <h2 class="title">Published methods</h2>
+      <p class="quiet">For research. These results never reach a visit, a referral or a report.</p>
     </div>
-    <p>{{ METHODS[method].summary }}</p>
-    <p class="quiet">For research. These results never reach a visit, a referral or a report.</p>
+    <section class="card" aria-label="Method">
+      <div class="row wrap">
+        <select v-model="method" aria-label="Method">
+          <option v-for="name in METHOD_NAMES" :key="name" :value="name">{{ METHODS[name].title }}</option>
+        </select>
+        <label class="row"
+          ><input v-model="choice.asInPaper" type="checkbox" /> Use the paper's settings, which can take
+          hours</label
+        >
+        <button class="primary" :disabled="running" @click="run">Run and compare <kbd>Enter</kbd></button>
+        <button v-if="result" @click="exportResult">
+          {{ chosen?.trained ? 'Export results and trained method' : 'Export results' }}
+        </button>
+      </div>
+      <p>{{ METHODS[method].summary }}</p>
+      <p v-if="methods && !result" class="quiet">
+        This method has not been run here. It trains on the project's labels, and is tested on the photos that
+        retraining holds out.
+      </p>
+    </section>
     <RefusedRun v-if="chosen?.refusal" :refusal="chosen.refusal" />
     <StudyTable v-if="result" :key="result.madeAt" :result :method />
-    <p v-else-if="methods">
-      This method has not been run here. It trains on the project's labels, and is tested on the photos that
-      retraining holds out.
-    </p>
-    <ResearchGrade v-if="result && chosen?.trained" :method :photo-id :trained-at="result.madeAt" />
+    <ResearchGrade
+      v-if="result && chosen?.trained"
+      :method
+      :photo-id="entry.id"
+      :trained-at="result.madeAt"
+    />
     <p v-else-if="result" class="quiet">Run this method again to grade new photos with it.</p>
     <SpreadLabels v-if="method === 'grml'" />
-    <MethodStages v-if="methods" :method :photo-id />
+    <MethodStages v-if="methods" :method :photo-id="entry.id" />
   </main>
 </template>
-
-<style scoped>
-main {
-  grid-column: 2 / -1;
-  gap: 14px;
-  padding: 20px;
-  overflow-y: auto;
-}
-</style>

@@ -24,7 +24,7 @@ const NO_GRADE = {
 </script>
 
 <template>
-  <section class="stack" aria-label="Research grade">
+  <section class="card" aria-label="Research grade">
     <h2>The trained method's answer for the chosen photo</h2>
     <p v-if="!grade" :class="failure ? 'caution' : 'quiet'">{{ failure ?? 'Working…' }}</p>
     <p v-else-if="grade.status !== 'graded'">{{ NO_GRADE[grade.status] }}</p>

@@ -18,7 +18,7 @@ const { value: spread } = useResult(
 </script>
 
 <template>
-  <section class="stack" aria-label="Spread labels">
+  <section class="card" aria-label="Spread labels">
     <h2>Spread disease labels to unlabelled photos</h2>
     <div class="row wrap">
       <button :disabled="running" @click="api.methods.spread.mutate('network')">

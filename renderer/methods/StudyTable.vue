@@ -3,6 +3,7 @@ import { computed, ref } from 'vue';
 import { figure } from '../../shared/evaluation.ts';
 import { METHODS, type MethodName } from '../../shared/methods.ts';
 import { describeSettings, METRIC_NAMES, METRICS, rocPlots, rowName } from '../../shared/studies.ts';
+import { counted } from '../../shared/words.ts';
 import type { Answers } from '../engine/client.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import ConfusionTable from '../scores/ConfusionTable.vue';
@@ -31,15 +32,15 @@ const plotted = computed(() =>
 </script>
 
 <template>
-  <section class="stack" aria-label="Results">
+  <section class="card" aria-label="Results">
     <ProvenanceNote :provenance="result.provenance" :out-of-date="result.outOfDate" />
     <p class="quiet small">
-      Trained on {{ result.labels.training }} photos and tested on {{ result.labels.heldOut }}, with
-      {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }}
+      Trained on {{ counted(result.labels.training, 'photo') }} and tested on {{ result.labels.heldOut }},
+      with {{ describeSettings(result) }}. {{ result.labels.notes.join(' ') }}
     </p>
     <WithheldNote v-if="result.withheld" />
     <LeftOutList :left-out="result.leftOut" />
-    <table v-if="row">
+    <table v-if="row" class="ruled">
       <tr>
         <th scope="col">Classifier or variant</th>
         <th v-for="metric in METRICS" :key="metric" scope="col">{{ METRIC_NAMES[metric] }}</th>
@@ -51,7 +52,7 @@ const plotted = computed(() =>
         </td>
         <td v-for="metric in METRICS" :key="metric">
           {{ figure(metrics[metric], 2) }}
-          <span class="quiet small">{{ intervals[metric]?.map((end) => figure(end, 2)).join('–') }}</span>
+          <div class="quiet small">{{ intervals[metric]?.map((end) => figure(end, 2)).join(' to ') }}</div>
           <div v-if="published[metric]" class="quiet small">Paper: {{ figure(published[metric], 2) }}</div>
         </td>
         <td>{{ figure(mcNemar) }}</td>
@@ -81,9 +82,8 @@ const plotted = computed(() =>
 </template>
 
 <style scoped>
-td {
-  padding-block: 0;
-  vertical-align: middle;
+td div {
+  white-space: nowrap;
 }
 td button {
   padding: 3px 6px;

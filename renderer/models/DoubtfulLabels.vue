@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { describeContradiction } from '../../shared/contradictions.ts';
+import { counted } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import WithheldNote from '../scores/WithheldNote.vue';
@@ -19,16 +20,19 @@ const { value: lists, failure } = useLoaded(
 </script>
 
 <template>
-  <aside class="side">
+  <aside class="side" aria-label="Labels" tabindex="0">
     <section v-if="!lists" :class="failure ? 'caution' : 'quiet'">
       {{ failure ?? 'Checking the labels…' }}
     </section>
     <template v-else>
       <section v-if="lists.notAnalysed" class="quiet small">
-        Not analysed yet, and so not checked: {{ lists.notAnalysed }}
+        {{ counted(lists.notAnalysed, 'label') }} cannot be checked until the photos have been analysed.
       </section>
       <section aria-label="Check these">
-        <h2>Check these</h2>
+        <h2>Check these labels</h2>
+        <p class="quiet small">
+          A wrong label teaches the model a mistake. These are the ones most in doubt.
+        </p>
         <p v-for="each in lists.contradictions" :key="each.about" class="caution" role="alert">
           {{ describeContradiction(each) }}
         </p>

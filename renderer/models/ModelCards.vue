@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { withInterval } from '../../shared/evaluation.ts';
 import { entriesByTask, TASK_NAMES } from '../../shared/models.ts';
 import { api } from '../engine/client.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
+import FigureTable from '../scores/FigureTable.vue';
 
 const props = defineProps<{ version: number | null }>();
 const { value: cards, failure } = useLoaded(
@@ -15,28 +15,13 @@ const listed = computed(() => entriesByTask<Card>(cards.value ?? {}).reverse());
 </script>
 
 <template>
-  <section class="stack" aria-label="Model cards">
-    <h2>Model cards</h2>
+  <section class="card" aria-label="Model cards">
+    <h3>Every measured result, and what each part learnt from</h3>
     <p v-if="failure" class="caution" role="alert">{{ failure }}</p>
-    <template v-if="cards">
+    <div v-if="cards">
       <details v-for="[task, card] in listed" :key="task">
         <summary>{{ TASK_NAMES[task] }}</summary>
-        <table v-if="card.results.length">
-          <tr>
-            <th
-              v-for="name in ['Measure', 'Tested on', 'Photos', 'Result (95% interval)']"
-              :key="name"
-              scope="col"
-            >
-              {{ name }}
-            </th>
-          </tr>
-          <tr v-for="result in card.results" :key="result.name + result.data">
-            <td v-for="(cell, i) in [result.name, result.data, result.photos, withInterval(result)]" :key="i">
-              {{ cell }}
-            </td>
-          </tr>
-        </table>
+        <FigureTable v-if="card.results.length" :figures="card.results" />
         <p v-else class="quiet">It has no results of its own.</p>
         <p class="quiet small">Built on {{ card.training.encoder }}. Trained on:</p>
         <ul class="quiet small">
@@ -45,6 +30,6 @@ const listed = computed(() => entriesByTask<Card>(cards.value ?? {}).reverse());
           </li>
         </ul>
       </details>
-    </template>
+    </div>
   </section>
 </template>

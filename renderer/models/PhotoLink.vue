@@ -1,10 +1,12 @@
 <script setup lang="ts">
-import { computed, inject, watchEffect } from 'vue';
-import { OPEN_PHOTO } from '../project/screens.ts';
+import { computed, watchEffect } from 'vue';
+import { fileName } from '../../shared/words.ts';
+import { useNavigation } from '../stores/navigation.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
 const props = defineProps<{ id: number; name?: string }>();
-const [worklist, open] = [useWorklist(), inject(OPEN_PHOTO)];
+const worklist = useWorklist();
+const navigation = useNavigation();
 watchEffect((onCleanup) => {
   const { id, name } = props;
   if (name !== undefined) return;
@@ -15,14 +17,14 @@ const shown = computed(() => props.name ?? worklist.byId.get(props.id)?.name);
 </script>
 
 <template>
-  <button v-if="shown" class="plain clip" :title="shown" @click="open?.(id)">{{ shown }}</button>
+  <button v-if="shown" class="link clip" :title="shown" @click="navigation.openPhoto(id)">
+    {{ fileName(shown) }}
+  </button>
 </template>
 
 <style scoped>
 button {
-  max-width: 260px;
-  padding: 0;
-  color: var(--accent);
-  text-align: left;
+  max-width: 20rem;
+  vertical-align: bottom;
 }
 </style>

@@ -6,7 +6,7 @@ defineProps<{ refusal: { message: string; leftOut: NamedLeftOut[] } }>();
 </script>
 
 <template>
-  <section class="stack" aria-label="The last attempt">
+  <section class="card" aria-label="The last attempt">
     <p class="caution">The last attempt could not start. {{ refusal.message }}</p>
     <LeftOutList :left-out="refusal.leftOut" open />
   </section>

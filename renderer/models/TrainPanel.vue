@@ -14,13 +14,13 @@ import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import LinePlot from '../parts/LinePlot.vue';
-import JobProgress from '../project/JobProgress.vue';
+import JobProgress from '../shell/JobProgress.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useSession } from '../stores/session.ts';
 
 const DEPTH_NAMES: Record<Depth, string> = {
-  quick: 'Quick: refit the last step',
-  thorough: 'Thorough: fine-tune the network',
+  quick: 'Quick: takes seconds',
+  thorough: 'Thorough: takes minutes',
   wang: "Wang's patch U-Net",
 };
 
@@ -44,7 +44,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
 </script>
 
 <template>
-  <section class="stack" aria-label="Retrain" @click.capture="dropRepeatedClick">
+  <section class="card" aria-label="Retrain" @click.capture="dropRepeatedClick">
     <h2>Retrain on this project's corrections</h2>
     <template v-if="job">
       <JobProgress
@@ -60,12 +60,11 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
       </div>
     </template>
     <template v-else>
-      <div v-if="session.state?.olderModels" class="row" role="status">
+      <div v-if="session.state?.olderModels" class="row note caution" role="status">
         <p class="grow caution">
-          Redfree now comes with better models than those that the version in use was built on. Older models
-          may not flag other serious disease. A refit teaches the new ones this project's corrections, and
-          adopts the result if the held-out photos show that it is no worse. If they cannot, read its
-          comparison, and adopt it yourself.
+          Redfree now comes with better models than the ones that your version was built on, which may not
+          flag other serious disease. A refit teaches the new models your corrections. The result is used at
+          once if it tests no worse. Otherwise, read its comparison and decide.
         </p>
         <button class="primary" @click="refit">Refit on the new models</button>
       </div>
@@ -82,8 +81,9 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
         <button class="primary" @click="train">Retrain <kbd>T</kbd></button>
       </div>
       <p class="quiet small">
-        A quarter of the patients are held out to judge the result. It is adopted only if it is better there,
-        misses no more disease, and does not raise many more false alarms.
+        Redfree trains on three quarters of the labelled patients, and tests the result on the rest. It uses
+        the new version only if that is better, misses no more disease, and does not raise many more false
+        alarms.
       </p>
     </template>
   </section>

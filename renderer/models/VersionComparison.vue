@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import { figure, withInterval } from '../../shared/evaluation.ts';
 import { curvePlots, REFERRAL_NAMES, warningsOf } from '../../shared/training.ts';
+import { counted } from '../../shared/words.ts';
 import type { Answers } from '../engine/client.ts';
 import LinePlot from '../parts/LinePlot.vue';
 import ConfusionTable from '../scores/ConfusionTable.vue';
@@ -11,8 +12,12 @@ import ChangedPhotos from './ChangedPhotos.vue';
 
 const props = defineProps<{
   report: NonNullable<Answers['models']['list']['versions'][number]['report']>;
-  parent: string;
+  parentId: number | null;
 }>();
+const parent = computed(() => {
+  const rival = props.report.comparedWith ?? props.parentId;
+  return rival === null ? 'the bundled models that it began from' : `version ${rival}`;
+});
 const changedReferrals = computed(() =>
   (props.report.referrals?.changed ?? []).map(({ photoId, label, before, after }) => ({
     photoId,
@@ -27,8 +32,10 @@ const changedReferrals = computed(() =>
   <section class="stack" aria-label="Comparison">
     <p v-if="report.objections.length === 0" class="good">
       {{
-        report.comparedWith === undefined ? `Better than ${parent} beyond noise` : `No worse than ${parent}`
-      }}, and no less sensitive.
+        report.comparedWith === undefined
+          ? `It is clearly better than ${parent}`
+          : `It is no worse than ${parent}`
+      }}, and misses no more disease.
     </p>
     <ul v-else class="caution">
       <li v-for="objection in report.objections" :key="objection">{{ objection }}</li>
@@ -40,14 +47,14 @@ const changedReferrals = computed(() =>
     </p>
     <WithheldNote v-if="report.withheld" />
     <p class="quiet small">
-      Trained on {{ report.labels.training }} photos, and compared with {{ parent }} on
-      {{ report.labels.heldOut }} others.
+      Trained on {{ counted(report.labels.training, 'photo') }}, and compared with {{ parent }} on
+      {{ counted(report.labels.heldOut, 'other') }}.
       {{ report.labels.notes.join(' ') }}
     </p>
     <div class="row wrap tables">
-      <table>
+      <table class="ruled">
         <tr>
-          <td />
+          <th scope="col">Measure</th>
           <th scope="col">Before</th>
           <th scope="col">After</th>
         </tr>
@@ -86,9 +93,6 @@ const changedReferrals = computed(() =>
 </template>
 
 <style scoped>
-.good {
-  color: var(--accent);
-}
 .tables {
   align-items: flex-start;
   gap: 24px;

@@ -12,10 +12,16 @@ function onKey({ key, repeat }: KeyboardEvent): void {
 
 <template>
   <ModalDialog :title @close="emit('answer', null)" @keydown="onKey">
-    <p v-for="reason in reasons" :key="reason">{{ reason }}</p>
+    <p v-for="reason in reasons" :key="reason" class="reason">{{ reason }}</p>
     <div class="row end">
       <button autofocus @click="emit('answer', null)">Cancel</button>
       <button @click="emit('answer', 'yes')">{{ action }} <kbd>Y</kbd></button>
     </div>
   </ModalDialog>
 </template>
+
+<style scoped>
+.reason {
+  max-width: 44rem;
+}
+</style>

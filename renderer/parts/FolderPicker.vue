@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { CornerLeftUp, Folder } from '@lucide/vue';
 import { onMounted, shallowRef } from 'vue';
 import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from './ModalDialog.vue';
@@ -22,14 +23,19 @@ onMounted(() => enter(null));
 <template>
   <ModalDialog :title @close="emit('answer', null)">
     <p class="quiet">
-      {{ here.path ?? 'To reach other folders, start Redfree with: redfree serve --allow FOLDER' }}
+      {{
+        here.path ??
+        'Open one of these folders. To reach other folders, start Redfree with: redfree serve --allow FOLDER'
+      }}
     </p>
     <ul>
-      <li v-if="here.path"><button class="plain" @click="enter(here.parent)">↑ Up</button></li>
+      <li v-if="here.path">
+        <button class="plain" @click="enter(here.parent)"><CornerLeftUp /> Up</button>
+      </li>
       <li v-if="here.isProject" class="quiet note">This folder is a Redfree project.</li>
       <li v-for="{ path, isProject } in here.isProject ? [] : here.folders" :key="path">
         <button class="plain" @click="enter(path)">
-          {{ path.slice(here.path ? here.path.length + 1 : 0) }}
+          <Folder class="quiet" /> {{ path.slice(here.path ? here.path.length + 1 : 0) }}
           <span v-if="isProject" class="quiet">(project)</span>
         </button>
       </li>
@@ -55,6 +61,6 @@ ul {
 }
 li button {
   width: 100%;
-  text-align: left;
+  justify-content: flex-start;
 }
 </style>

@@ -1,56 +1,75 @@
 <script setup lang="ts" generic="Item extends { id: number }">
 import { computed, ref, useTemplateRef, watch, watchEffect } from 'vue';
 
-const ROW = 64;
-/** Only these rows exist in the page, however long the list is. */
-const ROWS = Math.ceil(screen.height / ROW) + 8;
-
-const props = defineProps<{
+const {
+  columns = 1,
+  height = 68,
+  ...props
+} = defineProps<{
   label: string;
   ids: number[];
   rows: Map<number, Item>;
   /** Of the selected item. */ position: number;
+  /** What to say if there are no items. */ none: string;
+  columns?: number;
+  /** Of a row, in pixels. */ height?: number;
 }>();
 const emit = defineEmits<{
   pick: [event: MouseEvent, id: number, index: number];
   show: [range: [number, number]];
 }>();
 const scroller = useTemplateRef('scroller');
-const first = ref(0);
+const scrolled = ref(0);
+const topOf = (index: number): number => Math.floor(index / columns) * height;
 
+/** Only these items exist in the page, however long the list is. */
+const first = computed(() => Math.max(0, Math.floor(scrolled.value / height) - 2) * columns);
+const last = computed(() => first.value + (Math.ceil(screen.height / height) + 4) * columns);
 const inView = computed(() =>
-  props.ids.slice(first.value, first.value + ROWS).flatMap((id, i) => {
+  props.ids.slice(first.value, last.value).flatMap((id, i) => {
     const item = props.rows.get(id);
     return item ? [{ item, index: first.value + i }] : [];
   }),
 );
-watchEffect(() => emit('show', [first.value, first.value + ROWS]));
-
-function onScroll(): void {
-  first.value = Math.max(0, Math.floor((scroller.value?.scrollTop ?? 0) / ROW) - 4);
-}
+watchEffect(() => emit('show', [first.value, last.value]));
 
 // Also when the list first appears: another screen may have selected a row far down.
 watch(
-  [scroller, () => props.ids[props.position]],
+  [scroller, () => props.ids[props.position], () => columns],
   ([list]) => {
-    const top = props.position * ROW;
-    if (list) list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + ROW - list.clientHeight);
+    if (!list) return;
+    const top = topOf(props.position);
+    list.scrollTop = Math.max(Math.min(list.scrollTop, top), top + height - list.clientHeight);
+    scrolled.value = list.scrollTop;
   },
   { flush: 'post' },
 );
 </script>
 
 <template>
-  <div ref="scroller" class="scroller" tabindex="0" role="listbox" :aria-label="label" @scroll="onScroll">
-    <div class="rows" :style="{ height: `${ids.length * ROW}px` }">
+  <p v-if="ids.length === 0" class="centred quiet">{{ none }}</p>
+  <div
+    v-else
+    ref="scroller"
+    class="scroller"
+    tabindex="0"
+    role="listbox"
+    :aria-label="label"
+    @scroll="scrolled = scroller?.scrollTop ?? 0"
+  >
+    <div class="rows" :style="{ height: `${topOf(ids.length - 1) + height}px` }">
       <div
         v-for="{ item, index } in inView"
         :key="item.id"
         class="row item"
         role="option"
         :aria-selected="index === position"
-        :style="{ top: `${index * ROW}px`, height: `${ROW}px` }"
+        :style="{
+          top: `${topOf(index)}px`,
+          left: `${(100 * (index % columns)) / columns}%`,
+          width: `${100 / columns}%`,
+          height: `${height}px`,
+        }"
         @click="$emit('pick', $event, item.id, index)"
       >
         <slot :item />
@@ -70,14 +89,13 @@ watch(
 }
 .item {
   position: absolute;
-  inset-inline: 0;
   padding: 0 8px 0 6px;
   border-left: 3px solid transparent;
   cursor: pointer;
   user-select: none;
 }
 .item:hover {
-  background: #242424;
+  background: var(--raised);
 }
 .item[aria-selected='true'] {
   background: var(--raised);

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { keyCap } from './keyCap.ts';
 import { shortcutGroups } from './keys.ts';
 import ModalDialog from './ModalDialog.vue';
 
@@ -9,26 +10,22 @@ const groups = computed(() =>
     (title) => [title, shortcutGroups.value.filter((group) => group.title === title)] as const,
   ),
 );
-const ARROWS: Partial<Record<string, string>> = {
-  ArrowUp: '↑',
-  ArrowDown: '↓',
-  ArrowLeft: '←',
-  ArrowRight: '→',
-};
 
 function keyCaps(keys: string[]): string[] {
-  const caps = keys.map((key) => key.replace(/Arrow\w+/, (arrow) => ARROWS[arrow] ?? arrow));
+  const caps = keys.map(keyCap);
   return caps.length > 4 ? [`${caps[0]} … ${caps[caps.length - 1].slice(-1)}`] : caps;
 }
 </script>
 
 <template>
   <ModalDialog title="Keyboard shortcuts" @close="$emit('close')">
-    <div class="columns">
+    <div class="columns" role="group" aria-label="Keys" tabindex="0">
       <section v-for="[title, parts] in groups" :key="title">
-        <h2>{{ title }}</h2>
+        <h3 class="good">{{ title }}</h3>
         <p
-          v-for="{ keys, label } in parts.flatMap((part) => part.shortcuts).filter((each) => each.label)"
+          v-for="{ keys, label } in parts
+            .flatMap((part) => part.shortcuts)
+            .filter((each) => each.label && each.keys.length)"
           :key="label"
           class="row"
         >
@@ -43,9 +40,9 @@ function keyCaps(keys: string[]): string[] {
 
 <style scoped>
 .columns {
-  columns: 300px;
+  columns: 23rem;
   column-gap: 32px;
-  width: min(1000px, 86vw);
+  width: min(80rem, 86vw);
 }
 section {
   break-inside: avoid;

@@ -1,10 +1,14 @@
 import { onScopeDispose, shallowRef } from 'vue';
 
 export interface Shortcut {
-  /** As `chord` names them: `R`, `Shift+1`, `Ctrl+Z`, `ArrowDown`. */
+  /** As `chord` names them: `R`, `Shift+1`, `Ctrl+Z`, `ArrowDown`. Empty for a command that only the palette offers. */
   keys: string[];
-  /** Empty for one that the shortcut sheet should not list. */
+  /** Empty for one that neither the shortcut sheet nor the command palette should list. */
   label: string;
+  /** What each key does, where they do different things. */
+  each?: readonly string[];
+  /** More words for the command palette to show and search. */
+  detail?: string;
   run: (index: number) => unknown;
   /** Called when a held key is let go. */
   release?: () => void;
@@ -36,13 +40,15 @@ function chord(event: KeyboardEvent): string {
 /** A menu keeps only the keys that work it. It would take a grade's key as the first letter of one of its entries. */
 const MENU_KEYS = ['ArrowUp', 'ArrowDown', 'Enter', ' ', 'Escape'];
 
-function belongsToControl({ target, key }: KeyboardEvent): boolean {
+function belongsToControl({ target, key, altKey, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (!(target instanceof HTMLElement)) return false;
-  if (document.querySelector('dialog[open]')) return true;
+  if (document.querySelector('dialog[open], [role=menu]')) return true;
+  // These type nothing, so they work from a text box too.
+  if (ctrlKey || metaKey ? !altKey && /^[kj]$/.test(key) : altKey && /^[\dhr]$/.test(key)) return false;
   if (target.matches('select')) return MENU_KEYS.includes(key);
   if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio])')) return true;
   if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);
-  if (key === 'Escape') return document.querySelector('.menu:popover-open') !== null;
+  if (key === 'Escape') return document.querySelector('.floating[role=dialog]') !== null;
   return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
 }
 
@@ -99,7 +105,7 @@ window.addEventListener('change', ({ target }) => {
   pointedAt = null;
 });
 
-/** Shortcuts for as long as the calling component is shown. The shortcut sheet lists them. */
+/** Shortcuts for as long as the calling component is shown. The shortcut sheet and the command palette list them. */
 export function useKeys(title: string, shortcuts: Shortcut[]): void {
   const group = { title, shortcuts };
   shortcutGroups.value = [...shortcutGroups.value, group];

@@ -1,30 +1,40 @@
-import { shallowRef, watch, type ShallowRef } from 'vue';
+import { useAsyncState } from '@vueuse/core';
+import { computed, watch, type ComputedRef, type Ref } from 'vue';
 import { messageOf } from '../stores/notices.ts';
 
+export interface Loaded<T> {
+  value: Ref<T | undefined>;
+  failure: ComputedRef<string | undefined>;
+  loading: Ref<boolean>;
+  /** Loads it again, and keeps the old value meanwhile. */
+  reload: () => Promise<unknown>;
+}
+
 /**
- * Loads something whenever `key` changes. The old value goes at once and a late answer is dropped,
- * so that one photo's data is never shown under another's name.
+ * Loads something whenever `key` changes. A late answer is dropped, and the old value goes at once, so that one
+ * photo's data is never shown under another's name. With `keep`, the old value stays until the new one has come.
  */
 export function useLoaded<T>(
   key: () => unknown,
   load: () => Promise<T | undefined>,
-): { value: ShallowRef<T | undefined>; failure: ShallowRef<string | undefined> } {
-  const value = shallowRef<T>();
-  const failure = shallowRef<string>();
-  let latest = 0;
+  { keep = false } = {},
+): Loaded<T> {
+  const { state, error, isLoading, execute } = useAsyncState<T | undefined>(async () => load(), undefined, {
+    resetOnExecute: false,
+    // The caller shows `failure`.
+    onError: () => undefined,
+  });
   watch(
     () => JSON.stringify(key()),
-    async () => {
-      const mine = ++latest;
-      value.value = failure.value = undefined;
-      try {
-        const loaded = await load();
-        if (mine === latest) value.value = loaded;
-      } catch (error) {
-        if (mine === latest) failure.value = messageOf(error);
-      }
+    () => {
+      if (!keep) state.value = undefined;
+      void execute();
     },
-    { immediate: true },
   );
-  return { value, failure };
+  return {
+    value: state,
+    failure: computed(() => (error.value === undefined ? undefined : messageOf(error.value))),
+    loading: isLoading,
+    reload: () => execute(),
+  };
 }

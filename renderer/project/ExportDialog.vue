@@ -1,16 +1,16 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef } from 'vue';
-import { FORMATS_WITH, isDeidentified } from '../../shared/exports.ts';
+import { FORMATS_WITH, isDeidentified, type ExportFormat } from '../../shared/exports.ts';
 import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useDrafts } from '../stores/drafts.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import DeidentifiedSheet from './DeidentifiedSheet.vue';
-import { FORMATS } from './exportFormats.ts';
+import { FORMAT_GROUPS } from './exportFormats.ts';
 
 const props = defineProps<{
-  initial: keyof typeof FORMATS;
+  initial: ExportFormat;
   /** The visit or photo on screen. */ open?: { title: string; photoIds: number[] };
 }>();
 const emit = defineEmits<{ close: [] }>();
@@ -50,10 +50,18 @@ async function next(): Promise<void> {
   <ModalDialog title="Export" @close="emit('close')">
     <DeidentifiedSheet v-if="sheet" :photos="sheet" @back="sheet = undefined" @export="start" />
     <form v-else class="stack" @submit.prevent="next">
-      <label v-for="([name, hint], key) in FORMATS" :key class="row">
-        <input v-model="format" type="radio" name="format" :value="key" />
-        <strong>{{ name }}</strong> <span class="quiet">{{ hint }}</span>
-      </label>
+      <div class="formats">
+        <fieldset v-for="(formats, group) in FORMAT_GROUPS" :key="group" class="stack">
+          <legend class="quiet">{{ group }}</legend>
+          <label v-for="[key, name, holds] in formats" :key class="option">
+            <input v-model="format" type="radio" name="format" :value="key" />
+            <span
+              ><strong>{{ name }}</strong
+              ><br /><span class="quiet">{{ holds }}</span></span
+            >
+          </label>
+        </fieldset>
+      </div>
       <label class="row">
         Photos
         <select v-model="scope">
@@ -66,12 +74,12 @@ async function next(): Promise<void> {
         <span class="quiet">Ctrl-click or Shift-click photos in the list to tick them.</span>
       </label>
       <label v-if="offers('partial')" class="row">
-        <input v-model="ticked.partial" type="checkbox" /> Also the approved layers of photos that are not
-        fully approved, kept apart
+        <input v-model="ticked.partial" type="checkbox" /> Include unfinished photos: their approved layers go
+        in a separate folder
       </label>
       <label v-if="offers('deidentify')" class="row">
-        <input v-model="ticked.deidentify" type="checkbox" /> De-identify: codes for names, and nothing
-        outside the retina
+        <input v-model="ticked.deidentify" type="checkbox" /> De-identify: replace names with codes, and black
+        out all but the retina
       </label>
       <label v-if="offers('keepMetadata') && !choices.deidentify" class="row">
         <input v-model="ticked.keepMetadata" type="checkbox" /> Keep the EXIF and DICOM tags, which can hold
@@ -87,3 +95,18 @@ async function next(): Promise<void> {
     </form>
   </ModalDialog>
 </template>
+
+<style scoped>
+.formats {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+  gap: 16px;
+  margin-bottom: 6px;
+}
+legend {
+  margin-bottom: 6px;
+}
+select {
+  max-width: 24rem;
+}
+</style>

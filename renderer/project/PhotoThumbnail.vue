@@ -2,7 +2,7 @@
 import { onMounted, useTemplateRef } from 'vue';
 import { request } from '../engine/client.ts';
 
-const props = defineProps<{ id: number }>();
+const props = defineProps<{ id: number; /** As wide as its place. */ large?: boolean }>();
 const canvas = useTemplateRef('canvas');
 
 // An <img> cannot send the secret, so the bytes are fetched and drawn.
@@ -17,15 +17,18 @@ onMounted(async () => {
 </script>
 
 <template>
-  <canvas ref="canvas" width="192" height="144" />
+  <canvas ref="canvas" :class="{ large }" width="192" height="144" />
 </template>
 
 <style scoped>
 canvas {
+  display: block;
   flex: none;
-  width: 72px;
-  height: 54px;
+  width: 64px;
   background: #000;
   border-radius: 3px;
+}
+.large {
+  width: 100%;
 }
 </style>

@@ -4,13 +4,14 @@ import { COLUMN_KEYS, COLUMN_LABELS } from '../../shared/columns.ts';
 import { FINDINGS } from '../../shared/screening/outcome.ts';
 import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
+import { WORKSPACES } from '../shell/screens.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { messageOf } from '../stores/notices.ts';
 
 const props = defineProps<{ project: NonNullable<Answers['state']['project']> }>();
 const emit = defineEmits<{ close: [] }>();
 const dialogs = useDialogs();
-const policy = ref(structuredClone(props.project.policy));
+const policy = ref({ ...structuredClone(props.project.policy), purpose: props.project.purpose });
 const problem = ref('');
 
 async function save(): Promise<void> {
@@ -37,11 +38,11 @@ async function watchFolder(): Promise<void> {
   <ModalDialog title="Project settings" @close="emit('close')">
     <form class="stack" @submit.prevent="save">
       <label class="row"
-        ><input v-model="policy.secondRead" type="checkbox" /> A blind second read of every abnormal
-        visit</label
+        ><input v-model="policy.secondRead" type="checkbox" /> A second grader reads every abnormal visit,
+        without seeing the first read</label
       >
       <label class="row indented"
-        >and of
+        >They also read
         <input
           v-model.number="policy.normalsPercent"
           type="number"
@@ -50,17 +51,17 @@ async function watchFolder(): Promise<void> {
           required
           :disabled="!policy.secondRead"
         />
-        % of the others</label
+        % of the other visits</label
       >
       <label class="row"
         ><input v-model="policy.gradeThenReveal" type="checkbox" /> Grade, then reveal: hide the model's
         answer until the grader has signed</label
       >
-      <table>
+      <table class="ruled">
         <tr>
           <th scope="col">Finding</th>
           <th scope="col">Outcome</th>
-          <th scope="col">Due within, days</th>
+          <th scope="col">Due within (days)</th>
         </tr>
         <tr v-for="(name, finding) in FINDINGS" :key="finding">
           <td>{{ name }}</td>
@@ -87,8 +88,16 @@ async function watchFolder(): Promise<void> {
         </tr>
       </table>
       <p class="quiet small">Changes apply to visits signed from now on.</p>
+      <label class="row">
+        <span class="grow">This project is for</span>
+        <select v-model="policy.purpose">
+          <option v-for="({ name }, purpose) in WORKSPACES" :key="purpose" :value="purpose">
+            {{ name }}
+          </option>
+        </select>
+      </label>
       <div class="row">
-        <span class="grow clip"
+        <span class="grow clip" title="Redfree imports each photo that the camera saves in this folder."
           >Watched folder: {{ project.watched?.folder ?? 'none' }}
           <span v-if="project.watched?.found === false" class="caution">(not found)</span></span
         >
@@ -98,7 +107,7 @@ async function watchFolder(): Promise<void> {
         </button>
       </div>
       <details>
-        <summary>Your tables' own headers</summary>
+        <summary>Column headers that your tables use</summary>
         <div class="headers">
           <label v-for="column in COLUMN_KEYS" :key="column" class="row"
             ><span class="grow">{{ COLUMN_LABELS[column] }}</span
@@ -129,9 +138,9 @@ async function watchFolder(): Promise<void> {
 [type='number'] {
   width: 80px;
 }
-td {
+.ruled td {
   vertical-align: middle;
-  padding-block: 2px;
+  padding-block: 3px;
 }
 .headers {
   display: grid;

@@ -1,115 +1,124 @@
 <script setup lang="ts">
-import { STATE_NAMES } from '../../shared/decisions/wording.ts';
+import { LayoutGrid, List } from '@lucide/vue';
+import { useElementSize } from '@vueuse/core';
+import { computed, useTemplateRef } from 'vue';
+import { FILTERS_BY_MODEL, PHOTO_FILTERS, PHOTO_SORTS } from '../../shared/screening/lists.ts';
+import { codesOf } from '../../shared/words.ts';
 import { useKeys } from '../parts/keys.ts';
-import { useWorklist } from '../stores/worklist.ts';
-import JobList from './JobList.vue';
-import PhotoThumbnail from './PhotoThumbnail.vue';
-import RefusedFiles from './RefusedFiles.vue';
-import { headline, maskStatus, stateTone } from './wording.ts';
-import { useSession } from '../stores/session.ts';
-import type { Entry } from '../engine/client.ts';
+import ListSearch from '../parts/ListSearch.vue';
 import RowList from '../parts/RowList.vue';
+import { useSession } from '../stores/session.ts';
+import { useWorklist } from '../stores/worklist.ts';
+import PhotoRow from './PhotoRow.vue';
+
+const TILE = { width: 204, height: 226 };
 
 const worklist = useWorklist();
 const session = useSession();
-const fileOf = ({ name }: Entry): string => name.slice(name.lastIndexOf('/') + 1);
-const detailOf = (entry: Entry): string =>
-  [maskStatus(entry).text, entry.name.slice(0, Math.max(0, entry.name.lastIndexOf('/')))]
-    .filter(Boolean)
-    .join(' · ');
-const verdictOf = ({ grade }: Entry): string => String(grade.inForce?.verdict).replace('ungradable', 'U');
+const { width } = useElementSize(useTemplateRef<HTMLElement>('pane'));
+const columns = computed(() => (worklist.grid ? Math.max(1, Math.floor(width.value / TILE.width)) : 1));
+const filters = computed(() =>
+  Object.fromEntries(
+    codesOf(PHOTO_FILTERS)
+      .filter((code) => !session.modelHidden || !FILTERS_BY_MODEL.includes(code))
+      .map((code) => [code, PHOTO_FILTERS[code]]),
+  ),
+);
+const inGrid = (): boolean => worklist.grid;
+const toggleGrid = (): boolean => (worklist.grid = !worklist.grid);
 
 function onClick({ ctrlKey, metaKey, shiftKey }: MouseEvent, id: number, index: number): void {
   if (ctrlKey || metaKey || shiftKey) worklist.tick(index, shiftKey);
-  else worklist.selectedId = id;
+  else worklist.$patch({ selectedId: id, grid: false });
 }
 
-useKeys('Worklist', [
+useKeys('List', [
   {
     keys: ['Ctrl+Enter'],
-    label: 'Tick for export',
+    label: 'Tick this photo for export',
     run: () => worklist.tick(worklist.position),
     when: () => worklist.position >= 0,
   },
   {
     keys: ['ArrowDown', 'PageDown'],
     label: 'Next photo',
-    run: () => {
-      worklist.step(1);
-    },
+    run: () => worklist.step(columns.value),
     repeats: true,
   },
   {
     keys: ['ArrowUp', 'PageUp'],
     label: 'Previous photo',
-    run: () => {
-      worklist.step(-1);
-    },
+    run: () => worklist.step(-columns.value),
     repeats: true,
   },
+  { keys: ['Shift+L'], label: 'Show the photos as a grid or a list', run: toggleGrid },
+  {
+    keys: ['ArrowLeft', 'ArrowRight'],
+    label: '',
+    run: (i) => worklist.step(i ? 1 : -1),
+    when: inGrid,
+    repeats: true,
+  },
+  { keys: ['Enter', 'Escape'], label: '', run: toggleGrid, when: inGrid },
 ]);
 </script>
 
 <template>
-  <nav class="list" aria-label="Worklist">
-    <header class="row">
-      <h2 class="grow">Highest risk first</h2>
-      <span class="quiet small">{{ worklist.counts.graded }} of {{ worklist.counts.all }} graded</span>
+  <component
+    :is="worklist.grid ? 'main' : 'nav'"
+    ref="pane"
+    class="list"
+    :class="{ grid: worklist.grid }"
+    aria-label="Worklist"
+  >
+    <header class="stack">
+      <ListSearch
+        v-model="worklist.query"
+        placeholder="Search by file or patient"
+        :filters
+        :sorts="PHOTO_SORTS"
+        @found="worklist.selectFirst"
+      />
+      <div class="row grow">
+        <p v-if="worklist.ticked.size" class="grow small">
+          {{ worklist.ticked.size }} ticked ·
+          <button class="link" @click="worklist.ticked.clear()">Untick</button>
+        </p>
+        <p v-else class="grow quiet small">
+          {{ worklist.counts.graded }} of {{ worklist.counts.all }} graded
+        </p>
+        <button class="small" @click="toggleGrid">
+          <template v-if="worklist.grid"><List /> List</template
+          ><template v-else><LayoutGrid /> Grid</template>
+        </button>
+      </div>
     </header>
-    <JobList />
     <RowList
       v-slot="{ item }"
       label="Photos"
       :ids="worklist.ids"
       :rows="worklist.byId"
-      @show="worklist.inView = $event"
       :position="worklist.position"
+      :columns
+      :height="worklist.grid ? TILE.height : undefined"
+      :none="worklist.current ? 'No photo matches.' : ''"
+      @show="worklist.inView = $event"
       @pick="onClick"
     >
-      <PhotoThumbnail :id="item.id" />
-      <span v-if="worklist.ticked.has(item.id)" class="ticked">✓</span>
-      <div class="grow" :title="item.name">
-        <p class="clip">{{ fileOf(item) }}</p>
-        <p v-if="!session.modelHidden" class="clip small" :class="headline(item).tone">
-          {{ headline(item).text }}
-        </p>
-        <p class="clip small" :class="maskStatus(item).tone" :title="detailOf(item)">{{ detailOf(item) }}</p>
-      </div>
-      <span
-        v-if="item.grade.inForce"
-        class="verdict"
-        :title="`Final grade, by ${item.grade.inForce.author}`"
-        >{{ verdictOf(item) }}</span
-      >
-      <span v-else-if="item.grade.state !== 'none'" class="small state" :class="stateTone(item.grade.state)"
-        >Grade {{ STATE_NAMES[item.grade.state].toLowerCase() }}</span
-      >
+      <PhotoRow :entry="item" :tile="worklist.grid" />
     </RowList>
-    <RefusedFiles />
-  </nav>
+  </component>
 </template>
 
 <style scoped>
-.ticked {
-  position: absolute;
-  left: 8px;
-  top: 7px;
-  padding: 0 4px;
-  color: #06231a;
-  background: var(--accent);
-  border-radius: 3px;
+.grid {
+  background: var(--ground);
 }
-.state {
-  width: min-content;
-  text-align: right;
+.grid header {
+  flex-direction: row;
+  background: var(--panel);
 }
-.verdict {
-  width: 24px;
-  line-height: 22px;
-  text-align: center;
-  font-weight: 600;
-  color: var(--accent);
-  border: 1px solid;
-  border-radius: 50%;
+.grid header :deep([type='search']) {
+  width: 22rem;
 }
 </style>

@@ -1,11 +1,17 @@
-/** Each format's name, and what it holds. */
-export const FORMATS = {
-  reports: ['Reports', 'A PDF for each signed visit, and the referral list as CSV and xlsx.'],
-  dicom: ['DICOM reports', "The same PDFs, filed in each patient's study."],
-  grades: ['Grades', "People's final grades as CSV and xlsx, and the audit trail."],
-  deidentified: ['De-identified', 'Retinas and grades, without names, identifiers, dates or metadata.'],
-  idrid: ['IDRiD', 'Its folders, names and tables, with lossless TIFF masks.'],
-  coco: ['COCO', 'One run-length mask for each lesion.'],
-  overlays: ['Overlays', 'Each photo with its masks drawn on it.'],
-  package: ['Work package', "Photos with everyone's layers, grades and history, for a colleague to import."],
+import type { ExportFormat } from '../../shared/exports.ts';
+
+/** Each format's name and what it holds, under who it is for. */
+export const FORMAT_GROUPS: Record<string, [format: ExportFormat, name: string, holds: string][]> = {
+  'For the clinic': [
+    ['reports', 'Reports', 'A PDF for each signed visit, and the referral list.'],
+    ['dicom', 'DICOM reports', "The same PDFs, filed in each patient's study."],
+    ['grades', 'Grades', 'Final grades as a spreadsheet, and the audit trail.'],
+    ['deidentified', 'De-identified', 'Retinas and grades, with no names, dates or tags.'],
+  ],
+  'Masks and data sets': [
+    ['idrid', 'IDRiD', "Photos and TIFF masks, in IDRiD's folders."],
+    ['coco', 'COCO', 'Photos, and one JSON file with every lesion.'],
+    ['overlays', 'Overlays', 'Each photo with its masks drawn on it.'],
+    ['package', 'Work package', "Everyone's work, for a colleague to import."],
+  ],
 };

@@ -13,7 +13,10 @@ export function verdictName(verdict: Verdict): string {
 }
 
 /** The model's answer in a few words, and the class that colours them. */
-export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'failure'>): {
+export function headline(
+  { prediction, failure }: Pick<Entry, 'prediction' | 'failure'>,
+  { brief = false } = {},
+): {
   text: string;
   tone: string;
 } {
@@ -23,15 +26,18 @@ export function headline({ prediction, failure }: Pick<Entry, 'prediction' | 'fa
       : { text: 'Not analysed yet', tone: 'quiet' };
   const { findings } = prediction;
   if (!findings) return { text: 'Hidden until you sign', tone: 'quiet' };
+  if (seriousIn(findings).length > 0) {
+    const grade = findings.status === 'graded' ? `grade ${findings.grade}` : 'ungradable';
+    return {
+      text: `⚑ ${brief ? 'Other disease' : suspicionOf(seriousIn(findings))}; ${grade}`,
+      tone: 'urgent',
+    };
+  }
   if (findings.status === 'graded') {
     const doubtful = findings.attention.length + findings.suspected.length > 0;
-    if (seriousIn(findings).length > 0)
-      return { text: `⚑ ${suspicionOf(seriousIn(findings))}; grade ${findings.grade}`, tone: 'urgent' };
     const tone = findings.grade >= 3 ? 'urgent' : findings.grade === 2 || doubtful ? 'caution' : '';
     return { text: `${doubtful ? '⚑ ' : ''}${verdictName(findings.grade)}`, tone };
   }
-  if (seriousIn(findings).length > 0)
-    return { text: `⚑ ${suspicionOf(seriousIn(findings))}; ungradable`, tone: 'urgent' };
   return findings.status === 'ungradable'
     ? { text: 'Ungradable', tone: 'caution' }
     : { text: 'Not a retina', tone: 'quiet' };
@@ -50,13 +56,21 @@ export function stateTone(state: DecisionState): string {
   return state === 'disputed' || state === 'outOfDate' ? 'caution' : 'quiet';
 }
 
-/** How many of the photo's masks an export would hold, and what keeps the others back. */
+/** How many of the photo's masks an export would hold or, if any need work, which. */
 export function maskStatus({ layers }: Pick<Entry, 'layers'>): { text: string; tone: string } {
   const stateOf = new Map(LAYERS.map((layer) => [layer, maskDecision(layers, layer).state]));
   const final = IDRID_LAYERS.filter((layer) => stateOf.get(layer) === 'final').length;
   const worst = UNSETTLED.find((state) => [...stateOf.values()].includes(state));
   const count = final > 0 && `${final} of ${IDRID_LAYERS.length} masks final`;
   if (!worst) return { text: count || (layers.length > 0 ? 'Vessels final' : ''), tone: 'quiet' };
-  const trouble = `${LAYERS.filter((layer) => stateOf.get(layer) === worst).join(' ')} ${STATE_NAMES[worst].toLowerCase()}`;
-  return { text: [trouble, count].filter(Boolean).join(', '), tone: stateTone(worst) };
+  const unsettled = LAYERS.filter((layer) => stateOf.get(layer) === worst);
+  const which = unsettled.length === 1 ? `${unsettled[0]} mask` : `${unsettled.length} masks`;
+  return { text: `${which} ${STATE_NAMES[worst].toLowerCase()}`, tone: stateTone(worst) };
 }
+
+/** With the month as a word, so that nobody can take the day for the month. */
+export const longDate = (day: string | null | undefined): string | undefined =>
+  day ? new Date(day).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' }) : undefined;
+
+export const dateAndTime = (time: string): string =>
+  new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });

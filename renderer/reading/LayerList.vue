@@ -9,7 +9,7 @@ const display = useDisplay();
 
 <template>
   <section aria-label="Layers">
-    <h2>Model's layers</h2>
+    <h2>What the model marked</h2>
     <label v-for="layer in LAYERS" :key="layer" class="row">
       <input v-model="display.visible[layer]" type="checkbox" />
       <span class="swatch" :style="{ background: LAYER_COLOURS[layer] }" />

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { showsRetina } from '../../shared/findings.ts';
+import { showsRetina, whyNoGrade } from '../../shared/findings.ts';
 import { GRADES, referralReason } from '../../shared/grading.ts';
 import type { Entry } from '../engine/client.ts';
 import { headline, percent } from '../project/wording.ts';
@@ -19,11 +19,11 @@ const summary = computed(() => headline(props.entry));
     <p class="headline" :class="summary.tone">{{ summary.text }}</p>
     <p v-if="entry.failure" class="caution">{{ entry.failure }}</p>
     <template v-if="findings">
-      <p v-if="findings.status !== 'graded'">{{ findings.reason }}</p>
+      <p v-if="findings.status !== 'graded'">{{ whyNoGrade(findings) }}</p>
       <p v-if="showsRetina(findings)">
         <strong>{{ referralReason(findings) ? 'Refer' : 'No referral suggested' }}</strong>
         <span v-if="findings.status === 'graded'" class="quiet">
-          · {{ percent(findings.referableProbability) }} chance of grade 2+</span
+          <br />{{ percent(findings.referableProbability) }} chance of grade 2 or worse</span
         >
       </p>
       <ol v-if="findings.status === 'graded'" class="row chances small" aria-label="Chance of each grade">
@@ -42,8 +42,8 @@ const summary = computed(() => headline(props.entry));
 
 <style scoped>
 .headline {
-  font-size: 20px;
-  line-height: 28px;
+  font-size: 1.4rem;
+  line-height: 1.3;
   font-weight: 600;
 }
 .chances {

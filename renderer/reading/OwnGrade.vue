@@ -5,7 +5,7 @@ import { samePerson } from '../../shared/people.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
-import { verdictName } from '../project/wording.ts';
+import { dateAndTime, verdictName } from '../project/wording.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { messageOf, useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
@@ -58,7 +58,12 @@ watch([() => props.entry.id, () => props.shown], async ([id, shown]) => {
 onUnmounted(dropEarly);
 
 useKeys('Grading', [
-  { keys: GRADES.map(String), label: 'Your grade', run: (i) => record(GRADES[i]) },
+  {
+    keys: GRADES.map(String),
+    label: 'Give your grade',
+    each: GRADES.map((grade) => `Grade ${verdictName(grade)}`),
+    run: (i) => record(GRADES[i]),
+  },
   { keys: ['U'], label: 'Ungradable', run: () => record('ungradable') },
   {
     keys: ['Backspace'],
@@ -66,14 +71,14 @@ useKeys('Grading', [
     run: () => record(null),
     when: () => mine.value !== undefined || early.value !== undefined,
   },
-  { keys: ['Enter'], label: 'Riskiest ungraded photo', run: worklist.selectUngraded },
+  { keys: ['Enter'], label: 'Go to the next ungraded photo', run: worklist.selectUngraded },
 ]);
 </script>
 
 <template>
   <section aria-label="Your grade">
     <h2>Your grade</h2>
-    <div class="stack choices">
+    <div class="choices small">
       <button
         v-for="grade in GRADES"
         :key="grade"
@@ -92,20 +97,25 @@ useKeys('Grading', [
       appears.
     </p>
     <p v-else-if="mine" class="row small quiet">
-      <span class="grow">Saved {{ new Date(mine.madeAt).toLocaleString() }}</span>
-      <button @click="record(null)">Take back</button>
+      <span class="grow">Saved {{ dateAndTime(mine.madeAt) }}</span>
+      <button class="small" @click="record(null)">Take back</button>
     </p>
-    <p class="small quiet">This labels one photo. Referrals and reports come from signing under Visits.</p>
+    <p class="small quiet">
+      This grades one photo, for a data set or for retraining. To refer a patient, sign their visit under
+      Screening.
+    </p>
   </section>
   <GradeInForce :entry :may-settle="mine !== undefined" />
 </template>
 
 <style scoped>
 .choices {
-  gap: 3px;
+  display: grid;
+  grid-template-columns: auto auto;
+  gap: 4px;
 }
 .choices button {
-  text-align: left;
-  padding-block: 3px;
+  justify-content: flex-start;
+  padding-inline: 6px;
 }
 </style>

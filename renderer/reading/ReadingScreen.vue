@@ -27,7 +27,7 @@ const retina = computed(() => {
   const findings = prediction.value?.findings;
   return findings && showsRetina(findings) ? findings : undefined;
 });
-const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask));
+const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask, { reading: true }));
 const dust = useDust(() => prediction.value);
 const marks = computed(() => [
   ...dust.value,
@@ -37,7 +37,7 @@ const marks = computed(() => [
 
 <template>
   <PhotoPane :photo-id="entry.id" :name="entry.name" :photo :failure :washes :marks />
-  <aside class="side">
+  <aside class="side" aria-label="Grading" tabindex="0">
     <section v-if="session.state?.blankStart">
       <p class="quiet">Blank start is on, so all that the model says is hidden.</p>
       <button @click="api.setBlankStart.mutate(false)">Turn it off</button>

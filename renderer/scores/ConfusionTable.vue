@@ -1,7 +1,12 @@
 <script setup lang="ts">
-const { referableFrom = 2, classes = [] } = defineProps<{
+const {
+  referableFrom = 2,
+  classes = [],
+  corner = 'People ↓ Model →',
+} = defineProps<{
   title: string;
   confusion: number[][];
+  corner?: string;
   /** Their names, where they are not the five grades. */
   classes?: readonly string[];
   /** Misses below this class are marked. */ referableFrom?: number;
@@ -16,7 +21,7 @@ const { referableFrom = 2, classes = [] } = defineProps<{
       }}
     </caption>
     <tr>
-      <th class="small">People ↓ Model →</th>
+      <th class="small">{{ corner }}</th>
       <th v-for="(_, grade) in confusion" :key="grade" scope="col">{{ classes[grade] ?? grade }}</th>
     </tr>
     <tr v-for="(row, truth) in confusion" :key="truth">

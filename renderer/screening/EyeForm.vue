@@ -4,6 +4,7 @@ import { GRADE_NAMES, GRADES, type Grade } from '../../shared/grading.ts';
 import {
   ACUITIES,
   DISEASES,
+  FEATURE_KEYS,
   FEATURES,
   gradeEye,
   type EyeRead,
@@ -11,6 +12,9 @@ import {
 } from '../../shared/screening/eye.ts';
 import { useKeys } from '../parts/keys.ts';
 import { isEntered } from './entered.ts';
+import { FEATURE_GROUPS } from './featureGroups.ts';
+import { verdictName } from '../project/wording.ts';
+import { codesOf } from '../../shared/words.ts';
 
 const KEYS: Partial<Record<Feature, string>> = {
   microaneurysm: 'A',
@@ -21,6 +25,7 @@ const KEYS: Partial<Record<Feature, string>> = {
   newVessels: 'W',
 };
 
+const groups: Record<string, Partial<Record<Feature, string>>> = FEATURE_GROUPS;
 const props = defineProps<{ disabled: boolean }>();
 const eye = defineModel<EyeRead>({ required: true });
 const when = (): boolean => !props.disabled && eye.value.view !== 'missing';
@@ -47,25 +52,32 @@ function tick(feature: Feature): void {
 }
 
 useKeys('Grading an eye', [
-  { keys: GRADES.map(String), label: 'Type the grade', run: (i) => type(GRADES[i]), when },
+  {
+    keys: GRADES.map(String),
+    label: 'Give the grade',
+    each: GRADES.map((grade) => `Grade ${verdictName(grade)}`),
+    run: (i) => type(GRADES[i]),
+    when,
+  },
   { keys: ['U'], label: 'Ungradable', run: toggleUngradable, when },
-  ...Object.entries(KEYS).map(([feature, key]) => ({
-    keys: [key],
-    label: FEATURES[feature as Feature].name,
-    run: () => tick(feature as Feature),
+  ...FEATURE_KEYS.map((feature) => ({
+    keys: [KEYS[feature] ?? []].flat(),
+    label: FEATURES[feature].name,
+    run: () => tick(feature),
     when,
   })),
 ]);
 </script>
 
 <template>
-  <fieldset class="stack" :disabled>
+  <fieldset class="stack form" :disabled>
     <label v-if="eye.view === 'missing'" class="stack">
-      There is no photo of this eye. Unless a reason is recorded, the patient is called back.
+      There is no photo of this eye. Unless you record a reason, the patient is called back.
       <input v-model="eye.missingReason" type="text" maxlength="100" placeholder="Reason" />
     </label>
     <template v-else>
       <div class="row grades">
+        <span class="quiet small">Grade</span>
         <button
           v-for="grade in GRADES"
           :key="grade"
@@ -78,19 +90,26 @@ useKeys('Grading an eye', [
         </button>
         <button :aria-pressed="eye.view === 'ungradable'" @click="toggleUngradable">Ungradable</button>
       </div>
-      <div>
-        <label v-for="({ name }, feature) in FEATURES" :key="feature" class="row small">
+      <fieldset v-for="(labels, group) in groups" :key="group" class="boxes small">
+        <legend>{{ group }}</legend>
+        <label
+          v-for="feature in codesOf<Feature>(labels)"
+          :key="feature"
+          class="row"
+          :title="FEATURES[feature].name"
+        >
           <input v-model="eye.features" type="checkbox" :value="feature" />
-          <span class="grow">{{ name }}</span> <kbd v-if="KEYS[feature]">{{ KEYS[feature] }}</kbd>
+          {{ labels[feature] }} <kbd v-if="KEYS[feature]">{{ KEYS[feature] }}</kbd>
         </label>
-      </div>
-      <div class="row wrap small">
+      </fieldset>
+      <fieldset class="row diseases small">
+        <legend>Other disease</legend>
         <label v-for="(name, disease) in DISEASES" :key="disease" class="row"
           ><input v-model="eye.diseases" type="checkbox" :value="disease" />{{ name }}</label
         >
-      </div>
+      </fieldset>
     </template>
-    <label class="row">
+    <label class="row small">
       <span class="grow">Visual acuity</span>
       <select v-model="eye.acuity">
         <option :value="null">Not recorded</option>
@@ -101,20 +120,44 @@ useKeys('Grading an eye', [
 </template>
 
 <style scoped>
-fieldset {
-  min-width: 0;
-  margin: 0;
-  padding: 0;
-  border: 0;
+.form {
+  gap: 0.35rem;
 }
 .grades {
   gap: 3px;
 }
+.grades span {
+  margin-right: 4px;
+}
 .grades .grow {
   padding-inline: 0;
 }
-label.row {
-  gap: 4px;
+legend {
+  font-weight: 600;
+  color: var(--quiet);
+}
+.boxes {
+  display: grid;
+  grid-template-columns: 1fr 1fr;
+}
+.diseases {
+  gap: 18px;
+}
+fieldset fieldset label {
+  gap: 6px;
+  min-height: 1.55rem;
+  white-space: nowrap;
+}
+select {
   min-height: 24px;
+  padding-block: 2px;
+}
+@media (min-height: 900px) {
+  .form {
+    gap: 0.9rem;
+  }
+  fieldset fieldset label {
+    min-height: 1.9rem;
+  }
 }
 </style>

@@ -1,29 +1,35 @@
 <script setup lang="ts">
-import { computed, reactive, shallowReactive } from 'vue';
+import { computed, reactive, shallowReactive, watch } from 'vue';
 import type { Box } from '../../shared/geometry.ts';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
+import { centreOf } from '../../shared/screening/fields.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
 import ViewBar from '../canvas/ViewBar.vue';
 import type { Viewer } from '../canvas/viewer.ts';
 import { toPhoto } from '../canvas/viewport.ts';
 import { useKeys } from '../parts/keys.ts';
+import { longDate } from '../project/wording.ts';
 import { titleOf, type FieldView, type VisitView } from '../stores/visits.ts';
 import FieldPane from './FieldPane.vue';
+import { FIELDS_PER_EYE } from './fieldsPerEye.ts';
+import ReadingAids, { type Aids } from './ReadingAids.vue';
 
-/** Fields of one eye that are on screen together. */
-const PER_EYE = 2;
-const AIDS = {
-  grid: ['O', 'Rings'],
-  ruler: ['L', 'Ruler'],
-  lesions: ['K', 'Lesions'],
-  enlarged: ['E', 'Enlarge'],
-  previous: ['P', 'Previous'],
-};
-
-const props = defineProps<{ visit: VisitView; active: FieldView; spot?: { fieldId: number; box: Box } }>();
+const props = defineProps<{
+  visit: VisitView;
+  /** Whether it is the chosen visit, and not the last one still on screen. */ current: boolean;
+  active: FieldView;
+  spot?: { fieldId: number; box: Box };
+}>();
 const emit = defineEmits<{ activate: [field: FieldView]; shown: [fieldId: number] }>();
 // The model's marks are off at first: on healthy eyes they mislead readers more than they help.
-const aids = reactive({ grid: false, ruler: false, lesions: false, enlarged: false, previous: false });
+const aids = reactive<Aids>({
+  grid: false,
+  ruler: false,
+  landmarks: false,
+  lesions: false,
+  enlarged: false,
+  previous: false,
+});
 const panes = shallowReactive(new Map<number, InstanceType<typeof FieldPane>>());
 const scales = reactive(new Map<number, number>());
 const ofEye = (fields: FieldView[], eye: Eye | null): FieldView[] =>
@@ -43,22 +49,42 @@ const columns = computed(() => {
   const { active } = props;
   if (aids.previous && earlier.value) return [[active], [earlier.value]];
   if (aids.enlarged) return [[active]];
-  const page = Math.floor(ofEye(props.visit.fields, active.eye).indexOf(active) / PER_EYE);
+  const page = Math.floor(ofEye(props.visit.fields, active.eye).indexOf(active) / FIELDS_PER_EYE);
   return [...EYES, null].flatMap((eye) => {
     const fields = ofEye(props.visit.fields, eye);
-    const start = Math.min(page, Math.ceil(fields.length / PER_EYE) - 1) * PER_EYE;
-    return fields.length > 0 ? [fields.slice(start, start + PER_EYE)] : [];
+    const start = Math.min(page, Math.ceil(fields.length / FIELDS_PER_EYE) - 1) * FIELDS_PER_EYE;
+    return fields.length > 0 ? [fields.slice(start, start + FIELDS_PER_EYE)] : [];
   });
 });
 
 function captionOf(field: FieldView): string {
-  if (!props.visit.fields.includes(field)) return `Previous visit, ${props.visit.previous?.date ?? ''}`;
-  const eye = field.eye
-    ? EYE_NAMES[field.eye] + (field.statedEye ? '' : ' (going by the disc)')
-    : 'Which eye? Press [ for right, ] for left';
+  if (!props.visit.fields.includes(field))
+    return `Previous visit, ${longDate(props.visit.previous?.date) ?? ''}`;
   const same = ofEye(props.visit.fields, field.eye);
-  return `${eye}, ${same.indexOf(field) + 1} of ${same.length} · ${field.name}`;
+  return [
+    field.eye ? EYE_NAMES[field.eye] + (field.statedEye ? '' : ' (guessed)') : 'Eye unknown',
+    centreOf(field),
+    same.length > FIELDS_PER_EYE && `${same.indexOf(field) + 1} of ${same.length}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
+
+const details = computed(() => {
+  const { identifier, birthDate, date } = props.visit;
+  const born = identifier !== null && (birthDate ? `Born ${longDate(birthDate) ?? ''}` : 'No date of birth');
+  return [born, date && `Visit ${longDate(date) ?? ''}`].filter(Boolean).join(' · ');
+});
+const unavailable = computed((): (keyof Aids)[] => [
+  ...(earlier.value ? [] : ['previous' as const]),
+  ...(props.visit.model ? [] : ['lesions' as const]),
+]);
+
+// A tool that moves things must not still be in hand when the next patient appears.
+watch(
+  () => props.visit.id,
+  () => (aids.landmarks = false),
+);
 
 let linking = false;
 
@@ -94,35 +120,25 @@ const step = (by: number): void =>
     inOrder.value[(inOrder.value.indexOf(props.active) + by + inOrder.value.length) % inOrder.value.length],
   );
 
-useKeys('Visits', [
-  { keys: ['ArrowLeft', 'ArrowRight'], label: 'Previous, next field', run: (i) => step(i ? 1 : -1) },
-  ...Object.entries(AIDS).map(([aid, [key, label]]) => ({
-    keys: [key],
-    label,
-    run: () => Object.assign(aids, { [aid]: !aids[aid as keyof typeof AIDS] }),
-  })),
+useKeys('Reading', [
+  {
+    keys: ['ArrowLeft', 'ArrowRight'],
+    label: 'Previous or next field',
+    each: ['Previous field', 'Next field'],
+    run: (i) => step(i ? 1 : -1),
+  },
 ]);
 </script>
 
 <template>
   <main class="visit">
     <ViewBar :canvas="panes.get(active.id)?.canvas" :scale="scales.get(active.id) ?? 1">
-      <strong class="grow clip"
-        >{{ titleOf(visit) }} <span class="quiet">{{ visit.date }}</span></strong
-      >
+      <div class="grow">
+        <h2 class="clip" :title="titleOf(visit)">{{ titleOf(visit) }}</h2>
+        <p class="clip small quiet">{{ details }}</p>
+      </div>
     </ViewBar>
-    <div class="row aids">
-      <button
-        v-for="([key, label], aid) in AIDS"
-        :key="aid"
-        :aria-pressed="aids[aid]"
-        :disabled="aid === 'previous' && !earlier"
-        @click="aids[aid] = !aids[aid]"
-      >
-        {{ label }} <kbd>{{ key }}</kbd>
-      </button>
-      <span class="grow clip quiet small">← → choose the field, and with it the eye</span>
-    </div>
+    <ReadingAids :model-value="aids" :without="unavailable" />
     <div class="fields">
       <div v-for="(column, i) in columns" :key="i" class="column">
         <FieldPane
@@ -131,6 +147,7 @@ useKeys('Visits', [
           :ref="(pane) => keep(field.id, pane)"
           :field
           :aids
+          :visit="current && visit.fields.includes(field) ? visit : undefined"
           :caption="captionOf(field)"
           :active="field === active"
           :spot="spot?.fieldId === field.id ? spot.box : undefined"
@@ -140,6 +157,7 @@ useKeys('Visits', [
         />
       </div>
     </div>
+    <slot />
   </main>
 </template>
 
@@ -148,17 +166,6 @@ useKeys('Visits', [
 .column {
   display: flex;
   flex-direction: column;
-}
-.aids {
-  gap: 3px;
-  padding: 0 10px 6px;
-}
-.aids button {
-  padding: 3px 6px;
-  font-size: 13px;
-}
-.aids span {
-  text-align: right;
 }
 .fields {
   flex: 1;

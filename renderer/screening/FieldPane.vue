@@ -1,16 +1,22 @@
 <script setup lang="ts">
 import { computed, useTemplateRef, watch } from 'vue';
-import type { Box } from '../../shared/geometry.ts';
+import type { Box, Point } from '../../shared/geometry.ts';
+import { EYES } from '../../shared/screening/eye.ts';
 import { frameMark, gridMark } from '../canvas/marks.ts';
 import PhotoCanvas from '../canvas/PhotoCanvas.vue';
+import { landmarks } from '../canvas/tools/landmarks.ts';
 import { ruler } from '../canvas/tools/ruler.ts';
 import { useDust } from '../canvas/useDust.ts';
 import { usePhoto } from '../canvas/usePhoto.ts';
 import type { Viewer } from '../canvas/viewer.ts';
+import { api } from '../engine/client.ts';
 import { proposalOf } from '../engine/pictures.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
+import { useDialogs } from '../stores/dialogs.ts';
 import { useDisplay } from '../stores/display.ts';
-import type { FieldView } from '../stores/visits.ts';
+import type { FieldView, VisitView } from '../stores/visits.ts';
+import { changeEye } from './changeEye.ts';
+import type { Aids } from './ReadingAids.vue';
 
 /** A photo that only flashed past has not been shown. */
 const SHOWN_AFTER_MS = 300;
@@ -19,7 +25,9 @@ const props = defineProps<{
   field: FieldView;
   caption: string;
   active: boolean;
-  aids: { grid: boolean; ruler: boolean; lesions: boolean };
+  aids: Aids;
+  /** Absent where the photo may not be changed from here. */
+  visit?: VisitView;
   spot?: Box;
 }>();
 const emit = defineEmits<{ shown: []; view: [viewer: Viewer] }>();
@@ -35,7 +43,7 @@ const { value: proposal } = useLoaded(
   () => proposalOf({ ...props.field, prediction: predictionShown.value }),
 );
 
-const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask));
+const washes = computed(() => display.washesOf((layer) => proposal.value?.[layer]?.mask, { reading: true }));
 const dust = useDust(() => props.field.prediction);
 const marks = computed(() =>
   display.peeking
@@ -46,7 +54,25 @@ const marks = computed(() =>
         ...(props.spot ? [frameMark(props.spot)] : []),
       ],
 );
-const tool = computed(() => (props.aids.ruler ? ruler(props.field.disc?.diameter) : undefined));
+
+async function move(kinds: FieldView['moved'], point: Point | null): Promise<void> {
+  const photoId = props.field.id;
+  if (!(await useDialogs().ensureName())) return;
+  for (const kind of kinds) await api.screening.moveLandmark.mutate({ photoId, kind, point });
+}
+
+const moving = computed(() => props.aids.landmarks && props.visit !== undefined);
+const mover = landmarks(
+  () => props.field,
+  (kind, point) => void move([kind], point),
+);
+const tool = computed(() =>
+  moving.value ? mover : props.aids.ruler ? ruler(props.field.disc?.diameter) : undefined,
+);
+const movingHint = computed(() => {
+  if (!props.field.fovea) return 'Click to place the fovea.';
+  return props.field.disc ? 'Drag the cross or the circle.' : 'Drag the cross, or click to place the disc.';
+});
 
 watch(photo, (pixels, _, onCleanup) => {
   const timer = setTimeout(() => pixels && emit('shown'), SHOWN_AFTER_MS);
@@ -70,7 +96,18 @@ defineExpose({ canvas });
       :panning="display.panning"
       @view="emit('view', $event)"
     />
-    <figcaption class="small clip">{{ caption }}</figcaption>
+    <figcaption class="small row">
+      <span :title="field.name">{{ caption }}</span>
+      <template v-if="visit && !field.eye">
+        <button v-for="eye in EYES" :key="eye" class="small" @click="changeEye(field, eye, visit)">
+          It is the {{ eye }}
+        </button>
+      </template>
+    </figcaption>
+    <p v-if="moving" class="small row hint">
+      {{ movingHint }}
+      <button v-if="field.moved.length" class="link" @click="move(field.moved, null)">Put back</button>
+    </p>
     <p v-if="failure" class="centred caution" role="alert">
       This photo cannot be shown. {{ failure }} Import it again.
     </p>
@@ -93,14 +130,21 @@ figure::after {
 .active::after {
   border-color: var(--accent);
 }
-figcaption {
+figcaption,
+.hint {
   position: absolute;
   left: 1px;
-  top: 1px;
-  max-width: 95%;
-  padding: 1px 6px;
+  padding: 2px 6px;
   background: #000;
-  pointer-events: none;
+}
+figcaption {
+  top: 1px;
+}
+.active figcaption {
+  color: var(--accent);
+}
+.hint {
+  bottom: 1px;
 }
 .centred {
   position: relative;

@@ -1,41 +1,36 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Lesion } from '../../shared/findings.ts';
+import { whyNoGrade, type Lesion } from '../../shared/findings.ts';
 import type { Box } from '../../shared/geometry.ts';
-import { LAYER_NAMES, LESIONS } from '../../shared/layers.ts';
-import { nearestExudate, quadrantOf, QUADRANTS } from '../../shared/screening/fields.ts';
+import { LAYER_COLOURS, LAYER_NAMES, LESIONS } from '../../shared/layers.ts';
+import { nearestExudate } from '../../shared/screening/fields.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { headline } from '../project/wording.ts';
 import type { FieldView } from '../stores/visits.ts';
 import ModelFlags from './ModelFlags.vue';
+import QuadrantCounts from './QuadrantCounts.vue';
+
+/** As the form beside the photos calls them. */
+const NAMES = { ...LAYER_NAMES, SE: 'Cotton wool spots' };
 
 const props = defineProps<{ field: FieldView }>();
 const emit = defineEmits<{ spot: [box: Box] }>();
 const { value: lesions } = useLoaded(
   () => props.field.prediction?.id ?? null,
-  async () =>
-    props.field.prediction
-      ? (await api.project.predictedLayers.query(props.field.prediction.id)).flatMap((layer) => layer.lesions)
-      : [],
+  async () => {
+    const layers = props.field.prediction
+      ? await api.project.predictedLayers.query(props.field.prediction.id)
+      : [];
+    return layers.flatMap((layer) => layer.lesions).toSorted((a, b) => b.confidence - a.confidence);
+  },
 );
 const summary = computed(() => headline({ ...props.field, failure: null }));
 const nearest = computed(() => nearestExudate(lesions.value ?? [], props.field));
-const rows = computed(() => {
-  const { disc, eye } = props.field;
-  const all = (lesions.value ?? []).toSorted((a, b) => b.confidence - a.confidence);
-  const places =
-    disc && eye
-      ? QUADRANTS.map(
-          (name) => [name, all.filter(({ centre }) => quadrantOf(centre, disc, eye) === name)] as const,
-        )
-      : [['Whole field', all] as const];
-  return places.map(([name, here]) => ({
-    name,
-    cells: LESIONS.map((kind) => here.filter((lesion) => lesion.kind === kind)),
-  }));
-});
+const legend = computed(() =>
+  LESIONS.map((kind) => ({ kind, marked: lesions.value?.filter((lesion) => lesion.kind === kind) ?? [] })),
+);
 let last: Lesion | undefined;
 
 /** Each click goes on to the next, surest first. */
@@ -44,11 +39,11 @@ function visit(some: Lesion[]): void {
   emit('spot', last.box);
 }
 
-useKeys('Visits', [
+useKeys('Reading', [
   {
     keys: ['Q'],
-    label: "The model's lesions, surest first",
-    run: () => visit((lesions.value ?? []).toSorted((a, b) => b.confidence - a.confidence)),
+    label: "Go to the model's next lesion",
+    run: () => visit(lesions.value ?? []),
     when: () => Boolean(lesions.value?.length),
   },
 ]);
@@ -56,56 +51,60 @@ useKeys('Visits', [
 
 <template>
   <section aria-label="Model's suggestion">
-    <p class="row wrap">
-      <span class="quiet" title="For the field that is chosen">Model:</span>
-      <strong :class="summary.tone">{{ summary.text }}</strong>
-    </p>
-    <p v-if="field.prediction && 'reason' in field.prediction.findings" class="small">
-      {{ field.prediction.findings.reason }}
-    </p>
-    <ModelFlags v-if="field.prediction" :findings="field.prediction.findings" />
-    <table v-if="lesions?.length" class="small">
-      <tr>
-        <td />
-        <th v-for="kind in LESIONS" :key="kind" scope="col" :title="LAYER_NAMES[kind]">{{ kind }}</th>
-      </tr>
-      <tr v-for="{ name, cells } in rows" :key="name">
-        <th scope="row">{{ name }}</th>
-        <td v-for="(cell, i) in cells" :key="i">
-          <button
-            class="plain"
-            :disabled="!cell.length"
-            :aria-label="`${name}, ${LESIONS[i]}: ${cell.length}`"
-            @click="visit(cell)"
-          >
-            {{ cell.length }}
-          </button>
-        </td>
-      </tr>
-    </table>
-    <button v-if="nearest" class="small" @click="visit([nearest.lesion])">
-      Nearest exudate: {{ nearest.discDiameters.toFixed(1) }} DD from the fovea
-    </button>
+    <div class="row wrap">
+      <p class="grow verdict">
+        <span class="quiet" title="For the chosen field">Model: </span
+        ><strong :class="summary.tone">{{ summary.text }}</strong>
+      </p>
+      <button v-if="nearest" class="small" @click="visit([nearest.lesion])">
+        Exudate {{ nearest.discDiameters.toFixed(1) }} DD from fovea
+      </button>
+      <QuadrantCounts
+        v-if="lesions?.length && field.disc && field.eye"
+        :lesions
+        :disc="field.disc"
+        :eye="field.eye"
+        @visit="visit"
+      />
+    </div>
+    <ul v-if="field.prediction" class="row wrap legend" aria-label="Legend of the model's lesions">
+      <li v-for="{ kind, marked } in legend" :key="kind">
+        <button
+          class="plain small"
+          :disabled="!marked.length"
+          title="Go to the next of these"
+          @click="visit(marked)"
+        >
+          <span class="swatch" :style="{ borderColor: LAYER_COLOURS[kind] }" />{{ NAMES[kind] }}
+          <strong>{{ marked.length }}</strong>
+        </button>
+      </li>
+    </ul>
+    <div v-if="field.prediction" class="row wrap flags">
+      <p v-if="field.prediction.findings.status !== 'graded'" class="small">
+        {{ whyNoGrade(field.prediction.findings) }}
+      </p>
+      <ModelFlags :findings="field.prediction.findings" />
+    </div>
   </section>
 </template>
 
 <style scoped>
-th,
-td {
-  padding: 0;
-  text-align: center;
-  vertical-align: middle;
+.verdict {
+  min-width: fit-content;
+}
+.legend {
+  gap: 0;
+  margin-inline: -6px;
+}
+.legend button {
+  padding-inline: 5px;
   font-weight: 400;
 }
-th[scope='row'] {
-  text-align: left;
+.swatch {
+  border: 2px solid;
 }
-td button {
-  width: 100%;
-  min-width: 28px;
-  padding: 3px;
-}
-td button:enabled {
-  color: var(--accent);
+.flags {
+  gap: 0 12px;
 }
 </style>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { ATTENTION } from '../../shared/causes.ts';
 import { attentionIn, seriousIn, showsRetina, suspectedIn, type Findings } from '../../shared/findings.ts';
 import { flagName, suspicionOf } from '../../shared/screening/eye.ts';
 import { percent } from '../project/wording.ts';
@@ -16,7 +17,7 @@ const display = useDisplay();
     class="small"
     :class="{ caution: findings.edemaRisk === 2 }"
   >
-    Edema risk {{ findings.edemaRisk }}: {{ EDEMA[findings.edemaRisk] }}
+    Edema risk {{ findings.edemaRisk }}: {{ EDEMA[findings.edemaRisk] }}.
   </p>
   <template v-if="showsRetina(findings)">
     <p v-if="seriousIn(findings).length" class="small urgent">
@@ -27,7 +28,7 @@ const display = useDisplay();
       }}.
     </p>
     <p v-for="flag in suspectedIn(findings)" :key="flag" class="small caution">
-      Look for: {{ flagName(flag) }} ({{ percent(findings.diseases[flag] ?? 0) }})
+      Look for: {{ flagName(flag) }} ({{ percent(findings.diseases[flag] ?? 0) }} likely).
     </p>
     <p v-if="findings.status === 'graded' && findings.maculaUnseen" class="small quiet">
       This field does not show the macula.
@@ -38,5 +39,5 @@ const display = useDisplay();
       <label class="row"><input v-model="display.dustShown" type="checkbox" />Ring the dust</label>
     </p>
   </template>
-  <p v-for="words in attentionIn(findings)" :key="words" class="small caution">Attention: {{ words }}</p>
+  <p v-for="code in attentionIn(findings)" :key="code" class="small caution">{{ ATTENTION[code] }}</p>
 </template>

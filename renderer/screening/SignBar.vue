@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
 import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
-import { EYE_NAMES, STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
@@ -11,6 +11,7 @@ import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
 import { doubtsAbout } from './doubts.ts';
+import { FIELDS_PER_EYE } from './fieldsPerEye.ts';
 import { isEntered } from './entered.ts';
 import { opinionName } from './wording.ts';
 import { takeBack } from './takeBack.ts';
@@ -42,12 +43,16 @@ const undecided = computed(() =>
     ? 'Start from one of the reads, or grade each eye.'
     : props.regrade.map((eye) => `Grade the ${eye} eye again.`).join(' '),
 );
+const paged = computed(() =>
+  EYES.some((eye) => props.visit.fields.filter((field) => field.eye === eye).length > FIELDS_PER_EYE),
+);
 const ready = computed(() => props.editable && !undecided.value && props.unseen === 0 && !sending.value);
 const say = (text: string): void => notices.show({ tone: 'info', text });
 
 async function sign(): Promise<void> {
   const { visit, read, form, unseen } = props;
-  if (props.editable && unseen > 0) say('Not every field has been shown yet. Step through them with →.');
+  if (props.editable && unseen > 0)
+    say('You have not seen every photo of this visit yet. Press → to step through them.');
   else if (props.editable && undecided.value) say(undecided.value);
   if (!ready.value) return;
   const doubts = doubtsAbout(visit, read, outcome.value);
@@ -88,16 +93,16 @@ async function send(visit: VisitView, read: VisitRead, form: string): Promise<vo
 
 function signClean(): Promise<void> | undefined {
   if (clean.value) return sign();
-  say('Findings are entered for this visit. Enter signs them.');
+  say('You have entered findings for this visit. Press Enter to sign them.');
   return undefined;
 }
 
 useKeys('Signing', [
-  { keys: ['N'], label: 'No disease: sign and go on', run: signClean },
+  { keys: ['N'], label: 'Sign as no disease, and go on', run: signClean },
   { keys: ['Enter'], label: 'Sign and go on', run: sign },
   {
     keys: ['Shift+A'],
-    label: 'Amend',
+    label: 'Amend the signed read',
     run: () => emit('amend'),
     when: () => !props.editable && props.visit.stage !== null,
   },
@@ -108,6 +113,7 @@ useKeys('Signing', [
   <section class="sign" aria-label="Signing">
     <template v-if="editable">
       <p v-if="undecided" class="caution">{{ undecided }}</p>
+      <p v-else-if="unseen > 0 && paged" class="quiet">Press → to see the other photos, then sign.</p>
       <p v-else-if="clean && ungraded.length && outcome.finding === 'routine'" class="quiet">
         Enter what you see, or sign for no disease.
       </p>
@@ -121,7 +127,7 @@ useKeys('Signing', [
         <strong>{{ outcome.outcome }}</strong>, within {{ outcome.days }} days
       </p>
       <p v-for="eye in clean || undecided ? [] : ungraded" :key="eye" class="quiet small">
-        {{ EYE_NAMES[eye] }}: signing says that you saw no retinopathy.
+        The {{ eye }} eye will be signed as having no retinopathy.
       </p>
       <button class="primary" :disabled="!ready" @click="sign">
         {{ clean && !undecided ? 'No disease: sign' : 'Sign'
@@ -146,7 +152,9 @@ useKeys('Signing', [
 </template>
 
 <style scoped>
-.sign {
+.side > .sign {
+  gap: 4px;
+  border-bottom: 0;
   position: sticky;
   bottom: 0;
   margin-top: auto;

@@ -1,4 +1,4 @@
-import { gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
+import { DISEASES, FEATURES, gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
 import type { modelOpinion } from '../../shared/screening/fields.ts';
 import { verdictName } from '../project/wording.ts';
 
@@ -9,10 +9,10 @@ export function opinionName({
   attention,
   complete,
 }: ReturnType<typeof modelOpinion>): string {
-  if (serious.length > 0 && (grade ?? 0) < 2) return 'other disease, refer';
-  if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable, refer';
-  if (!complete) return 'waiting';
-  return grade === null ? 'no retina' : `grade ${grade}${attention ? ', needs attention' : ''}`;
+  if (serious.length > 0 && (grade ?? 0) < 2) return 'other disease';
+  if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable';
+  if (!complete) return 'not analysed yet';
+  return grade === null ? 'no retina' : `grade ${grade}${attention ? ', check' : ''}`;
 }
 
 export function eyeInBrief(read: EyeRead): string {
@@ -20,9 +20,21 @@ export function eyeInBrief(read: EyeRead): string {
   if (read.view === 'missing') return 'No photo';
   if (result.grade === null)
     return read.view === 'gradable' ? `Treated with laser, ${nhsGrade(result)}` : 'Ungradable';
-  return [verdictName(result.grade), result.edemaRisk && `edema ${result.edemaRisk}`, nhsGrade(result)]
+  return [verdictName(result.grade), result.edemaRisk && `edema risk ${result.edemaRisk}`, nhsGrade(result)]
     .filter(Boolean)
     .join(', ');
+}
+
+/** All that a read says of an eye, one thing at a time, so that two reads can be compared. */
+export function statementsOn(read: EyeRead): string[] {
+  return [
+    eyeInBrief(read),
+    ...(read.view === 'ungradable' && gradeEye(read).grade !== null ? ['Poor view'] : []),
+    ...(read.missingReason.trim() ? [read.missingReason.trim()] : []),
+    ...read.features.map((feature) => FEATURES[feature].name),
+    ...read.diseases.map((disease) => DISEASES[disease]),
+    ...(read.acuity ? [`Acuity ${read.acuity}`] : []),
+  ];
 }
 
 export const earlierReferral = ({ outcome, cause }: { outcome: string; cause: string }): string =>

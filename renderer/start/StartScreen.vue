@@ -1,64 +1,79 @@
 <script setup lang="ts">
+import { FlaskConical, Folder, FolderOpen, FolderPlus } from '@lucide/vue';
 import { ref } from 'vue';
 import { api, type Answers } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
+import { useNotices } from '../stores/notices.ts';
+import NewProjectDialog from './NewProjectDialog.vue';
 
-const props = defineProps<{ state: Answers['state'] }>();
+defineProps<{ state: Answers['state'] }>();
 const dialogs = useDialogs();
-const parent = ref(props.state.home);
+const notices = useNotices();
+const creating = ref(false);
 
-async function create(): Promise<void> {
-  const hint = `The project will be a folder in ${parent.value}`;
-  const name = await dialogs.ask({ kind: 'text', title: 'Project name', hint, initial: '' });
-  if (name !== null) await api.createProject.mutate({ parent: parent.value, name });
+/** The sample, unless a folder is given. */
+function open(folder?: string): Promise<void> {
+  notices.forget();
+  return folder ? api.openProject.mutate(folder) : api.openSample.mutate();
 }
 
-async function open(): Promise<void> {
+async function browse(): Promise<void> {
   const folder = await dialogs.chooseFolder('Open a project');
-  if (folder !== null) await api.openProject.mutate(folder);
+  if (folder !== null) await open(folder);
 }
 
-async function changeParent(): Promise<void> {
-  parent.value = (await dialogs.chooseFolder('Where new projects go')) ?? parent.value;
-}
-
-const sample = (): Promise<void> => api.openSample.mutate();
-
-useKeys('Start', [
-  { keys: ['N'], label: 'New project', run: create },
-  { keys: ['O'], label: 'Open a project', run: open },
-  { keys: ['S'], label: 'Try the sample', run: sample },
-]);
+const ACTIONS = [
+  {
+    icon: FolderPlus,
+    keys: ['N'],
+    label: 'New project',
+    text: 'For a clinic, a data set or a study of models.',
+    run: () => (creating.value = true),
+  },
+  {
+    icon: FolderOpen,
+    keys: ['O'],
+    label: 'Open a project',
+    text: 'From this machine, a share or a backup.',
+    run: browse,
+  },
+  {
+    icon: FlaskConical,
+    keys: ['S'],
+    label: 'Try the sample',
+    text: 'Four simulated patients, to learn the screens on.',
+    run: () => open(),
+  },
+];
+useKeys('Start', ACTIONS);
 </script>
 
 <template>
   <main class="stack">
     <header class="row">
-      <img src="/icon.svg" alt="" width="56" height="56" />
+      <img src="/icon.svg" alt="" />
       <div>
         <h1>Redfree</h1>
-        <p class="quiet">Diabetic retinopathy workstation. Photos never leave this machine.</p>
+        <p class="quiet">A workstation for diabetic retinopathy. Photos never leave this machine.</p>
       </div>
     </header>
-    <div class="row actions">
-      <button class="primary grow" @click="create">New project <kbd>N</kbd></button>
-      <button class="grow" @click="open">Open a project <kbd>O</kbd></button>
-      <button class="grow" @click="sample">Try the sample <kbd>S</kbd></button>
+    <div class="actions">
+      <button v-for="{ icon, keys, label, text, run } in ACTIONS" :key="label" class="card" @click="run">
+        <component :is="icon" class="good" />
+        <strong class="row"
+          >{{ label }} <kbd>{{ keys[0] }}</kbd></strong
+        >
+        <span class="quiet">{{ text }}</span>
+      </button>
     </div>
-    <p class="row quiet small">
-      <span class="clip">New projects go in {{ parent }}</span>
-      <button @click="changeParent">Change</button>
-    </p>
-    <section class="stack">
-      <h2>Recent</h2>
-      <p v-if="state.recent.length === 0" class="quiet">
-        Nothing yet. Create a project, then drop photos on it.
-      </p>
+    <section v-if="state.recent.length" class="stack">
+      <h2>Recent projects</h2>
       <ul>
         <li v-for="{ folder, name } in state.recent" :key="folder">
-          <button class="plain row recent" @click="api.openProject.mutate(folder)">
-            <strong>{{ name }}</strong> <span class="quiet clip">{{ folder }}</span>
+          <button class="plain recent" :title="folder" @click="open(folder)">
+            <Folder class="quiet" /><span class="clip name">{{ name }}</span
+            ><span class="grow quiet clip small">{{ folder }}</span>
           </button>
         </li>
       </ul>
@@ -66,26 +81,53 @@ useKeys('Start', [
     <p class="quiet small">
       Redfree is not a certified medical device. A qualified person must confirm every result.
     </p>
+    <NewProjectDialog v-if="creating" :home="state.home" @close="creating = false" />
   </main>
 </template>
 
 <style scoped>
 main {
-  width: min(600px, 90vw);
+  width: min(56rem, 90vw);
   margin: auto;
-  gap: 20px;
+  gap: 24px;
 }
 header {
   gap: 16px;
 }
-h1 {
-  font-size: 28px;
-  line-height: 36px;
+img {
+  width: 4.4rem;
 }
-.actions button {
-  padding: 12px;
+h1 {
+  font-size: 2.3rem;
+  line-height: 1.25;
+  letter-spacing: -0.02em;
+}
+.actions {
+  display: grid;
+  grid-template-columns: repeat(3, 1fr);
+  gap: 12px;
+}
+.card {
+  align-items: flex-start;
+  justify-content: flex-start;
+  gap: 6px;
+  font-weight: 400;
+  text-align: left;
+  white-space: normal;
+}
+.card:hover {
+  border-color: var(--accent);
+}
+.card > svg {
+  font-size: 1.5rem;
+  margin-bottom: 8px;
 }
 .recent {
   width: 100%;
+  gap: 10px;
+  text-align: left;
+}
+.name {
+  max-width: 50%;
 }
 </style>

@@ -3,9 +3,13 @@ import { computed, reactive, ref } from 'vue';
 import { byKey, LAYER_COLOURS, LAYER_TRAITS, LAYERS, type Layer } from '../../shared/layers.ts';
 import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { Mask } from '../../shared/masks/mask.ts';
-import { FILTER_NAMES } from '../../shared/views.ts';
 
-export const VIEW_NAMES = { colour: 'Colour', ...FILTER_NAMES };
+/** The published methods' own filters are shown under Methods. */
+export const VIEW_NAMES = {
+  colour: 'Colour',
+  clahe: 'More contrast (CLAHE)',
+  graham: 'Even lighting (Graham)',
+};
 export type ViewName = keyof typeof VIEW_NAMES;
 
 /** How photos are shown. It carries over from one photo to the next. */
@@ -21,7 +25,8 @@ export const useDisplay = defineStore('display', () => {
   const panning = ref(false);
   const dustShown = ref(true);
   const visible = reactive(byKey(LAYERS, (layer) => LAYER_TRAITS[layer].kind !== 'vessels'));
-  const outlined = reactive(byKey(LAYERS, (layer) => LAYER_TRAITS[layer].kind === 'disc'));
+  // Soft exudates are white, so their white fill would hide them.
+  const outlined = reactive(byKey(LAYERS, (layer) => layer === 'OD' || layer === 'SE'));
   const look = computed<Look>(() => ({
     redFree: redFree.value,
     brightness: brightness.value,
@@ -29,11 +34,11 @@ export const useDisplay = defineStore('display', () => {
     opacity: peeking.value ? 0 : opacity.value,
   }));
 
-  /** The visible layers, with the smallest lesions on top. */
-  function washesOf(maskOf: (layer: Layer) => Mask | undefined): Wash[] {
+  /** The visible layers, with the smallest lesions on top. A reader gets outlines only, to see what is marked. */
+  function washesOf(maskOf: (layer: Layer) => Mask | undefined, { reading = false } = {}): Wash[] {
     return LAYERS.toReversed().flatMap((layer) => {
       const mask = visible[layer] && maskOf(layer);
-      return mask ? [{ mask, colour: LAYER_COLOURS[layer], outline: outlined[layer] }] : [];
+      return mask ? [{ mask, colour: LAYER_COLOURS[layer], outline: reading || outlined[layer] }] : [];
     });
   }
 

@@ -40,7 +40,9 @@ export interface Listing<Row, Page> {
   pinned: Set<number>;
   /** The first row that `wants`, of those that the page says are next. */
   next: (wants: (row: Row) => boolean) => Row | undefined;
-  step: (by: 1 | -1) => void;
+  step: (by: number) => void;
+  /** Until a search has been answered nothing is selected, so that no key meant for the row sought reaches another. */
+  selectFirst: () => void;
   update: (row: Row) => void;
   /** Replaces everything, since any row may have changed. */
   load: () => Promise<void>;
@@ -126,6 +128,9 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
         .find((row) => row.id !== selectedId.value && wants(row)),
     step(by) {
       selectedId.value = ids.value[position.value + by] ?? selectedId.value;
+    },
+    selectFirst() {
+      selectedId.value = answered.value === query.value ? (ids.value.at(0) ?? selectedId.value) : undefined;
     },
     update(row) {
       byId.set(row.id, row);

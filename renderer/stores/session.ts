@@ -31,13 +31,14 @@ export const useSession = defineStore('session', () => {
   async function refresh(): Promise<void> {
     const next = await api.state.query();
     if (next.project?.key !== project.value?.key) {
+      if (project.value) notices.forget();
       worklist.clear();
       visits.clear();
       forgetPictures();
     }
     if (state.value?.grader && next.grader !== state.value.grader) {
       // The last grader's outcome must not lie under the next one's blind read.
-      notices.all.filter(({ topic }) => topic === 'signed').forEach(notices.dismiss);
+      notices.forget('signed');
       const text = `Work is now recorded under the name ${next.grader ?? ''}.`;
       notices.show({ tone: document.hasFocus() ? 'info' : 'result', text, topic: 'grader' });
     }

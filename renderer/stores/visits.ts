@@ -4,6 +4,7 @@ import type { VisitQuery } from '../../shared/screening/lists.ts';
 import type { Eye, EyeRead } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import type { UnsignedRead } from '../../shared/screening/unsigned.ts';
+import { fileName } from '../../shared/words.ts';
 import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
 
@@ -12,7 +13,7 @@ export type VisitView = Answers['screening']['visit'];
 export type FieldView = VisitView['fields'][number];
 
 export const titleOf = ({ identifier, name, photos }: VisitSummary): string =>
-  identifier === null ? photos[0].name : `${identifier} ${name}`.trim();
+  identifier === null ? fileName(photos[0].name) : `${identifier} ${name}`.trim();
 
 export interface FormState {
   /** The entries as they last came from the project, or were sent to it. */
@@ -23,8 +24,10 @@ export interface FormState {
   cleared: Partial<Record<Eye, EyeRead>>;
 }
 
+const EVERY_VISIT: VisitQuery = { filter: 'all', sort: 'risk', search: '' };
+
 export const useVisits = defineStore('visits', () => {
-  const query = reactive<VisitQuery>({ filter: 'All', sort: 'By risk', search: '' });
+  const query = reactive<VisitQuery>({ ...EVERY_VISIT });
   const list = useListing({
     query: () => query,
     page: (limit) => api.screening.visits.query({ ...query, limit }),
@@ -46,6 +49,7 @@ export const useVisits = defineStore('visits', () => {
     ...list,
     query,
     toConfirm,
+    loads,
     forms,
     formStates,
     enteredElsewhere,
@@ -57,6 +61,8 @@ export const useVisits = defineStore('visits', () => {
     stamp: computed(() => JSON.stringify([loads.value, list.page.value?.counts, list.page.value?.audited])),
     clear() {
       list.clear();
+      Object.assign(query, EVERY_VISIT);
+      toConfirm.value = 0;
       forms.clear();
       formStates.clear();
       lastSigned.value = undefined;
@@ -64,7 +70,7 @@ export const useVisits = defineStore('visits', () => {
     async load() {
       await list.load();
       loads.value++;
-      // Only a tab's label needs it, so nothing waits for it.
+      // Only a label and the home page need it, so nothing waits for it.
       api.screening.toConfirm.query().then(
         (count) => (toConfirm.value = count),
         () => undefined,

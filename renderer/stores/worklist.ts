@@ -1,27 +1,40 @@
 import { defineStore } from 'pinia';
-import { computed, shallowReactive, shallowRef, watchEffect } from 'vue';
+import { computed, reactive, ref, shallowReactive, shallowRef, watchEffect } from 'vue';
+import type { PhotoQuery } from '../../shared/screening/lists.ts';
 import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
 
+const EVERY_PHOTO: PhotoQuery = { filter: 'all', sort: 'risk', search: '' };
+
 export const useWorklist = defineStore('worklist', () => {
+  const query = reactive({ ...EVERY_PHOTO });
+  /** Whether the photos fill the screen as a grid. */
+  const grid = ref(false);
   const list = useListing({
-    page: (limit) => api.project.worklist.query(limit),
+    query: () => query,
+    page: (limit) => api.project.worklist.query({ ...query, limit }),
     rows: (ids) => api.project.entries.query(ids),
   });
   const { ids, position, selectedId } = list;
   const refused = shallowRef<Answers['project']['refused']>([]);
   /** Chosen for export. */
   const ticked = shallowReactive(new Set<number>());
-  watchEffect(() => (selectedId.value ??= ids.value.at(0)));
+  watchEffect(() => {
+    if (list.current.value) selectedId.value ??= ids.value.at(0);
+  });
 
   return {
     ...list,
+    query,
+    grid,
     ticked,
     refused,
     counts: computed(() => list.page.value?.counts ?? { all: 0, graded: 0, waiting: 0, unseen: 0 }),
     following: computed(() => list.byId.get(ids.value[position.value + 1])),
     clear() {
       list.clear();
+      Object.assign(query, EVERY_PHOTO);
+      grid.value = false;
       ticked.clear();
       refused.value = [];
     },

@@ -14,10 +14,13 @@ function assign(at: number, { target }: Event): void {
 </script>
 
 <template>
+  <p v-if="reading.headers.length > 6" class="quiet small">
+    The table has {{ reading.headers.length }} columns. Scroll sideways to check them all.
+  </p>
   <div class="sample" tabindex="0" role="group" aria-label="The first rows">
     <table>
       <tr>
-        <td></td>
+        <td class="quiet">Use as</td>
         <td v-for="(header, at) in reading.headers" :key="at">
           <select
             :value="layout[at] ?? ''"
@@ -58,6 +61,8 @@ function assign(at: number, { target }: Event): void {
 .sample {
   overflow-x: auto;
   padding: 3px;
+  scrollbar-width: auto;
+  scrollbar-color: var(--edge) var(--raised);
 }
 .clip {
   max-width: 220px;

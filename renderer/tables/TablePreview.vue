@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { TableChoices } from '../../shared/tables.ts';
-import { api, type Answers } from '../engine/client.ts';
+import { counted } from '../../shared/words.ts';
+import { api } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import type { ChosenTable, ImportSource } from '../stores/intake.ts';
-import { messageOf } from '../stores/notices.ts';
+import { useLoaded } from '../parts/useLoaded.ts';
 import ReadingChoices from './ReadingChoices.vue';
 import SampleRows from './SampleRows.vue';
 
@@ -14,12 +15,19 @@ const emit = defineEmits<{ answer: [tables: ChosenTable[] | null] }>();
 const tables = shallowRef<ChosenTable[]>(props.names.map((name) => ({ name, headers: [], choices: {} })));
 const at = ref(0);
 const choices = computed(() => tables.value[at.value].choices);
-const preview = shallowRef<Answers['tables']['preview']>();
-const busy = ref(true);
-const failure = ref('');
+const {
+  value: preview,
+  failure,
+  loading: busy,
+} = useLoaded(
+  () => [at.value, choices.value],
+  () =>
+    api.tables.preview.mutate({ source: props.source, name: props.names[at.value], choices: choices.value }),
+  { keep: true },
+);
 const isLast = computed(() => at.value === props.names.length - 1);
 const unused = computed(() => choices.value.skip === true || Boolean(preview.value?.fault));
-const count = (rows: number): string => `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
+const count = (rows: number): string => counted(rows, 'row');
 
 function update(change: Partial<ChosenTable>): void {
   tables.value = tables.value.with(at.value, { ...tables.value[at.value], ...change });
@@ -28,23 +36,8 @@ function update(change: Partial<ChosenTable>): void {
 const choose = (change: TableChoices): void => update({ choices: { ...choices.value, ...change } });
 
 watch(at, () => (preview.value = undefined));
-watch(
-  [at, choices],
-  async (_now, _before, onOutdated) => {
-    const request = new AbortController();
-    onOutdated(() => request.abort());
-    busy.value = true;
-    failure.value = '';
-    const input = { source: props.source, name: props.names[at.value], choices: choices.value };
-    const answer = await api.tables.preview.mutate(input).catch(messageOf);
-    if (request.signal.aborted) return;
-    busy.value = false;
-    preview.value = typeof answer === 'string' ? undefined : answer;
-    if (typeof answer === 'string') failure.value = answer;
-    else update({ headers: answer.reading?.headers ?? [] });
-  },
-  { immediate: true },
-);
+watch(failure, (cause) => cause && (preview.value = undefined));
+watch(preview, (answer) => answer && update({ headers: answer.reading?.headers ?? [] }));
 
 function next(): void {
   if (isLast.value) emit('answer', tables.value);
@@ -114,7 +107,7 @@ function next(): void {
 
 <style scoped>
 .body {
-  width: min(1000px, 86vw);
+  width: min(80rem, 86vw);
   gap: 12px;
 }
 .left-out {

@@ -2,6 +2,7 @@ import { FACTS, type Column } from '../../shared/columns.ts';
 import { GRADE_NAMES } from '../../shared/grading.ts';
 import type { Verdict } from '../../shared/reads.ts';
 import type { Answers } from '../engine/client.ts';
+import { longDate } from '../project/wording.ts';
 
 type Preview = Answers['tables']['preview'];
 export type Reading = NonNullable<Preview['reading']>;
@@ -9,10 +10,6 @@ export type Labels = NonNullable<Preview['understood'][number]>;
 
 export const verdictName = (verdict: Verdict): string =>
   verdict === 'ungradable' ? 'Ungradable' : `${verdict}, ${GRADE_NAMES[verdict]}`;
-
-/** With the month as a word, so that a swapped day and month can be seen. */
-const longDate = (day: string | null | undefined): string | undefined =>
-  day ? new Date(day).toLocaleDateString('en-GB', { dateStyle: 'medium', timeZone: 'UTC' }) : undefined;
 
 /** A cell as Redfree will store it, or as it is written if it will not be stored. */
 export function asUnderstood(cell: string, column: Column | null, labels: Labels | null): string {

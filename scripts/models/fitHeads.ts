@@ -20,7 +20,7 @@ import { loadNetworks } from '../../electron/engine/networks/network.ts';
 import { normalise } from '../../electron/engine/networks/normalise.ts';
 import { writeCard } from '../../electron/engine/networks/parts.ts';
 import { valuesOf } from '../../electron/engine/networks/values.ts';
-import { toWaist, waistChannels } from '../../electron/engine/networks/waist.ts';
+import { frozenMaps, frozenChannels } from '../../electron/engine/networks/frozenLayers.ts';
 
 /** What models/recipe/heads.py leaves for each photo. */
 interface Validation {
@@ -50,7 +50,7 @@ async function see(path: string): Promise<Seen> {
     await graderCrop(picture, networks, null),
   ];
   if (!crop || 'noRetina' in observation) throw new Error(`No retina in ${path}`);
-  const maps = valuesOf(() => toWaist(networks.grader, normalise(crop, networks.grader.card.input)));
+  const maps = valuesOf(() => frozenMaps(networks.grader, normalise(crop, networks.grader.card.input)));
   mkdirSync(join(work, 'seen'), { recursive: true });
   writeFileSync(cached, serialize({ maps, features: observation.features } satisfies Seen));
   return { maps, features: observation.features };
@@ -102,4 +102,4 @@ const eyes = photos.flatMap(({ reference, maps, features }) =>
       ]
     : [],
 );
-writeReferenceSet(models.folders.grader, eyes, waistChannels(networks.grader));
+writeReferenceSet(models.folders.grader, eyes, frozenChannels(networks.grader));

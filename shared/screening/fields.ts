@@ -1,6 +1,6 @@
 // What the models' findings say about a field, and where its lesions lie.
 import { attentionIn, seriousIn, showsRetina, type Findings, type Lesion } from '../findings.ts';
-import { clamp, distance, type Box, type Point } from '../geometry.ts';
+import { clamp, distance, type Box, type Point, type Size } from '../geometry.ts';
 import { referralReason, risk, type Grade } from '../grading.ts';
 import { EYES, type Eye } from './eye.ts';
 import { amongPartners } from './macula.ts';
@@ -14,6 +14,25 @@ export function landmarksIn(findings: Findings | null): Landmarks {
   return findings && showsRetina(findings)
     ? { disc: findings.disc, fovea: findings.fovea }
     : { disc: null, fovea: null };
+}
+
+/** The fovea lies about this many disc diameters from the disc's centre. */
+const DISC_TO_FOVEA = 2.5;
+
+/** The model's landmarks, with a person's marks in their place. A disc that the model missed is sized by its distance from the fovea. */
+export function withMarked(found: Landmarks, marked: Record<keyof Landmarks, Point | null>): Landmarks {
+  const fovea = marked.fovea ?? found.fovea;
+  if (!marked.disc) return { disc: found.disc, fovea };
+  const diameter = found.disc?.diameter ?? (fovea && distance(marked.disc, fovea) / DISC_TO_FOVEA);
+  return { disc: diameter ? { ...marked.disc, diameter } : null, fovea };
+}
+
+/** What a field is centred on. Null if neither landmark lies in the middle half of the photo. */
+export function centreOf({ disc, fovea, width, height }: Landmarks & Size): 'macula' | 'disc' | null {
+  const away = (point: Point | null): number =>
+    point ? distance(point, { x: width / 2, y: height / 2 }) : Infinity;
+  if (Math.min(away(disc), away(fovea)) > Math.min(width, height) / 4) return null;
+  return away(disc) < away(fovea) ? 'disc' : 'macula';
 }
 
 /**

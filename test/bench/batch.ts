@@ -55,7 +55,7 @@ if (count > 0) {
   await engine.api.setGrader.mutate('A');
   await engine.api.project.import.mutate([batch]);
   await watch(engine, `Importing and analysing ${count} photos`);
-  console.log((await engine.api.project.worklist.query(1)).counts);
+  console.log((await engine.api.project.worklist.query(EVERY_VISIT)).counts);
 }
 await redfreeJson('import', folder.path('t'), join(DATA, 'idrid', 'A. Segmentation'));
 await using engine = await servedEngine(folder.path('home'), folder.path('t'));

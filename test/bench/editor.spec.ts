@@ -53,8 +53,9 @@ test('editor', async ({ page, folder }) => {
   folder.write('home/settings.json', JSON.stringify({ grader: 'Benchmark' }));
   await using engine = await serve(folder.path('home'), folder.path('p'));
   await page.goto(engine.url);
-  await page.getByTitle('IDRiD_03.jpg').first().click();
   await annotate(page);
+  await page.getByTitle('IDRiD_03.jpg').first().click();
+  await saved(page);
   await page.keyboard.press('Shift+6');
   const toggleAll = async () => {
     for (const n of [1, 2, 3, 4, 5, 6]) await page.keyboard.press(`Shift+${n}`);

@@ -1,7 +1,7 @@
 // How a project of 100,000 photos compares with one of 10,000, in a browser (docs/performance.md).
 import { expect, type Page } from '@playwright/test';
 import { median, range } from 'd3-array';
-import { test } from '../e2e/page.ts';
+import { projectMenu, test } from '../e2e/page.ts';
 import { serve } from '../support/cli.ts';
 import { largeProject } from '../support/largeProject.ts';
 
@@ -44,14 +44,15 @@ for (const photos of [10_000, 100_000]) {
       (times[name] ??= []).push(await timed(page, watched, action));
     }
     for (const n of range(9)) {
-      await page.getByRole('button', { name: 'Projects' }).click();
+      await projectMenu(page, 'Close the project');
       await expect(page.getByRole('button', { name: 'Programme' })).toBeVisible();
-      await measure('open', list, 'click:Programme');
+      await measure('open', '[aria-label="Next step"] h2', 'click:Programme');
+      await measure('visits', list, 'click:Screening');
       await measure('next visit', 'main', 'key:ArrowDown');
-      await measure('filter', list, `Show:${['Referred', 'Signed'][n % 2]}`);
-      await measure('filter', list, 'Show:All');
-      await measure('sort', list, `Order:${['By patient', 'By date'][n % 2]}`);
-      await measure('sort', list, 'Order:By risk');
+      await measure('filter', list, `Show:${['referred', 'signed'][n % 2]}`);
+      await measure('filter', list, 'Show:all');
+      await measure('sort', list, `Order:${['patient', 'date'][n % 2]}`);
+      await measure('sort', list, 'Order:risk');
       await measure('search', list, `Search:P${4321 + n}_`);
       await timed(page, list, 'Search:');
     }

@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { layersOf } from '../../electron/engine/project/layers.ts';
 import { getPhoto } from '../../electron/engine/project/photos.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
-import { photoOf, photoShown } from './page.ts';
+import { goTo, photoOf, photoShown } from './page.ts';
 
 export const layersPanel = (page: Page) => page.getByRole('region', { name: 'Layers' });
 export const layerRow = (page: Page, name: string) =>
@@ -13,8 +13,8 @@ export async function saved(page: Page) {
 }
 
 export async function annotate(page: Page) {
+  await goTo(page, 'Annotation', 'Annotate');
   await photoShown(page);
-  await page.getByRole('button', { name: 'Annotate', exact: true }).click();
   await saved(page);
 }
 

@@ -54,6 +54,20 @@ export function watchForFaults(page: Page) {
 
 export async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
+
+/** By the rail and the tabs, as someone who knows no keys would. */
+export async function goTo(page: Page, workspace: string, screen?: string) {
+  await page.getByRole('navigation', { name: 'Workspaces' }).getByRole('button', { name: workspace }).click();
+  if (screen)
+    await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: screen }).click();
+}
+
+export async function projectMenu(page: Page, item: string) {
+  await page.getByRole('button', { name: /^Project: / }).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+/** The patient or the photo that is open. */
+export const titleOnScreen = (page: Page) => page.getByRole('main').getByRole('heading').first();

@@ -49,7 +49,7 @@ test('the worklist puts every referral above every photo that is not', () => {
     graded(2, 0.4),
     ungradable,
     null,
-    graded(0, 0.1, { attention: ['Exudates'] }),
+    graded(0, 0.1, { attention: ['lesionsButMild'] }),
     graded(1, 0.3),
     graded(0, 0.3),
     page,

@@ -17,5 +17,5 @@ export function graded(grade: Grade, chance = 0.5, rest: Partial<Grading & Retin
   return { status: 'graded', ...clean, ...grading, referableProbability: chance, ...rest };
 }
 
-export const ungradable: Findings = { status: 'ungradable', reason: 'Dark', ...clean };
-export const notRetina: Findings = { status: 'not_retina', reason: 'A page' };
+export const ungradable: Findings = { status: 'ungradable', reason: 'unclear', ...clean };
+export const notRetina: Findings = { status: 'not_retina', reason: 'notRetina' };

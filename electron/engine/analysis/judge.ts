@@ -7,10 +7,6 @@ import { contradictions } from './attention.ts';
 import type { Observation } from './observe.ts';
 import { isPlainlyReferable, whyUngradable } from './quality.ts';
 
-const NO_MACULA =
-  'The macula is hidden or outside the field, and no other photo of this eye is known to show it.';
-const EDEMA_UNSEEN = 'The macula is not seen in this photo, so its edema risk may be higher.';
-
 /** Exudate at the macula is at least moderate retinopathy, so a referral for edema always comes with grade 2 or worse. */
 export function readAnswers([mild, moderate, severe, proliferative, exudate, macular]: readonly number[]): {
   probabilities: number[];
@@ -49,7 +45,7 @@ export function judge(observation: Observation, heads: ModelSet['heads']): Findi
   const attention = contradictions(grade, edemaRisk, seen.counts, sure);
   const grading: Grading = { grade, edemaRisk, probabilities, threshold, attention };
   if (!view.macula && !plain)
-    return { status: 'ungradable', reason: NO_MACULA, withPartner: grading, ...retina };
-  if (!view.macula && edemaRisk < 2) attention.push(EDEMA_UNSEEN);
+    return { status: 'ungradable', reason: 'noMacula', withPartner: grading, ...retina };
+  if (!view.macula && edemaRisk < 2) attention.push('maculaUnseen');
   return { status: 'graded', ...grading, ...retina };
 }

@@ -1,4 +1,5 @@
 // Runs the networks on a photo. What they see is kept apart from what the heads conclude, which is quick to redo.
+import type { NoRetinaCause } from '../../../shared/causes.ts';
 import { isDeepStrictEqual } from 'node:util';
 import type { Lesion, RetinaFindings } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
@@ -41,7 +42,7 @@ export interface SeenRetina extends Pick<RetinaFindings, 'counts' | 'disc' | 'fo
   dust?: RemovedDust;
 }
 
-export type Observation = SeenRetina | { noRetina: string };
+export type Observation = SeenRetina | { noRetina: NoRetinaCause };
 
 export interface Analysis {
   observation: Observation;
@@ -49,7 +50,10 @@ export interface Analysis {
   segmentation: Segmentation | null;
 }
 
-const noRetina = (reason: string): Analysis => ({ observation: { noRetina: reason }, segmentation: null });
+const noRetina = (reason: NoRetinaCause): Analysis => ({
+  observation: { noRetina: reason },
+  segmentation: null,
+});
 
 function findLesions(layers: readonly ProposedLayer[], photo: Size): Lesion[] {
   return layers.flatMap(({ layer: kind, threshold, ...map }) => {
@@ -95,7 +99,7 @@ async function cleanCrops(
   return retina && cropsFor(picture, retina, networks);
 }
 
-/** The grader's input alone, exactly as `observe` makes it. */
+/** The grading network's input alone, exactly as `observe` makes it. */
 export async function graderCrop(
   picture: Picture,
   networks: Networks,
@@ -122,15 +126,14 @@ export async function observe(
 ): Promise<Analysis> {
   const dust = camera && (await removeDust(picture, camera));
   const retina = await findRetina(picture);
-  if (retina === null) return noRetina('Nothing in the picture stands out as a field of view.');
+  if (retina === null) return noRetina('noField');
   const { square } = retina;
   const cropFor = cropsFor(picture, retina, networks);
 
   const fieldCrop = await cropFor(networks.field);
   const field = await askField(networks.field, fieldCrop, square);
   // A dense cataract or a detachment can leave nothing that looks like a retina, and must not lose its referral.
-  if (!field.isRetina && (await findAperture(picture)) === 'no rim')
-    return noRetina('The picture does not show a retina.');
+  if (!field.isRetina && (await findAperture(picture)) === 'no rim') return noRetina('notRetina');
 
   const { map: OD, disc } = await outlineDisc(picture, retina, field, networks.disc);
   const landmarks = { disc, fovea: field.fovea };

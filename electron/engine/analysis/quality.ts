@@ -1,11 +1,10 @@
+import { SMALLEST_RETINA, type UngradableCause } from '../../../shared/causes.ts';
 import type { Crop } from '../imaging/retina.ts';
 import { distance, toCrop, type Point, type Square } from '../../../shared/geometry.ts';
 import { fromPixels, measure } from '../../../shared/masks/mask.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import { range } from 'd3-array';
 
-/** In the photo's pixels. The smallest retinas that the grader was trained on are about 450 across. */
-export const SMALLEST_RETINA = 400;
 /** Few validation photos fall below either (docs/accuracy.md). */
 const FEWEST_VESSELS = 0.03;
 const LEAST_SHARPNESS = 0.33;
@@ -114,17 +113,15 @@ export const isPlainlyReferable = (referableProbability: number, largeLesions: n
   referableProbability >= CERTAINLY_REFERABLE && largeLesions >= 3;
 
 /** Why a field cannot be graded even for what it shows, or null if it can. */
-export function whyUngradable(view: View, plainlyReferable: boolean): string | null {
-  if (!view.isRetina) return "The picture has a camera's round field, but no retina can be made out in it.";
-  if (view.monochrome) return 'The photo has one colour channel, and the models grade only colour photos.';
-  if (view.retinaWidth < SMALLEST_RETINA) {
-    return `The retina is under ${SMALLEST_RETINA} pixels across, too few to show small lesions.`;
-  }
+export function whyUngradable(view: View, plainlyReferable: boolean): UngradableCause | null {
+  if (!view.isRetina) return 'emptyField';
+  if (view.monochrome) return 'monochrome';
+  if (view.retinaWidth < SMALLEST_RETINA) return 'tooSmall';
   // Referable disease that is visible overrides poor quality.
   if (plainlyReferable) return null;
-  if (!view.clear) return 'The view is too blurred, dark, washed out or covered.';
-  if (view.partial) return 'Much of the field is covered or in shadow.';
-  if (view.vesselShare < FEWEST_VESSELS) return 'Too few vessels can be seen to rule out small lesions.';
-  if (view.sharpness < LEAST_SHARPNESS) return 'The photo is too blurred to rule out small lesions.';
+  if (!view.clear) return 'unclear';
+  if (view.partial) return 'partial';
+  if (view.vesselShare < FEWEST_VESSELS) return 'fewVessels';
+  if (view.sharpness < LEAST_SHARPNESS) return 'blurred';
   return null;
 }

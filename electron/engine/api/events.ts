@@ -1,3 +1,4 @@
+import type { Notice } from '../../../shared/notices.ts';
 import type { JobStatus } from '../jobs/lane.ts';
 import type { PhotoEntry } from '../screening/photoEntries.ts';
 import type { VisitSummary } from '../screening/views.ts';
@@ -12,4 +13,4 @@ export type EngineEvent =
   | { type: 'layers'; photoId: number | null; window?: string }
   | { type: 'unsigned'; visitId: number; window: string }
   | { type: 'jobs'; jobs: JobStatus[] }
-  | { type: 'notice'; tone: 'info' | 'result' | 'problem'; text: string };
+  | ({ type: 'notice' } & Notice);

@@ -1,33 +1,26 @@
 import { z } from 'zod';
-import { canBeDeidentified, EXPORT_FORMATS, exportName } from '../../../shared/exports.ts';
+import { canBeDeidentified, exportName } from '../../../shared/exports.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
+import { exportChoicesSchema } from '../project/jobRecords.ts';
 import { getPhoto } from '../project/photos.ts';
 import { isWithheld, setWithheld } from '../project/withheldPhotos.ts';
 import { newFolder } from './newFolder.ts';
 import { id, inProject } from './trpc.ts';
 
-const choices = z.object({
-  format: z.enum(EXPORT_FORMATS),
-  partial: z.boolean(),
-  deidentify: z.boolean().optional(),
-  keepMetadata: z.boolean().optional(),
-  photoIds: z.array(id).optional(),
-});
-
 export const exportProcedures = {
   export: inProject
-    .input(choices.extend({ parent: z.string(), passedIds: z.array(id).optional() }))
+    .input(exportChoicesSchema.extend({ parent: z.string() }))
     .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
       const what = exportName(request);
       const out = newFolder(workstation, open, parent, what);
-      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', `Exported: ${what}`);
+      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', { code: 'exported', what });
       open.start({ kind: 'export', out, ...request });
     }),
 
   /** The photos that a de-identified export would try to write. */
   contactSheet: inProject
-    .input(choices.refine(({ format }) => canBeDeidentified(format)))
+    .input(exportChoicesSchema.refine(({ format }) => canBeDeidentified(format)))
     .query(async ({ ctx: { db, open }, input }) =>
       (await photosWanted(open.forScreen, input)).map((photo) => ({
         id: photo.id,

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Notice } from '../../../shared/notices.ts';
 import { backUpProject, describeBackup } from '../jobs/backUpProject.ts';
 import { checkProject, describeCheck } from '../jobs/checkProject.ts';
 import { describeExport, exportProject, finishExport } from '../jobs/export/exportProject.ts';
@@ -11,7 +12,7 @@ import { finishBackup, removeIfEmpty, removeUnfinishedBackup } from '../jobs/unf
 import { Problem } from '../problem.ts';
 import type { RefusedFile } from '../project/photos.ts';
 import { isOfWatchedFolder } from './folderWatch.ts';
-import type { JobHost, Notice, RequestOf } from './jobKinds.ts';
+import type { JobHost, RequestOf } from './jobKinds.ts';
 
 const PROBLEMS_SHOWN = 5;
 
@@ -22,7 +23,11 @@ function withProblems(text: string, problems: readonly RefusedFile[]): Notice {
 }
 
 /** Each job has a new folder, so one that is whole was finished just before a crash. */
-const finished = (out: string): Notice => ({ tone: 'result', text: `Finished writing ${out}.` });
+const finished = (out: string): Notice => ({
+  tone: 'result',
+  text: 'An interrupted export or backup has been finished.',
+  made: { folder: out },
+});
 
 /** A job that resumes comes from the project's own records, and a project may come from anywhere. */
 function checkDestination(out: string, { allowed }: JobHost): void {
@@ -65,7 +70,7 @@ export async function performBackup(
   checkDestination(out, host);
   if (await finishBackup(out)) return finished(out);
   const summary = await backUpProject(job, out);
-  return withProblems(describeBackup(summary), summary.leftOut);
+  return { ...withProblems(describeBackup(summary), summary.leftOut), made: { folder: out } };
 }
 
 export async function discardBackup({ out }: RequestOf<'backup'>, host: JobHost): Promise<void> {
@@ -81,7 +86,8 @@ export async function performExport(
 ): Promise<Notice> {
   checkDestination(request.out, host);
   if (await finishExport(request)) return finished(request.out);
-  return { tone: 'result', text: describeExport(await exportProject(job, request)) };
+  const summary = await exportProject(job, request);
+  return { tone: 'result', text: describeExport(request, summary), made: { folder: request.out } };
 }
 
 /** An export that is stopped clears up after itself, but one that waits may hold files from before a crash. */

@@ -7,6 +7,8 @@ import { importFiles } from '../jobs/import/importFiles.ts';
 import type { JobContext } from '../jobs/job.ts';
 import { keepProblem, messageOf, Problem } from '../problem.ts';
 import type { Project } from '../project/project.ts';
+import { noteImported, wasImported } from '../project/watchedFiles.ts';
+import { counted } from '../../../shared/words.ts';
 import type { EngineEvent } from './events.ts';
 import type { RequestOf } from './jobKinds.ts';
 
@@ -106,8 +108,7 @@ export class FolderWatch {
         unreachable = summary;
         continue;
       }
-      // Remembered, so that reopening the project neither reads everything again nor brings back an erased patient.
-      job.project.db.prepare('INSERT INTO watched_file VALUES (?) ON CONFLICT DO NOTHING').run(file.state);
+      noteImported(job.project.db, file.state);
       // If it has grown meanwhile, it is read again.
       if (this.#files.get(path) === file) this.#files.delete(path);
       counts.read++;
@@ -116,8 +117,8 @@ export class FolderWatch {
     }
     if (unreachable) throw unreachable;
     if (counts.read === 0) return undefined;
-    const refused = counts.refused > 0 ? `; not usable: ${counts.refused}` : '';
-    return `Files read from the watched folder: ${counts.read}; new photos: ${counts.added}${refused}.`;
+    const refused = counts.refused > 0 ? ` ${counted(counts.refused, 'file')} could not be used.` : '';
+    return `Imported ${counted(counts.added, 'new photo')} from the watched folder.${refused}`;
   }
 
   #waiting(): [string, WatchedFile][] {
@@ -126,7 +127,7 @@ export class FolderWatch {
 
   #arrive(folder: string, path: string, stats?: Stats): void {
     const state = hash('sha256', JSON.stringify([path, stats?.size, stats?.mtimeMs]));
-    if (this.#project.db.prepare('SELECT 1 FROM watched_file WHERE state = ?').get(state)) return;
+    if (wasImported(this.#project.db, state)) return;
     this.#files.set(path, { folder, state, heldBack: false });
     this.#startImport();
   }

@@ -11,7 +11,7 @@ import { getVisit, visitIdOf } from '../project/visits.ts';
 import { erase } from '../screening/erase.ts';
 import { consequencesOf, groupByHand } from '../screening/groupByHand.ts';
 import { proposals } from '../screening/proposals.ts';
-import { setEye } from '../screening/regroup.ts';
+import { setEye } from '../project/placements.ts';
 import { visitsToTidy } from '../screening/visitList.ts';
 import type { OpenProject } from './openProject.ts';
 import { asGrader, changing, id, inProject, search, shortText } from './trpc.ts';
@@ -45,7 +45,7 @@ export const intakeProcedures = {
     const { db, grader } = ctx;
     const visitId = visitIdOf(db, input.photoId);
     setEye(db, input.photoId, input.eye);
-    audit(db, grader, "Set a photo's eye", visitId);
+    audit(db, grader, { code: 'eyeSet' }, visitId);
     announceWithPhotos(ctx, visitId);
   }),
 
@@ -93,7 +93,7 @@ export const intakeProcedures = {
         throw new Problem('That cannot be the date of birth. Check the year.');
       db.transaction(() => {
         correctPatient(db, known, { identifier, name, birthDate });
-        audit(db, grader, "Corrected a patient's details");
+        audit(db, grader, { code: 'patientCorrected' });
       })();
     }),
 
@@ -101,7 +101,7 @@ export const intakeProcedures = {
     .input(z.object({ patient: z.string(), date }))
     .mutation(({ ctx: { db, grader }, input }) => {
       removeBooking(db, getPatient(db, input.patient).id, input.date);
-      audit(db, grader, 'Removed a booking');
+      audit(db, grader, { code: 'bookingRemoved' });
     }),
 
   erase: erasing.input(id).mutation(({ ctx, input }) => {

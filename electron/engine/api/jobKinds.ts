@@ -1,9 +1,11 @@
 // Every kind of job that the app runs: its lane, how it is performed, and what follows its end.
 import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import type { Notice } from '../../../shared/notices.ts';
 import { TASK_NAMES } from '../../../shared/models.ts';
 import { evaluateProject } from '../jobs/evaluateProject.ts';
 import type { StagedContext } from '../jobs/job.ts';
+import { makeSample } from '../jobs/sample/makeSample.ts';
 import { runStudy } from '../jobs/study/runStudy.ts';
 import { spreadLabels } from '../jobs/study/spreadLabels.ts';
 import { refitProject } from '../jobs/train/refitProject.ts';
@@ -22,7 +24,6 @@ import { discardUploads } from './uploads.ts';
 export const LANES = ['files', 'analysis', 'training', 'scoring', 'research'] as const;
 export type LaneName = (typeof LANES)[number];
 
-export type Notice = Omit<Extract<EngineEvent, { type: 'notice' }>, 'type'>;
 export type RequestOf<Kind> = Extract<JobRequest, { kind: Kind }>;
 
 /** What a job may use of the app. */
@@ -82,6 +83,13 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
     perform: files.performBackup,
     discard: files.discardBackup,
   },
+  sample: {
+    lane: 'files',
+    async perform(job, _, { open }) {
+      await makeSample(job);
+      open.analyse();
+    },
+  },
   check: { lane: 'scoring', perform: files.performCheck },
   analyse: {
     lane: 'analysis',
@@ -101,8 +109,12 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
         ? refitProject(job, request.minutes, request.actor)
         : trainProject(job, request, request.actor));
       if (adopted) open.takeUpModels();
-      const text = `Version ${version} ${adopted ? 'has been adopted' : 'was not adopted'}. See Models.`;
-      return { tone: 'result', text };
+      const verdict = adopted ? 'is now in use' : 'is not in use, because its comparison raised doubts';
+      return {
+        tone: 'result',
+        text: `Retraining has finished. Version ${version} ${verdict}.`,
+        made: { screen: 'retraining' },
+      };
     },
     onEnd(_, end, { open }) {
       if (end === 'cancelled') rmSync(trainingFolder(open.project), { recursive: true, force: true });
@@ -119,7 +131,7 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
     detail: ({ method }) => METHODS[method].title,
     async perform(job, request) {
       const { title } = await runStudy(job, request);
-      return { tone: 'result', text: `${title} has finished. Its results are under Methods.` };
+      return { tone: 'result', text: `${title} has finished.`, made: { screen: 'methods' } };
     },
   },
   spread: {

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { writeStudy } from '../formats/studyFiles.ts';
-import { photoNames, withNames } from '../jobs/leftOutWork.ts';
+import { withNames } from '../jobs/leftOutWork.ts';
+import { photoNames } from '../project/photos.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { refusalOf } from '../jobs/train/refusal.ts';
 import { METHOD_NAMES } from '../../../shared/methods.ts';

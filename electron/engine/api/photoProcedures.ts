@@ -1,15 +1,24 @@
 import { z } from 'zod';
 import { GRADES } from '../../../shared/grading.ts';
+import { PHOTO_FILTERS, PHOTO_SORTS } from '../../../shared/screening/lists.ts';
+import { codesOf } from '../../../shared/words.ts';
 import { dustSpots, predictedLayers } from '../project/observations.ts';
 import { entriesOf } from '../screening/photoEntries.ts';
 import { gradePhoto, settleGrade } from '../screening/photoGrading.ts';
 import { photoPage } from '../screening/photoList.ts';
-import { asGrader, id, inProject, someIds } from './trpc.ts';
+import { asGrader, id, inProject, search, someIds } from './trpc.ts';
 
 export const photoProcedures = {
   worklist: inProject
-    .input(id)
-    .query(({ ctx, input: limit }) => photoPage(ctx.db, limit, ctx.open.models.version)),
+    .input(
+      z.object({
+        filter: z.enum(codesOf(PHOTO_FILTERS)),
+        sort: z.enum(codesOf(PHOTO_SORTS)),
+        search,
+        limit: id,
+      }),
+    )
+    .query(({ ctx, input }) => photoPage(ctx.db, input, input.limit, ctx.open.models.version)),
 
   entries: inProject
     .input(someIds)

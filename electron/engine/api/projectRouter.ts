@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { forgetRefusedFiles, refusedFiles } from '../project/photos.ts';
 import { exportProcedures } from './exportProcedures.ts';
+import { homeProcedures } from './homeProcedures.ts';
 import { newFolder } from './newFolder.ts';
 import { photoProcedures } from './photoProcedures.ts';
 import { scoreProcedures } from './scoreProcedures.ts';
@@ -9,6 +10,7 @@ import { id, inProject, router } from './trpc.ts';
 import { discardUploads } from './uploads.ts';
 
 export const projectRouter = router({
+  ...homeProcedures,
   ...photoProcedures,
   ...exportProcedures,
   ...scoreProcedures,

@@ -2,6 +2,8 @@ import { on } from 'node:events';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { PURPOSES } from '../../../shared/purposes.ts';
+import { purposeOf } from '../screening/purpose.ts';
 import { isProject } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 import { projectRouter } from './projectRouter.ts';
@@ -29,6 +31,8 @@ export const appRouter = router({
         ...named(current.project.folder),
         key: current.key,
         jobs: current.jobs,
+        purpose: purposeOf(current.project.db),
+        isSample: current.project.folder === workstation.sampleFolder,
         policy: policyOf(current.project.db),
         watched: watched === null ? null : { folder: watched, found: existsSync(watched) },
       },
@@ -59,9 +63,9 @@ export const appRouter = router({
     .query(({ ctx, input }) => ctx.workstation.grants.browse(input)),
 
   createProject: procedure
-    .input(z.object({ parent: z.string(), name: shortText }))
+    .input(z.object({ parent: z.string(), name: shortText, purpose: z.enum(PURPOSES).optional() }))
     .mutation(({ ctx: { workstation }, input }) => {
-      workstation.create(workstation.grants.check(input.parent), input.name);
+      workstation.create(workstation.grants.check(input.parent), input.name, input.purpose);
     }),
 
   openProject: procedure.input(z.string()).mutation(({ ctx: { workstation }, input }) => {

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 import { VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
+import { codesOf } from '../../../shared/words.ts';
+import { addLandmark, LANDMARKS } from '../project/landmarks.ts';
+import { pointSchema } from '../project/revisionSchema.ts';
 import { audit, auditLength, auditTrail } from '../project/audit.ts';
 import { policyOf, policySchema, savePolicy } from '../project/policy.ts';
 import { keepUnsignedRead } from '../project/unsignedReads.ts';
@@ -20,7 +23,14 @@ export const screeningRouter = router({
   ...intakeProcedures,
 
   visits: inProject
-    .input(z.object({ filter: z.enum(VISIT_FILTERS), sort: z.enum(VISIT_SORTS), search, limit: id }))
+    .input(
+      z.object({
+        filter: z.enum(codesOf(VISIT_FILTERS)),
+        sort: z.enum(codesOf(VISIT_SORTS)),
+        search,
+        limit: id,
+      }),
+    )
     .query(({ ctx: { db, workstation }, input }) => ({
       ...visitPage(db, input, input.limit, workstation.settings.grader),
       // Each signature, regrouping and erasure moves it on.
@@ -69,6 +79,15 @@ export const screeningRouter = router({
     };
   }),
 
+  /** A null point takes the grader's own mark back. */
+  moveLandmark: asGrader
+    .input(z.object({ photoId: id, kind: z.enum(LANDMARKS), point: pointSchema.nullable() }))
+    .mutation(({ ctx: { db, grader, open, workstation }, input: { photoId, ...mark } }) => {
+      addLandmark(db, photoId, { ...mark, author: grader });
+      open.announce(photoId);
+      workstation.emit({ type: 'layers', photoId });
+    }),
+
   referrals: inProject.query(({ ctx }) => referralList(ctx.db)),
 
   quality: inProject.query(async ({ ctx }) => ({
@@ -79,15 +98,8 @@ export const screeningRouter = router({
   setPolicy: changing.input(policySchema).mutation(({ ctx: { db, grader }, input }) => {
     savePolicy(db, input);
     const { secondRead, normalsPercent, gradeThenReveal, outcomes } = input;
-    const days = Object.values(outcomes)
-      .map((row) => row.days)
-      .join(', ');
-    const second = secondRead ? `on, with ${normalsPercent}% of the rest` : 'off';
-    audit(
-      db,
-      grader,
-      `Changed the settings: second read ${second}; grade-then-reveal ${gradeThenReveal ? 'on' : 'off'}; days ${days}`,
-    );
+    const days = Object.values(outcomes).map((row) => row.days);
+    audit(db, grader, { code: 'settings', secondRead, normalsPercent, gradeThenReveal, days });
   }),
 
   watch: changing.input(z.string().nullable()).mutation(({ ctx: { workstation }, input }) => {

@@ -14,7 +14,7 @@ import type { Workstation } from './workstation.ts';
 const HEADERS = new Map([
   [
     'Content-Security-Policy',
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
       "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   ],
   ['Cache-Control', 'no-store'],

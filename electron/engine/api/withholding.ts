@@ -7,7 +7,7 @@ import { HEADS, type Task } from '../../../shared/models.ts';
 import type { StudyResult } from '../../../shared/studies.ts';
 import type { TrainingReport } from '../../../shared/training.ts';
 import type { Evaluation } from '../jobs/evaluateProject.ts';
-import { photoNames } from '../jobs/leftOutWork.ts';
+import { photoNames } from '../project/photos.ts';
 import type { Cards } from '../networks/cards.ts';
 import { learningParts } from '../project/learningParts.ts';
 import { policyOf } from '../project/policy.ts';

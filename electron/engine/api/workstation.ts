@@ -3,7 +3,9 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
 import { rankBackends, type Backend } from '../jobs/chooseBackend.ts';
-import { SAMPLE_PHOTO } from '../locations.ts';
+import type { Purpose } from '../../../shared/purposes.ts';
+import { policyOf, savePolicy } from '../project/policy.ts';
+import { allPhotos } from '../project/photos.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { isProject, openProject } from '../project/project.ts';
@@ -84,13 +86,17 @@ export class Workstation {
     throw new Problem('This project has been closed, perhaps from another window.');
   }
 
-  open(folder: string, { create = false } = {}): OpenProject {
+  open(
+    folder: string,
+    { create = false, purpose }: { create?: boolean; purpose?: Purpose } = {},
+  ): OpenProject {
     if (this.current?.project.folder === resolve(folder)) return this.current;
     const project = openProject(folder, { create });
+    if (purpose) savePolicy(project.db, { ...policyOf(project.db), purpose });
     this.current?.close();
     this.current = null;
     const own = realpathSync.native(project.folder);
-    const places = [own, SAMPLE_PHOTO, ...(this.settings.jobPlaces[project.folder] ?? [])];
+    const places = [own, ...(this.settings.jobPlaces[project.folder] ?? [])];
     const allowed = (path: string): boolean =>
       this.grants.covers(path) || places.some((place) => isWithin(path, place));
     this.current = new OpenProject(project, {
@@ -104,7 +110,7 @@ export class Workstation {
     return this.current;
   }
 
-  create(parent: string, name: string): void {
+  create(parent: string, name: string, purpose?: Purpose): void {
     const folder = join(parent, name);
     if (basename(folder) !== name || /[<>:"/\\|?*]|^\.|\.$/.test(name)) {
       throw new Problem(
@@ -114,7 +120,7 @@ export class Workstation {
     if (isProject(folder))
       throw new Problem('A project of that name already exists. Open it, or choose another name.');
     refuseInsideProject(folder);
-    this.open(folder, { create: true });
+    this.open(folder, { create: true, purpose });
   }
 
   get watched(): string | null {
@@ -136,8 +142,13 @@ export class Workstation {
     open.watch.follow(folder);
   }
 
+  get sampleFolder(): string {
+    return join(this.home, 'Simulated sample');
+  }
+
   openSample(): void {
-    this.open(join(this.home, 'Sample'), { create: true }).import([SAMPLE_PHOTO]);
+    const open = this.open(this.sampleFolder, { create: true, purpose: 'screening' });
+    if (open.jobs.length === 0 && allPhotos(open.project.db).length === 0) open.start({ kind: 'sample' });
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { GROUP_NAMES, withInterval } from '../../../shared/evaluation.ts';
-import { plotSvg } from '../../../shared/plot.ts';
+import { plotSvg } from '../formats/plotSvg.ts';
 import { writeOwnFiles } from '../formats/ownFiles.ts';
 import { evaluateProject, type Evaluation } from '../jobs/evaluateProject.ts';
 import { withNames } from '../jobs/leftOutWork.ts';

@@ -80,12 +80,13 @@ export async function exportCommand(folder: string, flags: ExportFlags): Promise
     return;
   }
   const summary = await exportProject({ project, worker, onProgress: progressLine('Exported') }, request);
-  audit(project.db, COMMAND_LINE, `Exported: ${exportName(flags)}`);
+  audit(project.db, COMMAND_LINE, { code: 'exported', what: exportName(flags) });
   // The export's own list names no photo.
   const unnamed = isDeidentified(flags) ? summary.leftOut.filter(({ left_out }) => left_out === 'photo') : [];
   report(
     flags,
     summary,
-    describeExport(summary) + listCauses(unnamed.map(({ file, reason }) => ({ name: file, reason }))),
+    `${describeExport(request, summary)} It is in “${summary.out}”.` +
+      listCauses(unnamed.map(({ file, reason }) => ({ name: file, reason }))),
   );
 }

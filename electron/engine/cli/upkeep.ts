@@ -17,7 +17,11 @@ export async function backup(folder: string, flags: Flags & { out: string }): Pr
   try {
     const job = { project, signal: cancel.signal, onProgress: progressLine('Copied') };
     const summary = await backUpProject(job, flags.out);
-    report(flags, summary, describeBackup(summary) + listCauses(summary.leftOut));
+    report(
+      flags,
+      summary,
+      `${describeBackup(summary)} It is in “${summary.out}”.` + listCauses(summary.leftOut),
+    );
   } catch (error) {
     await removeUnfinishedBackup(flags.out);
     if (folderIsNew) await removeIfEmpty(flags.out);

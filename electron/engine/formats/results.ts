@@ -1,6 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
-import { attentionIn, showsRetina, type Findings } from '../../../shared/findings.ts';
+import { ATTENTION } from '../../../shared/causes.ts';
+import { attentionIn, showsRetina, whyNoGrade, type Findings } from '../../../shared/findings.ts';
 import { referralReason } from '../../../shared/grading.ts';
 import { describeCalled, METHODS, type MethodName, type ResearchGrade } from '../../../shared/methods.ts';
 import type { Capture } from './capture.ts';
@@ -104,7 +105,7 @@ function toRow(result: FileResult, model: string): Row {
     for (const grade of [0, 1, 2, 3, 4] as const) {
       row[`grade_${grade}_probability`] = findings.probabilities[grade].toFixed(4);
     }
-  } else row.reason = findings.reason;
+  } else row.reason = whyNoGrade(findings);
   if (!showsRetina(findings)) return row;
   const { counts, disc, fovea } = findings;
   const referral = referralReason(findings);
@@ -113,7 +114,10 @@ function toRow(result: FileResult, model: string): Row {
     referable_probability: findings.referableProbability.toFixed(4),
     referable: referral ? 'yes' : 'no',
     referral_reason: referral || null,
-    attention: [...attentionIn(findings), ...wrongSide('It', stated, findings.eye)].join(' '),
+    attention: [
+      ...attentionIn(findings).map((code) => ATTENTION[code]),
+      ...wrongSide('It', stated, findings.eye),
+    ].join(' '),
     quality: findings.quality.toFixed(4),
     ...byKey([...DISEASE_KEYS, 'other_abnormality'], (name) => findings.diseases[name]?.toFixed(4) ?? null),
     flags: findings.suspected.join('; '),

@@ -1,10 +1,10 @@
 // What one shard of `analyze` leaves for `import`: all that the networks saw in each photo.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { LAYERS, LESIONS } from '../../../shared/layers.ts';
-import { EYES } from '../../../shared/screening/eye.ts';
+import { LAYERS } from '../../../shared/layers.ts';
 import { Problem } from '../problem.ts';
 import type { PackedAnalysis } from '../project/observations.ts';
+import { lesionsSchema, observationSchema, squareSchema } from './analysisSchemas.ts';
 import { eyeOfFile } from './results.ts';
 
 /** `number` is from 1 to `of`. */
@@ -35,53 +35,19 @@ export interface ShardEntry extends PackedAnalysis {
   networks: string;
 }
 
-const n = z.number();
-const point = z.object({ x: n, y: n });
-const byLesion = z.record(z.enum(LESIONS), n);
-const flag = z.boolean();
 const schema = z.object({
   name: z.string().min(1),
   path: z.string(),
   hash: z.hash('sha256'),
   networks: z.string(),
-  observation: z.union([
-    z.object({ noRetina: z.string() }),
-    z.object({
-      disc: point.extend({ diameter: n }).nullable(),
-      fovea: point.nullable(),
-      eye: z.enum(EYES).nullable(),
-      quality: n,
-      counts: byLesion,
-      sure: byLesion,
-      features: z.array(n).transform((values) => Float32Array.from(values)),
-      dust: z.object({ profile: z.string(), spots: z.array(point.extend({ radius: n })) }).optional(),
-      view: z.object({
-        retinaWidth: n,
-        monochrome: flag,
-        isRetina: flag,
-        clear: flag,
-        partial: flag,
-        macula: flag,
-        vesselShare: n,
-        sharpness: n,
-      }),
-    }),
-  ]),
+  observation: observationSchema,
   layers: z.array(
     z.object({
       layer: z.enum(LAYERS),
       size: z.int().positive(),
-      square: z.object({ left: n, top: n, side: n }),
-      threshold: n,
-      lesions: z.array(
-        z.object({
-          kind: z.enum(LESIONS),
-          area: n,
-          centre: point,
-          box: point.extend({ width: n, height: n }),
-          confidence: n,
-        }),
-      ),
+      square: squareSchema,
+      threshold: z.number(),
+      lesions: lesionsSchema,
       deflated: z.base64().transform((text) => Buffer.from(text, 'base64')),
     }),
   ),

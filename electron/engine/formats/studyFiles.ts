@@ -1,5 +1,5 @@
 import { countLeftOut } from '../../../shared/leftOut.ts';
-import { plotSvg } from '../../../shared/plot.ts';
+import { plotSvg } from './plotSvg.ts';
 import type { Change } from '../../../shared/provenance.ts';
 import { METRICS, rocPlots, rowName, type StudyResult } from '../../../shared/studies.ts';
 import type { Files } from '../methods/method.ts';

@@ -40,7 +40,7 @@ import type { ModelSet } from '../networks/modelSet.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { ANALYSIS_ENDING, entryText, isInShard, SHARD_FILE, type Shard } from '../formats/shards.ts';
 import { packAnalysis } from '../project/observations.ts';
-import { Analysts, inSeats } from './analysts.ts';
+import { Analysts, onFreeWorkers } from './analysts.ts';
 import { cameraOf } from './cameraSample.ts';
 import { camerasAmong } from './folderCameras.ts';
 import type { Backend } from './chooseBackend.ts';
@@ -123,7 +123,7 @@ export async function analyseFolder(
       await rm(receiptPath(out, stem, ending), { force: true });
   }
 
-  async function resultOf({ stem, ...file }: FoundFile & { stem: string }, seat: number): Promise<Result> {
+  async function resultOf({ stem, ...file }: FoundFile & { stem: string }, slot: number): Promise<Result> {
     const images = imagesOf(out, stem, wanted);
     const unreadable = (reason: string): Result => ({ findings: { status: 'unreadable', reason } });
     const entryPath = receiptPath(out, stem, ANALYSIS_ENDING);
@@ -147,7 +147,7 @@ export async function analyseFolder(
     if (!current) await forget(stem);
     if (typeof hash !== 'string') return hash;
 
-    const analysis = await analysts.analyse(seat, models, (worker) =>
+    const analysis = await analysts.analyse(slot, models, (worker) =>
       worker.run('analyseFile', file.path, hash, models, cameras),
     );
     if (typeof analysis === 'string') {
@@ -160,7 +160,7 @@ export async function analyseFolder(
     if (segmentation && images.length > 0) {
       // A long run leaves time for someone to save a file here.
       await refuseOthersFiles(out, images, proof);
-      await (await analysts.worker(seat)).run('writeMaskFiles', segmentation, out, wanted, stem);
+      await (await analysts.worker(slot)).run('writeMaskFiles', segmentation, out, wanted, stem);
     }
     if (shard)
       await writeWhole(
@@ -175,10 +175,10 @@ export async function analyseFolder(
   const alone: FileResult[] = [];
   const waiting = files.entries();
   let done = 0;
-  await inSeats(
+  await onFreeWorkers(
     () => waiting.next().value,
-    async ([i, file], seat) => {
-      alone[i] = { file: file.name, ...(await resultOf(file, seat)) };
+    async ([i, file], slot) => {
+      alone[i] = { file: file.name, ...(await resultOf(file, slot)) };
       options.onProgress(++done, files.length);
     },
   );
@@ -187,10 +187,10 @@ export async function analyseFolder(
     const gradable = [...results.entries()].filter(([, { findings }]) => findings.status === 'graded');
     const toGrade = gradable.values();
     done = 0;
-    await inSeats(
+    await onFreeWorkers(
       () => toGrade.next().value,
-      async ([i, result], seat) => {
-        const worker = await analysts.worker(seat);
+      async ([i, result], slot) => {
+        const worker = await analysts.worker(slot);
         result.research = await worker.run('gradeFileByMethod', method.folder, files[i].path, eyeIn(result));
         options.onProgress(++done, gradable.length);
       },

@@ -5,7 +5,7 @@ import { observationOf, saveObservation, type PackedAnalysis } from '../project/
 import { getPhoto, type PhotoRecord, type RefusedFile } from '../project/photos.ts';
 import { photosAwaiting, saveFailure, savePrediction } from '../project/predictions.ts';
 import { updateListings } from '../screening/listings.ts';
-import { Analysts, inSeats } from './analysts.ts';
+import { Analysts, onFreeWorkers } from './analysts.ts';
 import type { JobContext } from './job.ts';
 import { examineCamera } from './projectCameras.ts';
 
@@ -55,18 +55,18 @@ export async function analyseProject(
     return id;
   }
 
-  // One at a time, so that the second seat waits for the profile that the first is learning.
+  // One at a time, so that the second slot waits for the profile that the first is learning.
   let examined = Promise.resolve();
-  async function analyse(photo: PhotoRecord, seat: number): Promise<PackedAnalysis | string> {
-    const worker = await analysts.worker(seat);
+  async function analyse(photo: PhotoRecord, slot: number): Promise<PackedAnalysis | string> {
+    const worker = await analysts.worker(slot);
     await (examined = examined.then(() => examineCamera({ project, worker, signal }, photo)));
     const profiled = withProfile(db, photo);
-    return analysts.analyse(seat, models, (ready) => ready.run('analyseToKeep', folder, profiled, models));
+    return analysts.analyse(slot, models, (ready) => ready.run('analyseToKeep', folder, profiled, models));
   }
 
-  await inSeats(nextPhoto, async (id, seat) => {
+  await onFreeWorkers(nextPhoto, async (id, slot) => {
     const photo = getPhoto(db, id);
-    const result = observationOf(db, id, models.networks) ?? (await analyse(photo, seat));
+    const result = observationOf(db, id, models.networks) ?? (await analyse(photo, slot));
     // Where no network ran, nothing else would let the API answer.
     await setImmediate();
     signal?.throwIfAborted();

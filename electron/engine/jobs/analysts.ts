@@ -14,22 +14,22 @@ const REST_MS = 15 * 60_000;
 const THREADS = Math.ceil(availableParallelism() / ANALYSTS);
 
 /**
- * Works through what `next` gives, on each seat as it comes free. `next` is asked again whenever a seat does, so more
+ * Works through what `next` gives, on each slot as it comes free. `next` is asked again whenever a slot does, so more
  * may arrive meanwhile. A failure ends it, once the work under way has ended.
  */
-export async function inSeats<T>(
+export async function onFreeWorkers<T>(
   next: () => T | undefined,
-  work: (item: T, seat: number) => Promise<void>,
+  work: (item: T, slot: number) => Promise<void>,
 ): Promise<void> {
   const busy = new Map<number, Promise<number>>();
   try {
     for (;;) {
-      for (let seat = 0; seat < ANALYSTS; seat++) {
-        const item = busy.has(seat) ? undefined : next();
+      for (let slot = 0; slot < ANALYSTS; slot++) {
+        const item = busy.has(slot) ? undefined : next();
         if (item !== undefined)
           busy.set(
-            seat,
-            work(item, seat).then(() => seat),
+            slot,
+            work(item, slot).then(() => slot),
           );
       }
       if (busy.size === 0) return;
@@ -42,7 +42,7 @@ export async function inSeats<T>(
 
 const onCard = ({ backend }: Backend): boolean => BACKENDS[backend].onCard;
 
-interface Seat {
+interface Slot {
   backend: Backend;
   worker: WorkerProcess;
   /** Which process has loaded which models. */
@@ -50,7 +50,7 @@ interface Seat {
 }
 
 export class Analysts implements Disposable {
-  readonly #seats = new Map<number, Seat>();
+  readonly #slots = new Map<number, Slot>();
   readonly #closing = new AbortController();
   readonly #onBackend: ((backend: Backend) => void) | undefined;
   readonly #rank: () => Promise<Backend[]>;
@@ -63,11 +63,11 @@ export class Analysts implements Disposable {
   }
 
   get pids(): number[] {
-    return [...this.#seats.values()].flatMap(({ worker }) => worker.pid ?? []);
+    return [...this.#slots.values()].flatMap(({ worker }) => worker.pid ?? []);
   }
 
   /**
-   * Does one photo's work on the worker of a seat from `inSeats`. Returns the cause if that photo failed;
+   * Does one photo's work on the worker of a slot from `onFreeWorkers`. Returns the cause if that photo failed;
    * throws if none could succeed, as when the models are unusable.
    */
   async analyse<T extends object>(
@@ -76,24 +76,24 @@ export class Analysts implements Disposable {
     work: (worker: WorkerProcess) => Promise<T>,
   ): Promise<T | string> {
     for (;;) {
-      const seat = await this.#seat(number);
-      const suspect = onCard(seat.backend);
+      const slot = await this.#slot(number);
+      const suspect = onCard(slot.backend);
       let ready = false;
       try {
-        await this.#ready(seat, models);
+        await this.#ready(slot, models);
         ready = true;
-        return await work(seat.worker);
+        return await work(slot.worker);
       } catch (error) {
         this.#closing.signal.throwIfAborted();
         const hung = error instanceof WorkerHung;
         if (ready && hung) {
           // It may have been the card that hung, and the next photo must not wait as long.
-          if (suspect) await this.#dismiss(seat.backend, error);
+          if (suspect) await this.#dismiss(slot.backend, error);
           return error.message;
         }
         const ofTheFile = error instanceof Problem && !hung && !(error instanceof WorkerStopped);
         if (ready && (ofTheFile || !suspect)) return messageOf(error);
-        if ((ofTheFile && !suspect) || !(await this.#dismiss(seat.backend, error))) throw error;
+        if ((ofTheFile && !suspect) || !(await this.#dismiss(slot.backend, error))) throw error;
       }
     }
   }
@@ -105,7 +105,7 @@ export class Analysts implements Disposable {
 
   /** For work on a result that has no need of a back end. */
   async worker(number: number): Promise<WorkerProcess> {
-    return (await this.#seat(number)).worker;
+    return (await this.#slot(number)).worker;
   }
 
   [Symbol.dispose](): void {
@@ -123,15 +123,15 @@ export class Analysts implements Disposable {
     });
   }
 
-  async #seat(number: number): Promise<Seat> {
+  async #slot(number: number): Promise<Slot> {
     const [backend] = await this.#backends();
     this.#closing.signal.throwIfAborted();
-    const old = this.#seats.get(number);
+    const old = this.#slots.get(number);
     if (old?.backend === backend) return old;
     old?.worker.close();
     // A card that has crashed a worker gets no second chance.
     const attempts = onCard(backend) ? 1 : undefined;
-    const seat = {
+    const slot = {
       backend,
       worker: new WorkerProcess(this.#closing.signal, {
         backend: backend.backend,
@@ -140,19 +140,19 @@ export class Analysts implements Disposable {
         restsAfterMs: REST_MS,
       }),
     };
-    this.#seats.set(number, seat);
-    return seat;
+    this.#slots.set(number, slot);
+    return slot;
   }
 
-  async #ready(seat: Seat, models: ModelSet): Promise<void> {
-    const { backend, worker } = seat;
+  async #ready(slot: Slot, models: ModelSet): Promise<void> {
+    const { backend, worker } = slot;
     const state = (): string => [worker.pid, models.version].join();
-    if (seat.loaded === state()) return;
+    if (slot.loaded === state()) return;
     await worker.run(onCard(backend) ? 'glance' : 'backend').catch((error: unknown) => {
       throw new Error(messageOf(error));
     });
     await worker.run('loadModels', models);
-    seat.loaded = state();
+    slot.loaded = state();
   }
 
   /** Returns whether another back end takes over. The next start tries them all again. */

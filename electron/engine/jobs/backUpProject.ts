@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { counted } from '../../../shared/words.ts';
 import { rename, writeWhole } from '../formats/atomicFiles.ts';
 import { copyPart } from '../networks/parts.ts';
 import { keepProblem, Problem } from '../problem.ts';
@@ -82,10 +83,10 @@ export async function backUpProject(
   return { out, photos: photos.length - lost, leftOut };
 }
 
-export function describeBackup({ out, photos, leftOut }: BackupSummary): string {
+export function describeBackup({ photos, leftOut }: BackupSummary): string {
   const missing =
     leftOut.length > 0
-      ? ` Photos or models that were left out, because the project's own copy is missing or damaged: ${leftOut.length}.`
+      ? ` It lacks ${counted(leftOut.length, 'photo or model', 'photos or models')}, because the project's own copy is missing or damaged.`
       : '';
-  return `The project and its photos (${photos}) are backed up in ${out}.${missing}`;
+  return `Backed up the project, with ${counted(photos, 'photo')}.${missing}`;
 }

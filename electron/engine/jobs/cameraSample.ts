@@ -1,6 +1,6 @@
 // Gathers photos of different eyes from one camera, to learn its dust from. No label is needed.
 import type { Size } from '../../../shared/geometry.ts';
-import { SMALLEST_RETINA } from '../analysis/quality.ts';
+import { SMALLEST_RETINA } from '../../../shared/causes.ts';
 import type { CameraProfile } from '../imaging/dust.ts';
 import { areAlike, type Shading } from '../imaging/shading.ts';
 import type { WorkerProcess } from './workerProcess.ts';

@@ -1,6 +1,7 @@
 // Verifies a project, and changes nothing.
 import { readdir } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
+import { counted } from '../../../shared/words.ts';
 import { messageOf } from '../problem.ts';
 import { layersOf } from '../project/layers.ts';
 import { damageTo, keptParts, verifyModels } from '../project/modelParts.ts';
@@ -64,6 +65,6 @@ export async function checkProject({
 
 export function describeCheck({ photos, problems }: CheckSummary): string {
   return problems.length > 0
-    ? `Problems found: ${problems.length}.`
-    : `The project is sound. Photos checked: ${photos}.`;
+    ? `The check found ${counted(problems.length, 'problem')}.`
+    : `The project is sound: its records, its models and ${counted(photos, 'photo')} were checked.`;
 }

@@ -27,7 +27,7 @@ import { patientKeyOf } from '../screening/patientKey.ts';
 import { decidedDiseases, decidedGrade } from '../screening/photoLabel.ts';
 import { diseasesToLearn, gradeToLearn } from '../screening/trainingLabels.ts';
 import { analyseProject } from './analyseProject.ts';
-import { graderFeatures } from './graderFeatures.ts';
+import { photoFeatures } from './photoFeatures.ts';
 import type { JobContext } from './job.ts';
 import { passedOverWork, unusedWork } from './leftOutWork.ts';
 import { countAgainst } from './maskCounts.ts';
@@ -137,7 +137,7 @@ async function addDiseases(
 ): Promise<boolean> {
   const label = decidedDiseases(context.project.db, photo.id).inForce;
   if (!label) return true;
-  const features = await graderFeatures(context, models, photo);
+  const features = await photoFeatures(context, models, photo);
   if (!features) return false;
   const head = models.heads.diseases;
   const chances = diseaseChances(head, features);

@@ -4,6 +4,8 @@ import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { z } from 'zod';
+import { profileSchema } from '../formats/analysisSchemas.ts';
 import { writeWhole } from '../formats/atomicFiles.ts';
 import type { FoundFile } from '../formats/folders.ts';
 import { RECEIPTS } from '../formats/receipts.ts';
@@ -14,6 +16,8 @@ import { cameraOf, CameraSample, canBeGraded, FEWEST_EYES, MOST_OPENED } from '.
 import type { WorkerProcess } from './workerProcess.ts';
 
 export type Cameras = Partial<Record<string, CameraProfile>>;
+
+const keptSchema = z.object({ from: z.string(), cameras: z.record(z.string(), profileSchema) });
 
 async function learn(files: readonly FoundFile[], worker: WorkerProcess): Promise<Cameras> {
   const samples = new Map<string, CameraSample>();
@@ -48,7 +52,7 @@ export async function camerasAmong(
     drawn.map(({ lot, path }) => lot + String(statSync(path, { throwIfNoEntry: false })?.size)).join(),
   );
   const kept = await readFile(path, 'utf8')
-    .then((text) => JSON.parse(text) as { from: string; cameras: Cameras })
+    .then((text) => keptSchema.parse(JSON.parse(text)))
     .catch(() => null);
   if (kept?.from === from) return kept.cameras;
   const cameras = await learn(drawn, worker);

@@ -6,6 +6,7 @@ import { IMPORTED } from '../../../shared/people.ts';
 import { factsOf } from '../project/facts.ts';
 import { landmarksOf, standingLandmarks } from '../project/landmarks.ts';
 import { layerHeads } from '../project/layers.ts';
+import { photoNames } from '../project/photos.ts';
 import { decidedDiseases, decidedGrade } from '../screening/photoLabel.ts';
 import type { Lookup } from '../screening/trainingLabels.ts';
 
@@ -47,18 +48,6 @@ export function passedOverWork(
   { passedOver }: Pick<Lookup<unknown>, 'passedOver'>,
 ): LeftOut[] {
   return passedOver.map(({ author, reason, layer }) => ({ photoId, work: layer ?? work, author, reason }));
-}
-
-/** Of those photos that are still in the project. */
-export function photoNames(db: Database, ids: readonly number[]): Map<number, string> {
-  return new Map(
-    db
-      .prepare<[string], [number, string]>(
-        'SELECT id, name FROM photo WHERE id IN (SELECT value FROM json_each(?))',
-      )
-      .raw()
-      .all(JSON.stringify(ids)),
-  );
 }
 
 /** A result that is held in memory can outlive a patient's erasure, so erased photos are dropped. */

@@ -30,6 +30,7 @@ import type { ReferenceEye } from '../learning/referenceSet.ts';
 import { refitHead } from '../learning/refit.ts';
 import { scorecard } from '../learning/scorecard.ts';
 import type { startTuning } from './train/tuningTasks.ts';
+import { paintSamplePhotos } from './sample/paintPhotos.ts';
 import { studyTasks } from './study/studyTasks.ts';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -91,6 +92,7 @@ export const tasks = {
   renderView,
   writeMaskFiles,
   readMaskFile,
+  paintSamplePhotos,
   plainTextAmong,
   readCoco,
   readLabels,
@@ -124,7 +126,7 @@ export const tasks = {
     return referenceFeatures(models.folders.grader, (await networksFor(models)).grader, half, alarms);
   },
 
-  async graderFeatures(folder: string, photo: Profiled, models: ModelSet): Promise<Float32Array | null> {
+  async photoFeatures(folder: string, photo: Profiled, models: ModelSet): Promise<Float32Array | null> {
     const { observeFeatures } = await import('../analysis/observe.ts');
     return observeFeatures(await decodeOriginal(folder, photo), await networksFor(models), photo.profile);
   },

@@ -11,7 +11,7 @@ import { boost, boostedSchema, throughBoosted, type Boosted } from '../learning/
 import { scaler } from '../learning/classifiers/classifier.ts';
 import { batchesOf, descend } from '../learning/classifiers/neural.ts';
 import { perceptron, throughLayers } from '../learning/classifiers/perceptron.ts';
-import { spread, type Random } from '../learning/tuning/lesson.ts';
+import { spread, type Random } from '../learning/tuning/objective.ts';
 import { disposeOf, predict } from '../networks/network.ts';
 import { valuesOf, variablesOf } from '../networks/values.ts';
 import { tableOf, type Described, type Files, type Method, type Sample } from './method.ts';

@@ -1,4 +1,4 @@
-// A photo's features: the grader's, then the measures of its lesions, then the encoder's. A head's card gives their widths.
+// A photo's features: the grading network's, then the measures of its lesions, then the encoder's. A head's card gives their widths.
 import type { HeadCard } from './cards.ts';
 
 export type Inputs = HeadCard['inputs'];

@@ -1,5 +1,5 @@
 // The gradients of convolutions, which tfjs's WASM back end lacks or works out one number at a time.
-// With these, the same lessons train on every machine. Each is recast as a convolution, which WASM does quickly.
+// With these, the same objectives train on every machine. Each is recast as a convolution, which WASM does quickly.
 import * as tf from '@tensorflow/tfjs';
 import { range } from 'd3-array';
 

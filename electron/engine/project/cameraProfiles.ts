@@ -1,6 +1,7 @@
 // What a project knows of each camera's dust. Predictions record which profile they were made with.
 import type { Database } from 'better-sqlite3';
 import type { Size } from '../../../shared/geometry.ts';
+import { profileSchema } from '../formats/analysisSchemas.ts';
 import type { CameraProfile } from '../imaging/dust.ts';
 
 export interface CameraRecord {
@@ -17,7 +18,7 @@ export function cameraRecord(db: Database, { width, height }: Size): CameraRecor
       'SELECT up_to AS upTo, known, profile FROM camera WHERE width = ? AND height = ?',
     )
     .get(width, height);
-  const profile = row ? (JSON.parse(row.profile) as CameraProfile | null) : null;
+  const profile = row ? profileSchema.nullable().parse(JSON.parse(row.profile)) : null;
   return { upTo: row?.upTo ?? 0, known: row?.known === 1, profile };
 }
 

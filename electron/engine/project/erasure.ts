@@ -33,3 +33,8 @@ export function deleteRecords(db: Database, whom: Erasure): void {
   forgetRefusedFiles(db);
   db.exec('DELETE FROM job');
 }
+
+/** Deleted rows linger in free pages until the file is rewritten. */
+export function dropFreePages(db: Database): void {
+  db.exec('VACUUM');
+}

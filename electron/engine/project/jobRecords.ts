@@ -1,31 +1,50 @@
 import type { Database } from 'better-sqlite3';
-import type { ExportChoices } from '../../../shared/exports.ts';
-import type { TableChoices } from '../../../shared/tables.ts';
-import type { TrainingRequest } from '../../../shared/training.ts';
-import type { StudyRequest } from '../jobs/study/runStudy.ts';
+import { z } from 'zod';
+import { EXPORT_FORMATS, type ExportChoices } from '../../../shared/exports.ts';
+import { METHOD_NAMES } from '../../../shared/methods.ts';
+import { trainingRequestSchema } from './reportSchema.ts';
+import { tableChoicesSchema } from './tableChoices.ts';
 
 export interface ExportRequest extends ExportChoices {
   out: string;
 }
 
-export type JobRequest =
-  | { kind: 'analyse' }
-  | { kind: 'evaluate' }
-  | { kind: 'check' }
-  | { kind: 'backup'; out: string }
-  | ({ kind: 'study' } & StudyRequest)
-  | { kind: 'spread'; features: 'network' | 'paper' }
-  | ({ kind: 'train'; actor: string } & TrainingRequest)
-  | { kind: 'train'; actor: string; target: 'refit'; minutes: number }
-  | ({ kind: 'export' } & ExportRequest)
-  /** `staged` paths are uploads, which are deleted once they are in. */
-  | {
-      kind: 'import';
-      paths: string[];
-      staged?: boolean;
-      base?: string;
-      tables?: { name: string; choices: TableChoices }[];
-    };
+const ids = z.array(z.int().positive()).optional();
+const flag = z.boolean().optional();
+
+export const exportChoicesSchema = z.object({
+  format: z.enum(EXPORT_FORMATS),
+  partial: flag,
+  deidentify: flag,
+  keepMetadata: flag,
+  photoIds: ids,
+  passedIds: ids,
+}) satisfies z.ZodType<ExportChoices>;
+
+const train = { kind: z.literal('train'), actor: z.string() };
+
+const requestSchema = z.union([
+  z.object({ kind: z.literal('analyse') }),
+  z.object({ kind: z.literal('evaluate') }),
+  z.object({ kind: z.literal('check') }),
+  z.object({ kind: z.literal('sample') }),
+  z.object({ kind: z.literal('backup'), out: z.string() }),
+  z.object({ kind: z.literal('study'), method: z.enum(METHOD_NAMES), asInPaper: flag }),
+  z.object({ kind: z.literal('spread'), features: z.enum(['network', 'paper']) }),
+  trainingRequestSchema.extend(train),
+  z.object({ ...train, target: z.literal('refit'), minutes: z.number() }),
+  exportChoicesSchema.extend({ kind: z.literal('export'), out: z.string() }),
+  z.object({
+    kind: z.literal('import'),
+    paths: z.array(z.string()),
+    /** The paths are uploads, which are deleted once they are in. */
+    staged: flag,
+    base: z.string().optional(),
+    tables: z.array(z.object({ name: z.string(), choices: tableChoicesSchema })).optional(),
+  }),
+]);
+
+export type JobRequest = z.infer<typeof requestSchema>;
 
 export type JobEnd = 'done' | 'cancelled' | 'failed';
 
@@ -52,5 +71,5 @@ export function openJobs(db: Database): JobRecord[] {
       `SELECT id, request FROM job WHERE state = 'open' ORDER BY id`,
     )
     .all()
-    .map(({ id, request }) => ({ id, request: JSON.parse(request) as JobRequest }));
+    .map(({ id, request }) => ({ id, request: requestSchema.parse(JSON.parse(request)) }));
 }

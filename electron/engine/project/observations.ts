@@ -6,6 +6,7 @@ import type { Square } from '../../../shared/geometry.ts';
 import type { Layer } from '../../../shared/layers.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Analysis, Observation } from '../analysis/observe.ts';
+import { lesionsSchema, observationSchema, spotsSchema, squareSchema } from '../formats/analysisSchemas.ts';
 import type { RemovedDust } from '../imaging/dust.ts';
 import { Problem } from '../problem.ts';
 
@@ -74,7 +75,7 @@ export function observationOf(
     .get(photoId, networks);
   if (!row) return undefined;
   const features = row.features && { features: new Float32Array(new Uint8Array(row.features).buffer) };
-  return { id: row.id, observation: { ...JSON.parse(row.seen), ...features } as Observation };
+  return { id: row.id, observation: observationSchema.parse({ ...JSON.parse(row.seen), ...features }) };
 }
 
 export function predictedLayers(db: Database, predictionId: number): PredictedLayer[] {
@@ -86,8 +87,8 @@ export function predictedLayers(db: Database, predictionId: number): PredictedLa
     .all(predictionId)
     .map((row) => ({
       ...row,
-      square: JSON.parse(row.square) as Square,
-      lesions: JSON.parse(row.lesions) as Lesion[],
+      square: squareSchema.parse(JSON.parse(row.square)),
+      lesions: lesionsSchema.parse(JSON.parse(row.lesions)),
     }));
 }
 
@@ -98,7 +99,7 @@ export function dustSpots(db: Database, predictionId: number): RemovedDust['spot
     )
     .pluck()
     .get(predictionId);
-  return JSON.parse(spots ?? '[]') as RemovedDust['spots'];
+  return spotsSchema.parse(JSON.parse(spots ?? '[]'));
 }
 
 /** The map is still deflated, which is how a browser takes it. */
@@ -113,7 +114,7 @@ export function storedMap(
     )
     .get(predictionId, layer);
   if (!row) throw new Problem('The model proposed no such layer.');
-  return { ...row, square: JSON.parse(row.square) as Square };
+  return { ...row, square: squareSchema.parse(JSON.parse(row.square)) };
 }
 
 export function loadMap(

@@ -137,3 +137,16 @@ export function patientsWithOnlyReads(db: Database): Patient[] {
     )
     .all();
 }
+
+/** Replaces a name that was read in the wrong encoding, unless somebody has corrected it since. */
+export function respellPatient(
+  db: Database,
+  misread: Pick<Patient, 'identifier' | 'name'>,
+  name: string,
+): void {
+  db.prepare('UPDATE patient SET name = ? WHERE identifier = ? AND name = ?').run(
+    name,
+    misread.identifier,
+    misread.name,
+  );
+}

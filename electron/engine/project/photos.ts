@@ -132,3 +132,15 @@ export function refusedFiles(db: Database): RefusedFile[] {
 export function forgetRefusedFiles(db: Database): void {
   db.exec('DELETE FROM refused_file');
 }
+
+/** Of those photos that are still in the project. */
+export function photoNames(db: Database, ids: readonly number[]): Map<number, string> {
+  return new Map(
+    db
+      .prepare<[string], [number, string]>(
+        'SELECT id, name FROM photo WHERE id IN (SELECT value FROM json_each(?))',
+      )
+      .raw()
+      .all(JSON.stringify(ids)),
+  );
+}

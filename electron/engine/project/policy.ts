@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { COLUMN_KEYS } from '../../../shared/columns.ts';
+import { PURPOSES } from '../../../shared/purposes.ts';
 import { DEFAULT_OUTCOMES, FINDING_KEYS } from '../../../shared/screening/outcome.ts';
 import { ENCODING_KEYS } from '../../../shared/tables.ts';
 import { layoutSchema } from './tableChoices.ts';
@@ -12,6 +13,8 @@ const row = z.object({
 
 /** The project's own settings. */
 export const policySchema = z.object({
+  /** Absent in a project that the command line made. */
+  purpose: z.enum(PURPOSES).optional(),
   secondRead: z.boolean().default(false),
   /** Of visits with nothing abnormal, how many in a hundred get a second read too. */
   normalsPercent: z.number().min(0).max(100, 'A share is at most 100.').default(10),

@@ -1,6 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import type { Findings } from '../../../shared/findings.ts';
 import { judge } from '../analysis/judge.ts';
+import { findingsSchema } from '../formats/analysisSchemas.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { StoredObservation } from './observations.ts';
 
@@ -58,7 +59,7 @@ function find(db: Database, rest: string, ...values: (string | number)[]): Predi
       `SELECT id, model, findings FROM prediction WHERE ${rest}`,
     )
     .get(...values);
-  return row ? { ...row, findings: JSON.parse(row.findings) as Findings } : null;
+  return row ? { ...row, findings: findingsSchema.parse(JSON.parse(row.findings)) } : null;
 }
 
 export function predictionOf(db: Database, photoId: number, model: string): Prediction | null {

@@ -1,8 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { LEFT_OUT_REASONS, WORKS } from '../../../shared/leftOut.ts';
 import { LABEL_KINDS } from '../../../shared/provenance.ts';
 import { METRICS, type StudyResult } from '../../../shared/studies.ts';
+import { labelCountsSchema, leftOutSchema } from './reportSchema.ts';
 
 const pair = z.tuple([z.number(), z.number()]);
 
@@ -21,18 +21,9 @@ const studySchema: z.ZodType<StudyResult> = z.object({
   title: z.string(),
   madeAt: z.string(),
   settings: z.array(z.looseObject({ name: z.string(), value: z.number(), paper: z.number() })),
-  labels: z.object({ training: z.number(), heldOut: z.number(), notes: z.array(z.string()) }),
+  labels: labelCountsSchema,
   rows: z.array(rowSchema),
-  leftOut: z
-    .array(
-      z.object({
-        photoId: z.number(),
-        work: z.enum(WORKS),
-        author: z.string(),
-        reason: z.enum(LEFT_OUT_REASONS),
-      }),
-    )
-    .optional(),
+  leftOut: leftOutSchema.optional(),
   provenance: z
     .object({
       madeAt: z.string(),

@@ -110,6 +110,26 @@ export function visitIdsOf(db: Database, patientId: number): number[] {
   return db.prepare<[number], number>('SELECT id FROM visit WHERE patient_id = ?').pluck().all(patientId);
 }
 
+export function visitIdsOn(db: Database, patientId: number | null, date: string | null): number[] {
+  return db
+    .prepare<[number | null, string | null], number>(
+      'SELECT id FROM visit WHERE patient_id = ? AND date IS ?',
+    )
+    .pluck()
+    .all(patientId, date);
+}
+
+export function ownersOf(
+  db: Database,
+  photoId: number,
+): { visit: number; patient: number | null } | undefined {
+  return db
+    .prepare<[number], { visit: number; patient: number | null }>(
+      'SELECT visit.id AS visit, patient_id AS patient FROM photo JOIN visit ON visit.id = visit_id WHERE photo.id = ?',
+    )
+    .get(photoId);
+}
+
 export function photosOfPatient(db: Database, patientId: number): number[] {
   return db
     .prepare<[number], number>(

@@ -1,8 +1,9 @@
 import { globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit } from '../project/audit.ts';
-import { deleteRecords, photosOf, type Erasure } from '../project/erasure.ts';
+import { deleteRecords, dropFreePages, photosOf, type Erasure } from '../project/erasure.ts';
 import { forgetPhotos } from '../project/forgetPhotos.ts';
+import { rebuildSearch } from '../project/listings.ts';
 import { originalPath } from '../project/photoFiles.ts';
 import { allPhotos } from '../project/photos.ts';
 import { BACKUPS, type Project } from '../project/project.ts';
@@ -26,10 +27,8 @@ export function erase({ db, folder }: Project, whom: Erasure, actor: string): vo
     forgetPhotos(db, theirs);
     forgetGraph(db);
     updateListings(db);
-    // The search index only marks what is deleted.
-    db.exec("INSERT INTO visit_search (visit_search) VALUES ('rebuild')");
-    audit(db, actor, `Erased a patient and their photos (${theirs.size})`, whom.visitId);
+    rebuildSearch(db);
+    audit(db, actor, { code: 'erased', photos: theirs.size }, whom.visitId);
   })();
-  // Deleted rows linger in free pages until the file is rewritten.
-  db.exec('VACUUM');
+  dropFreePages(db);
 }

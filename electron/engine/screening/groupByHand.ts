@@ -3,6 +3,7 @@ import type { Database } from 'better-sqlite3';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
 import { displayName } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
+import { dryRun } from '../project/dryRun.ts';
 import { findPatient } from '../project/patients.ts';
 import { getVisit, photosOfPatient, visitIdOf, visitIdsOf, type Visit } from '../project/visits.ts';
 import { placeInVisit } from './regroup.ts';
@@ -58,8 +59,7 @@ export function consequencesOf(db: Database, placements: readonly Placement[]): 
     .map((id) => getVisit(db, id))
     .filter(({ standing }) => standing.round.length > 0);
 
-  db.exec('SAVEPOINT trial');
-  try {
+  return dryRun(db, () => {
     groupByHand(db, placements, '');
     const changes = read.map((before) => ({ before, after: getVisit(db, before.id) }));
     const reopened = changes.filter(({ after }) => after.standing.round.length === 0);
@@ -71,7 +71,5 @@ export function consequencesOf(db: Database, placements: readonly Placement[]): 
     );
     const titles = (some: typeof changes): string[] => some.map(({ before }) => titleOf(before));
     return { joined, reopened: titles(reopened), reassigned: titles(reassigned) };
-  } finally {
-    db.exec('ROLLBACK TO trial; RELEASE trial');
-  }
+  });
 }

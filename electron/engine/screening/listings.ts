@@ -1,72 +1,49 @@
-// Keeps what the lists are ordered and filtered by. The rules stay in TypeScript, and only their results are stored.
+// Works out what the lists are ordered and filtered by. The rules stay in TypeScript, and only their results are stored.
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
 import { personKey } from '../../../shared/people.ts';
-import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
+import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { displayName } from '../formats/capture.ts';
+import { relistStale, savePhotoListing, saveVisitListing } from '../project/listings.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
 import { decidedGrade } from './photoLabel.ts';
 import { referralOf } from './referrals.ts';
 import { riskOf, warningsOf } from './views.ts';
 
-/** Patient 9 comes before patient 10. */
-const naturalOrder = (identifier: string): string =>
-  identifier.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(24, '0'));
-
-export const searchable = (text: string): string => text.normalize().toLowerCase();
-
 function listVisit(db: Database, visit: Visit): void {
-  const { id, patient, date, fields, standing } = visit;
-  const words = [
-    patient?.identifier,
-    displayName(patient?.name ?? null),
-    date,
-    ...fields.map(({ name }) => name),
-  ];
-  // Whether a visit is referred does not depend on the table's wording or days.
-  const referral = referralOf(visit, DEFAULT_OUTCOMES);
-  db.prepare('INSERT INTO visit_listing VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)').run(
+  const { id, patient, date, fields, standing, confirmed, signatures } = visit;
+  const who = [patient?.identifier, displayName(patient?.name ?? null)];
+  saveVisitListing(db, {
     id,
-    standing.status,
-    JSON.stringify(standing.final ? [] : standing.round.map(({ grader }) => personKey(grader))),
-    riskOf(visit),
-    Number(referral !== null),
-    Number(patient === null || warningsOf(visit).length > 0),
-    naturalOrder(patient?.identifier ?? ''),
-    date ?? '',
-    searchable(words.join(' ')),
-  );
-}
-
-function listPhotos(db: Database, visit: Visit): void {
-  const { fields, confirmed, signatures } = visit;
+    status: standing.status,
+    readers: standing.final ? [] : standing.round.map(({ grader }) => personKey(grader)),
+    risk: riskOf(visit),
+    // Whether a visit is referred does not depend on the table's wording or days.
+    referred: referralOf(visit, DEFAULT_OUTCOMES) !== null,
+    flagged: patient === null || warningsOf(visit).length > 0,
+    identifier: patient?.identifier ?? '',
+    date: date ?? '',
+    words: [...who, date, ...fields.map(({ name }) => name)].join(' '),
+  });
   for (const { id, name, takenAt, eye, prediction } of fields) {
     const hinted = takenAt !== null || nameHints(name).patient !== null;
-    db.prepare('DELETE FROM photo_listing WHERE id = ?').run(id);
-    db.prepare('INSERT INTO photo_listing VALUES (?, ?, ?, ?, ?, ?)').run(
+    savePhotoListing(db, {
       id,
-      risk(prediction?.findings ?? null),
-      Number(decidedGrade(db, id, visit).state !== 'none'),
-      prediction?.model ?? '',
+      name,
       eye,
-      Number(hinted && !confirmed && signatures.length === 0),
-    );
+      risk: risk(prediction?.findings ?? null),
+      graded: decidedGrade(db, id, visit).state !== 'none',
+      model: prediction?.model ?? '',
+      loose: hinted && !confirmed && signatures.length === 0,
+      words: [...who, name].join(' '),
+    });
   }
 }
 
 /** Every reader of a listing calls this first. Long jobs call it as they go, so that no reader finds much to do. */
 export function updateListings(db: Database): void {
-  const stale = db.prepare<[], number>('SELECT visit_id FROM stale_visit').pluck().all();
-  if (stale.length === 0) return;
-  db.transaction(() => {
-    for (const id of stale) {
-      db.prepare('DELETE FROM visit_listing WHERE id = ?').run(id);
-      if (!hasPhotos(db, id)) continue;
-      const visit = getVisit(db, id);
-      listVisit(db, visit);
-      listPhotos(db, visit);
-    }
-    db.exec('DELETE FROM stale_visit');
-  })();
+  relistStale(db, (id) => {
+    if (hasPhotos(db, id)) listVisit(db, getVisit(db, id));
+  });
 }

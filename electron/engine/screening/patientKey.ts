@@ -1,14 +1,11 @@
 import type { Database } from 'better-sqlite3';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
 import type { PhotoRecord } from '../project/photos.ts';
+import { ownersOf } from '../project/visits.ts';
 
 /** The same for photos that are, or by their file names seem to be, of one person. */
 export function patientKeyOf(db: Database, { id, name }: PhotoRecord): string {
-  const row = db
-    .prepare<[number], { visit: number; patient: number | null }>(
-      'SELECT visit.id AS visit, patient_id AS patient FROM photo JOIN visit ON visit.id = visit_id WHERE photo.id = ?',
-    )
-    .get(id);
+  const row = ownersOf(db, id);
   if (row?.patient) return `patient ${row.patient}`;
   // A folder's name is as often a batch's as a patient's.
   const { patient, from } = nameHints(name);

@@ -54,6 +54,6 @@ export function settleGrade(db: Database, photoId: number, grader: string, seen:
   const basis = opinions.map(({ id }) => id);
   db.transaction(() => {
     addRead(db, photoId, { grader, stage: 'arbitration', verdict, edemaRisk, modelVisible, basis });
-    audit(db, grader, "Settled a photo's grade", visitIdOf(db, photoId));
+    audit(db, grader, { code: 'gradeSettled' }, visitIdOf(db, photoId));
   })();
 }

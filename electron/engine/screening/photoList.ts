@@ -1,37 +1,28 @@
 import type { Database } from 'better-sqlite3';
-import { sum } from 'd3-array';
+import { FILTERS_BY_MODEL, UP_NEXT, type PhotoQuery } from '../../../shared/screening/lists.ts';
+import { countPhotos, findPhotos, type PhotoCounts } from '../project/photoSearch.ts';
+import { policyOf } from '../project/policy.ts';
 import { updateListings } from './listings.ts';
-import { UP_NEXT } from './visitList.ts';
 
 export interface PhotoPage {
-  /** Riskiest first. */
   ids: number[];
-  /** The first that nobody has graded, even if they lie beyond `ids`. */
+  /** The first of the list that nobody has graded, even if they lie beyond `ids`. */
   upNext: number[];
-  /** `waiting` lack a prediction by the given models, and `unseen` by any. */
-  counts: Record<'all' | 'graded' | 'waiting' | 'unseen', number>;
+  counts: PhotoCounts;
 }
 
-export function photoPage(db: Database, limit: number, model: string): PhotoPage {
+export function photoPage(
+  db: Database,
+  { filter, ...query }: PhotoQuery,
+  limit: number,
+  model: string,
+): PhotoPage {
   updateListings(db);
-  const first = (where: string, count: number): number[] =>
-    db
-      .prepare<[number], number>(`SELECT id FROM photo_listing WHERE ${where} ORDER BY risk DESC, id LIMIT ?`)
-      .pluck()
-      .all(count);
-  const rows = db
-    .prepare<[], { graded: number; model: string; count: number }>('SELECT * FROM photo_tally')
-    .all();
-  const count = (test: (row: (typeof rows)[number]) => unknown): number =>
-    sum(rows.filter(test), (row) => row.count);
+  // Not refused: another window may have hidden the model while this one still had such a filter.
+  const allowed = policyOf(db).gradeThenReveal && FILTERS_BY_MODEL.includes(filter) ? 'all' : filter;
   return {
-    ids: first('true', limit),
-    upNext: first('NOT graded', UP_NEXT),
-    counts: {
-      all: count(() => true),
-      graded: count((row) => row.graded),
-      waiting: count((row) => row.model !== model),
-      unseen: count((row) => row.model === ''),
-    },
+    ids: findPhotos(db, { ...query, filters: [allowed] }, limit),
+    upNext: findPhotos(db, { ...query, filters: [allowed, 'ungraded'] }, UP_NEXT),
+    counts: countPhotos(db, model),
   };
 }

@@ -8,6 +8,7 @@ import {
 } from '../../../shared/screening/grouping.ts';
 import { localDate } from '../../../shared/screening/outcome.ts';
 import { bookedDate, bookedWithoutPhotos } from '../project/bookings.ts';
+import { loosePhotos } from '../project/listings.ts';
 import { findPatient } from '../project/patients.ts';
 import { updateListings } from './listings.ts';
 
@@ -24,13 +25,7 @@ export interface Proposals {
 /** Visits for the latest photos that nobody has placed. */
 export function proposals(db: Database, most = PROPOSED_AT_ONCE): Proposals {
   updateListings(db);
-  const photos = db
-    .prepare<[number], Proposals['photos'][number]>(
-      `SELECT id, name, taken_at AS takenAt, photo_listing.eye, photo.eye AS statedEye
-       FROM photo_listing JOIN photo USING (id) WHERE loose ORDER BY id DESC LIMIT ?`,
-    )
-    .all(most + 1)
-    .reverse();
+  const photos = loosePhotos(db, most + 1);
   const today = localDate(Date.now());
   const dateFor = (patient: string | null): string | null =>
     patient === null ? null : bookedDate(db, findPatient(db, patient)?.id ?? null, today);

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
-import { EYES } from '../../../shared/screening/eye.ts';
-import type { VisitRead } from '../../../shared/screening/outcome.ts';
+import { EYES, gradeEye } from '../../../shared/screening/eye.ts';
+import { findingsInEye, type VisitRead } from '../../../shared/screening/outcome.ts';
 import { describeEye, describeTicks, EYE_NAMES, STATUS_NAMES } from '../../../shared/screening/wording.ts';
 import { displayName } from '../formats/capture.ts';
 import { policyOf } from '../project/policy.ts';
@@ -22,10 +22,15 @@ export const REFERRAL_COLUMNS = [
   'photo',
   'findings',
   'note',
+  'maculopathy',
 ] as const;
 
 export interface ReferralList {
-  rows: (Record<(typeof REFERRAL_COLUMNS)[number], string> & { visitId: number; urgent: boolean })[];
+  rows: (Record<(typeof REFERRAL_COLUMNS)[number], string> & {
+    visitId: number;
+    urgent: boolean;
+    provisional: boolean;
+  })[];
   /** How much of the batch the list does not speak for. */
   note: string;
   complete: boolean;
@@ -44,6 +49,13 @@ function tickedIn({ eyes }: VisitRead): string {
     .join(' ');
 }
 
+/** The eyes that have it. It is `none seen` only if both were assessed for it. */
+function maculopathyIn({ eyes }: VisitRead): string {
+  const affected = EYES.filter((eye) => findingsInEye(eyes[eye]).includes('maculopathy'));
+  if (affected.length > 0) return affected.length === EYES.length ? 'both' : affected[0];
+  return EYES.every((eye) => gradeEye(eyes[eye]).m === 0) ? 'none seen' : 'not recorded';
+}
+
 export async function referralList(db: Database): Promise<ReferralList> {
   // Counted first, so that a visit signed while the list is read cannot make it pass for complete.
   const { all, first, second, arbitration, signed } = visitCounts(db);
@@ -57,6 +69,7 @@ export async function referralList(db: Database): Promise<ReferralList> {
     return {
       visitId: visit.id,
       urgent: referral.outcome.met.includes('severe'),
+      provisional: referral.provisional,
       patient: visit.patient?.identifier ?? '',
       name: visit.patient ? displayName(visit.patient.name) : 'Not identified',
       visit_date: visit.date ?? '',
@@ -70,6 +83,7 @@ export async function referralList(db: Database): Promise<ReferralList> {
       photo: visit.fields[0].name,
       findings: final ? tickedIn(final.read) : '',
       note: final?.read.note ?? '',
+      maculopathy: final ? maculopathyIn(final.read) : '',
     };
   });
   return {

@@ -1,6 +1,5 @@
 // Puts photos under patients, visits and eyes.
 import type { Database } from 'better-sqlite3';
-import type { Eye } from '../../../shared/screening/eye.ts';
 import { localDate } from '../../../shared/screening/outcome.ts';
 import { fieldsIn } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
@@ -8,11 +7,8 @@ import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
 import { bookedDate } from '../project/bookings.ts';
 import { dropIfUnused, ensurePatient } from '../project/patients.ts';
-import { getVisit, visitIdOf, type Visit } from '../project/visits.ts';
-
-export function setEye(db: Database, photoId: number, eye: Eye | null): void {
-  db.prepare('UPDATE photo SET eye = ? WHERE id = ?').run(eye, photoId);
-}
+import { addVisit, confirmVisit, deleteVisit } from '../project/placements.ts';
+import { getVisit, visitIdOf, visitIdsOn, type Visit } from '../project/visits.ts';
 
 /** With no date to go by, a visit that has been read is over, and only the photos that were read in it can return. */
 function visitsOfDay(
@@ -23,12 +19,7 @@ function visitsOfDay(
 ): Visit[] {
   const wasReadIn = ({ signatures }: Visit, photoId: number): boolean =>
     signatures.some(({ fields }) => fieldsIn(fields).some(({ id }) => id === photoId));
-  return db
-    .prepare<[number | null, string | null], number>(
-      'SELECT id FROM visit WHERE patient_id = ? AND date IS ?',
-    )
-    .pluck()
-    .all(patientId, date)
+  return visitIdsOn(db, patientId, date)
     .map((id) => getVisit(db, id))
     .filter(
       (visit) =>
@@ -50,7 +41,7 @@ function targetVisit(db: Database, sameDay: Visit[], whole: Visit[]): Visit {
     // Photos that return to a visit which they had all left find its signature again.
     sameDay.at(0) ??
     whole.at(0) ??
-    getVisit(db, Number(db.prepare('INSERT INTO visit DEFAULT VALUES').run().lastInsertRowid))
+    getVisit(db, addVisit(db))
   );
 }
 
@@ -69,20 +60,15 @@ export function placeInVisit(
     const whole = from.filter((visit) => movesWhole(visit, photoIds, patientId));
     const target = targetVisit(db, visitsOfDay(db, patientId, date, photoIds), whole);
     const changed = target.patientId !== patientId || target.date !== date;
-    db.prepare('UPDATE visit SET patient_id = ?, date = ?, confirmed = 1, reassigned = ? WHERE id = ?').run(
-      patientId,
-      date,
-      Number(target.reassigned || (changed && target.patientId !== null && target.signatures.length > 0)),
-      target.id,
-    );
-    for (const id of photoIds) db.prepare('UPDATE photo SET visit_id = ? WHERE id = ?').run(target.id, id);
+    const reassigned =
+      target.reassigned || (changed && target.patientId !== null && target.signatures.length > 0);
+    confirmVisit(db, { id: target.id, patientId, date, reassigned }, photoIds);
     for (const { id, signatures, fields } of from.filter((visit) => visit.id !== target.id)) {
       // A visit that was read stays with its patient even when empty, so that erasing them reaches its notes.
-      if (signatures.length > 0) audit(db, actor, `Moved photos of a read visit to visit ${target.id}`, id);
-      else if (fields.every((field) => photoIds.includes(field.id)))
-        db.prepare('DELETE FROM visit WHERE id = ?').run(id);
+      if (signatures.length > 0) audit(db, actor, { code: 'photosMoved', toVisit: target.id }, id);
+      else if (fields.every((field) => photoIds.includes(field.id))) deleteVisit(db, id);
     }
-    if (changed) audit(db, actor, 'Set the patient and date', target.id);
+    if (changed) audit(db, actor, { code: 'visitPlaced' }, target.id);
     for (const old of [target, ...from]) dropIfUnused(db, old.patientId);
   })();
 }

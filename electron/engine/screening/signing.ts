@@ -14,7 +14,7 @@ import { addSignedPhoto } from '../project/signedPhotos.ts';
 import { dropUnsignedAmendments, keepUnsignedRead } from '../project/unsignedReads.ts';
 import { getVisit, hasPhoto, lastSigned, visitIdOf, type Visit } from '../project/visits.ts';
 import { referralOf } from './referrals.ts';
-import { setEye } from './regroup.ts';
+import { setEye } from '../project/placements.ts';
 
 /** The start of a version, which changes only with the visit's reads. */
 export const readsVersion = ({ signatures, standing }: Visit): string =>
@@ -100,7 +100,7 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
     audit(
       db,
       grader,
-      amends ? 'Signed an amendment' : stage === 'arbitration' ? 'Arbitrated' : `Signed a ${stage} read`,
+      { code: amends ? 'amendment' : stage === 'arbitration' ? stage : `${stage}Read` },
       visitId,
     );
   })();
@@ -114,7 +114,7 @@ export function takeBack(db: Database, visitId: number, grader: string): number[
   db.transaction(() => {
     retract(db, signature.id);
     dropUnsignedAmendments(db, visitId);
-    audit(db, grader, 'Took a signature back', visitId);
+    audit(db, grader, { code: 'signatureTakenBack' }, visitId);
   })();
   const holding = fieldsIn(signature.fields).flatMap(({ id }) => (hasPhoto(db, id) ? visitIdOf(db, id) : []));
   return [...new Set([visitId, ...holding])];

@@ -1,7 +1,9 @@
 // A visit as one grader may see it. What must be withheld is left out here, and so never reaches the page.
 import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
-import { landmarksIn, modelOpinion, type Landmarks } from '../../../shared/screening/fields.ts';
+import { byKey } from '../../../shared/layers.ts';
+import { samePerson } from '../../../shared/people.ts';
+import { landmarksIn, modelOpinion, withMarked, type Landmarks } from '../../../shared/screening/fields.ts';
 import { showsMacula } from '../../../shared/screening/macula.ts';
 import type { Outcome } from '../../../shared/screening/outcome.ts';
 import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
@@ -15,6 +17,7 @@ import {
   type Standing,
 } from '../../../shared/screening/workflow.ts';
 import { displayName } from '../formats/capture.ts';
+import { finalLandmark, LANDMARKS, landmarksOf } from '../project/landmarks.ts';
 import type { Policy } from '../project/policy.ts';
 import { unsignedRead } from '../project/unsignedReads.ts';
 import { previousVisit, type Field, type Visit } from '../project/visits.ts';
@@ -76,7 +79,12 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
   };
 }
 
-export type FieldView = Omit<Field, 'signed'> & Landmarks & { showsMacula: boolean };
+export type FieldView = Omit<Field, 'signed'> &
+  Landmarks & {
+    showsMacula: boolean;
+    /** The landmarks that this grader has moved. */
+    moved: (keyof Landmarks)[];
+  };
 
 export interface VisitView extends VisitSummary {
   version: string;
@@ -91,13 +99,19 @@ export interface VisitView extends VisitSummary {
   previous: { date: string | null; fields: FieldView[]; final: Signature | null } | null;
 }
 
-function fieldViews({ fields }: Visit, withModel: boolean): FieldView[] {
-  return fields.map(({ signed: _, ...field }) => ({
-    ...field,
-    ...landmarksIn(field.prediction?.findings ?? null),
-    showsMacula: showsMacula(field.prediction?.findings, field.eye),
-    prediction: withModel ? field.prediction : null,
-  }));
+function fieldViews(db: Database, { fields }: Visit, withModel: boolean, grader: string | null): FieldView[] {
+  return fields.map(({ signed: _, ...field }) => {
+    // Only the grader's own marks, so that two reads stay independent.
+    const own = landmarksOf(db, field.id).filter(({ author }) => samePerson(author, grader));
+    const marked = byKey(LANDMARKS, (kind) => finalLandmark(own, kind));
+    return {
+      ...field,
+      ...withMarked(landmarksIn(field.prediction?.findings ?? null), marked),
+      moved: LANDMARKS.filter((kind) => marked[kind]),
+      showsMacula: showsMacula(field.prediction?.findings, field.eye),
+      prediction: withModel ? field.prediction : null,
+    };
+  });
 }
 
 export function viewOf(db: Database, visit: Visit, policy: Policy, grader: string | null): VisitView {
@@ -105,7 +119,7 @@ export function viewOf(db: Database, visit: Visit, policy: Policy, grader: strin
   return {
     ...summarise(visit, policy, grader),
     version: versionOf(visit),
-    fields: fieldViews(visit, maySeeModel(visit, policy, grader)),
+    fields: fieldViews(db, visit, maySeeModel(visit, policy, grader), grader),
     stage: stageFor(visit.standing, grader),
     signatures: visibleTo(visit.standing, grader),
     final: visit.standing.final,
@@ -113,7 +127,7 @@ export function viewOf(db: Database, visit: Visit, policy: Policy, grader: strin
     unsigned: grader === null ? null : unsignedRead(db, visit, grader),
     previous: earlier && {
       date: earlier.date,
-      fields: fieldViews(earlier, false),
+      fields: fieldViews(db, earlier, false, grader),
       final: earlier.standing.final,
     },
   };

@@ -1,3 +1,5 @@
+import { Brush, Crosshair, Ellipse, Eraser, Lasso, MousePointer2, Pentagon, WandSparkles } from '@lucide/vue';
+import type { Component } from 'vue';
 import { brush } from './brush.ts';
 import { ellipse } from './ellipse.ts';
 import { fovea } from './fovea.ts';
@@ -12,21 +14,36 @@ const SUBTRACT = 'Alt or the right button subtracts.';
 export const TOOLS = {
   Select: {
     key: 'V',
+    icon: MousePointer2,
     make: select,
     hint: 'Click or box lesions. Delete removes them; 1 to 6 moves them to that layer.',
   },
-  Brush: { key: 'B', make: brush, hint: 'Alt or the right button erases.' },
-  Eraser: { key: 'E', make: (context) => brush(context, true), hint: 'Erases from the active layer only.' },
-  Outline: { key: 'W', make: wand, hint: 'Click a lesion. Drag right to take in more, left for less.' },
-  Lasso: { key: 'L', make: lasso, hint: `Draw round a lesion. ${SUBTRACT}` },
-  Polygon: { key: 'P', make: polygon, hint: `Click the corners, then Enter. ${SUBTRACT}` },
+  Brush: { key: 'B', icon: Brush, make: brush, hint: 'Paint over a lesion. Alt or the right button erases.' },
+  Eraser: {
+    key: 'E',
+    icon: Eraser,
+    make: (context) => brush(context, true),
+    hint: 'Erases from the active layer only.',
+  },
+  Outline: {
+    key: 'W',
+    icon: WandSparkles,
+    make: wand,
+    hint: 'Click a lesion. Drag right to take in more, left for less.',
+  },
+  Lasso: { key: 'L', icon: Lasso, make: lasso, hint: `Draw round a lesion. ${SUBTRACT}` },
+  Polygon: { key: 'P', icon: Pentagon, make: polygon, hint: `Click the corners, then Enter. ${SUBTRACT}` },
   Ellipse: {
     key: 'O',
+    icon: Ellipse,
     make: ellipse,
     hint: 'Drag from the centre; Shift makes a circle. It replaces the disc.',
   },
-  Fovea: { key: 'Y', make: fovea, hint: 'Click or drag to place the fovea.' },
-} satisfies Record<string, { key: string; make: (context: ToolContext) => Tool; hint: string }>;
+  Fovea: { key: 'Y', icon: Crosshair, make: fovea, hint: 'Click or drag to place the fovea.' },
+} satisfies Record<
+  string,
+  { key: string; icon: Component; make: (context: ToolContext) => Tool; hint: string }
+>;
 
 export type ToolName = keyof typeof TOOLS;
 export const TOOL_NAMES = Object.keys(TOOLS) as ToolName[];

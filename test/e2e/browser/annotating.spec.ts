@@ -8,7 +8,16 @@ import { greyImage } from '../../../electron/engine/formats/maskImages.ts';
 import { rectangle } from '../../support/masks.ts';
 import { sample } from '../../support/pictures.ts';
 import { annotate, draw, layerRow, layersPanel, press, saved, storedLayers } from '../editor.ts';
-import { answer, countPixels, expectAccessible, rowsOf, test, watchForFaults } from '../page.ts';
+import {
+  answer,
+  countPixels,
+  expectAccessible,
+  goTo,
+  projectMenu,
+  rowsOf,
+  test,
+  watchForFaults,
+} from '../page.ts';
 
 const isCyan = (r: number, g: number, b: number) => b > 170 && g > 160 && r < 110;
 const count = (page: Page, layer: string, n: number) =>
@@ -111,11 +120,7 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await using engine = await (await prepare(folder))();
   await page.goto(engine.url);
   await annotate(page);
-  await page.getByRole('button', { name: 'More' }).click();
-  const [other] = await Promise.all([
-    context.waitForEvent('page'),
-    page.getByRole('button', { name: 'New tab' }).click(),
-  ]);
+  const [other] = await Promise.all([context.waitForEvent('page'), projectMenu(page, 'new tab')]);
   await annotate(other);
 
   await draw(page, [0, 0]);
@@ -176,11 +181,13 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await expect(page.getByRole('button', { name: 'Consensus' })).toBeDisabled();
   await page.keyboard.press('ArrowUp');
 
-  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
   await page.getByRole('button', { name: 'Choose a folder and export' }).click();
   await page.getByRole('button', { name: folder.path('home') }).click();
   await page.getByRole('button', { name: 'Choose this folder' }).click();
-  await expect(page.getByText(/Photos exported: 1, to .*\. Photos with something left out: 2/)).toBeVisible();
+  await expect(
+    page.getByText(/Exported 1 photo in IDRiD's layout. Something was left out for 2 photos/),
+  ).toBeVisible();
   expect(readdirSync(folder.path('home')).filter((name) => name.startsWith('p idrid'))).toHaveLength(1);
 });
 
@@ -284,8 +291,9 @@ test("a real photo's proposal is re-cut, reviewed and scored", async ({ page, fo
   await expect(layersPanel(page).getByRole('slider', { name: 'Threshold' })).toBeHidden();
   await expect(rowsOf(page)).not.toContainText('·');
   await saved(page);
-  await page.getByRole('button', { name: 'Scores' }).click();
+  await goTo(page, 'Models', 'Scores');
   await page.getByRole('button', { name: 'Score the models' }).click();
   await expect(page.getByRole('row', { name: /Hard exudates, Dice/ })).toHaveText(/0\.9\d\d|1\.000/);
   await expect(page.getByRole('heading', { name: /flattering/ })).toBeVisible();
+  await expect(page.getByText('rest on fewer than 30 photos')).toBeVisible();
 });

@@ -8,7 +8,7 @@ import { servedEngine } from '../../support/engine.ts';
 import type { Scratch } from '../../support/files.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 import { visitRead } from '../../support/reads.ts';
-import { expectAccessible, photoShown, rowsOf, test } from '../page.ts';
+import { expectAccessible, goTo, photoShown, rowsOf, test, titleOnScreen } from '../page.ts';
 
 async function openClinic(page: Page, folder: Scratch, files: Record<string, Uint8Array | string>) {
   for (const [name, content] of Object.entries(files)) folder.write(name, content);
@@ -17,6 +17,7 @@ async function openClinic(page: Page, folder: Scratch, files: Record<string, Uin
   const { api } = engine;
   await api.setGrader.mutate('A');
   await page.goto(await api.invite.mutate());
+  await goTo(page, 'Screening');
   await expect(page.getByRole('listbox')).toBeVisible();
   async function sign(grader: string, visitId: number, read: ReturnType<typeof visitRead>) {
     await api.setGrader.mutate(grader);
@@ -48,7 +49,7 @@ test('a visit keeps what was entered, and an export takes the visit that is open
     await page.keyboard.press('u');
     await expect(eyeRow(page, 'Right')).toContainText('3 · Severe');
     await expect(page.getByRole('button', { name: 'Ungradable' })).toHaveAttribute('aria-pressed', 'true');
-    await expect(page.getByRole('combobox', { name: 'Show' })).toHaveValue('All');
+    await expect(page.getByRole('combobox', { name: 'Show' })).toHaveValue('all');
   });
 
   await test.step('a reload loses nothing', async () => {
@@ -64,6 +65,7 @@ test('a visit keeps what was entered, and an export takes the visit that is open
   await test.step('two windows share what is entered', async () => {
     const other = await page.context().newPage();
     await other.goto(await clinic.api.invite.mutate());
+    await goTo(other, 'Screening');
     await other.getByRole('textbox', { name: 'Refer for another cause' }).fill('Cataract');
     await expect(page.getByRole('textbox', { name: 'Refer for another cause' })).toHaveValue('Cataract');
     await page.getByRole('textbox', { name: 'Refer for another cause' }).fill('');
@@ -105,11 +107,15 @@ test('a visit keeps what was entered, and an export takes the visit that is open
     await clinic.api.setGrader.mutate('C');
     await expect(signing(page)).toContainText('Start from one of the reads');
     await expect(signing(page).getByRole('button', { name: /Sign arbitration/ })).toBeDisabled();
+    await expect(page.getByRole('region', { name: 'Second read' }).locator('mark')).toHaveText([
+      'Urgent referral',
+      '3 · Severe',
+    ]);
     await page.keyboard.press('Shift+2');
     await signing(page)
       .getByRole('button', { name: /Sign arbitration/ })
       .click();
-    await expect(page.getByRole('main').locator('strong')).toHaveText(/^two/);
+    await expect(titleOnScreen(page)).toHaveText(/^two/);
   });
 
   await clinic.sign('C', 3, visitRead({ typedGrade: 1 }));
@@ -205,6 +211,7 @@ test('a grade counts even if its photo was still loading, and a dispute shows un
     'in/b.png': await photo(2),
     'in/labels.csv': 'file,dr_grade\na.png,1\n',
   });
+  await goTo(page, 'Annotation');
   await photoShown(page);
   const inForce = page.getByRole('region', { name: 'Grade in force' });
   await page.keyboard.press('3');

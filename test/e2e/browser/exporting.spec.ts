@@ -22,7 +22,7 @@ test('a de-identified export shows its photos first, and leaves out those that a
   const faults = watchForFaults(page);
   await page.goto(server.invite());
 
-  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
   await page.getByRole('radio', { name: /^De-identified/ }).check();
   await page.getByRole('button', { name: 'Check the photos' }).click();
   const sheet = page.getByRole('region', { name: 'Contact sheet' });
@@ -40,7 +40,7 @@ test('a de-identified export shows its photos first, and leaves out those that a
 
   // A later export must not bring back a photo that showed a name.
   await page.reload();
-  await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
   await page.getByRole('radio', { name: /^De-identified/ }).check();
   await page.getByRole('button', { name: 'Check the photos' }).click();
   await expect(sheet.getByRole('checkbox', { name: 'a.jpg' })).not.toBeChecked();
@@ -49,7 +49,7 @@ test('a de-identified export shows its photos first, and leaves out those that a
   await sheet.getByRole('button', { name: 'Choose a folder and export' }).click();
   await page.getByRole('button', { name: folder.path() }).click();
   await page.getByRole('button', { name: 'Choose this folder' }).click();
-  await expect(page.getByText(/Photos exported: 1, to .*\./)).toBeVisible();
+  await expect(page.getByText('Exported 1 de-identified photo.')).toBeVisible();
   const [table] = globSync(folder.path('p deidentified*/deidentified.csv'));
   expect(readCsv(table)).toMatchObject([{ dr_grade: '2' }]);
   expect(

@@ -3,7 +3,7 @@ import { range } from 'd3-array';
 import { readdirSync } from 'node:fs';
 import { bothEyes, clinic } from '../../support/clinic.ts';
 import { sample } from '../../support/pictures.ts';
-import { expectAccessible, test } from '../page.ts';
+import { expectAccessible, projectMenu, test } from '../page.ts';
 
 test('each job has a row and a Cancel of its own, and a click on a project starts nothing', async ({
   page,
@@ -12,8 +12,7 @@ test('each job has a row and a Cancel of its own, and a click on a project start
   const { api, folder, server } = day;
   await page.goto(server.invite());
 
-  await page.getByRole('button', { name: 'More' }).click();
-  await page.getByRole('button', { name: 'Back up' }).click();
+  await projectMenu(page, 'Back up');
   await page.getByRole('button', { name: folder.path() }).click();
   await page.getByRole('button', { name: 'p (project)' }).click();
   await expect(page.getByText('This folder is a Redfree project.')).toBeVisible();
@@ -23,6 +22,7 @@ test('each job has a row and a Cancel of its own, and a click on a project start
   const picture = await sample().jpeg().toBuffer();
   for (const n of range(300)) folder.write(`camera/${n}.jpg`, picture);
   await api.screening.watch.mutate(folder.path('camera'));
+  await page.getByRole('button', { name: 'Activity' }).click();
   const jobs = page.getByRole('group', { name: 'Jobs' });
   await expect(jobs).toContainText('from the watched folder');
   for (const format of ['grades', 'package'] as const)

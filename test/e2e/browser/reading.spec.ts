@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { readdirSync } from 'node:fs';
 import { serve } from '../../support/cli.ts';
 import { blank, sample } from '../../support/pictures.ts';
-import { answer, countPixels, photoOf, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
+import { answer, countPixels, goTo, photoOf, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
 
 const isFundus = (r: number, g: number, b: number) => r > g + 40 && r > b + 40;
 const isVessel = (r: number, g: number, b: number) => g > 165 && b < 100;
@@ -19,7 +19,9 @@ test('a batch is imported, viewed and graded, and is all there after the engine 
   await using first = await serve(folder.path('home'));
   await page.goto(first.url);
   await page.getByRole('button', { name: 'New project' }).click();
+  await page.getByRole('radio', { name: 'Annotation' }).check();
   await answer(page, 'Project name', 'Tuesday clinic');
+  await goTo(page, 'Annotation', 'Photos');
   const chooser = page.waitForEvent('filechooser');
   await page.getByRole('button', { name: 'Choose a folder' }).click();
   await (await chooser).setFiles(folder.path('card'));
@@ -68,6 +70,7 @@ test('a batch is imported, viewed and graded, and is all there after the engine 
   await using second = await serve(folder.path('home'));
   await page.goto(second.url);
   await page.getByRole('button', { name: 'Tuesday clinic' }).click();
+  await goTo(page, 'Annotation');
   await expect(rowsOf(page)).toHaveText(byRisk);
   await photoShown(page);
   await page.keyboard.press('ArrowDown');
@@ -83,6 +86,8 @@ test('the sample opens, takes a dropped photo, survives a reload, and admits no 
   await using engine = await serve(folder.path('home'));
   await page.goto(engine.url);
   await page.getByRole('button', { name: 'Try the sample' }).click();
+  await expect(page.getByText('3 visits wait for you')).toBeVisible();
+  await goTo(page, 'Annotation');
   await photoShown(page);
   folder.write('card/day 1/cap.png', await blank(0));
   const devtools = await context.newCDPSession(page);
@@ -90,9 +95,11 @@ test('the sample opens, takes a dropped photo, survives a reload, and admits no 
     const data = { items: [], files: [folder.path('card')], dragOperationsMask: 1 };
     await devtools.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data });
   }
-  await expect(rowsOf(page)).toHaveText([/retina.jpg.*[01] ·/, /cap.png.*card\/day 1/]);
+  await expect(page.getByText('4 of 9 graded')).toBeVisible();
+  await page.getByRole('searchbox').fill('card/day');
+  await expect(rowsOf(page)).toContainText([/^cap.png/]);
   await page.reload();
-  await expect(rowsOf(page)).toHaveCount(2);
+  await expect(rowsOf(page)).toHaveCount(9);
 
   const other = await context.newPage();
   await other.goto(engine.url);

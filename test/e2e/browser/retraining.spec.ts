@@ -3,7 +3,7 @@ import { openProject } from '../../../electron/engine/project/project.ts';
 import { addRead } from '../../../electron/engine/project/reads.ts';
 import { serve } from '../../support/cli.ts';
 import { trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
-import { answer, expectAccessible, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
+import { answer, expectAccessible, goTo, photoShown, rowsOf, test, watchForFaults } from '../page.ts';
 
 test('a grader corrects, retrains, compares, re-runs, rolls back and adopts again', async ({
   page,
@@ -18,12 +18,12 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   const inUse = versions.getByRole('button', { name: 'In use' });
   const missed = rowsOf(page).and(page.getByRole('option', { selected: true }));
   async function expectModelToSay(words: RegExp) {
-    await button(/^Photos$/).click();
+    await goTo(page, 'Annotation', 'Photos');
     await expect(missed).toHaveText(words);
-    await button(/^Models$/).click();
+    await goTo(page, 'Models', 'Retraining');
   }
 
-  await button(/^Models$/).click();
+  await goTo(page, 'Models', 'Retraining');
   await page.getByRole('region', { name: 'Model cards' }).getByText('Grade and edema risk').click();
   await expect(page.getByRole('row', { name: 'Grade, quadratic kappa IDRiD' })).toBeVisible();
   await page.getByRole('region', { name: 'Check these' }).getByRole('button').first().click();
@@ -33,12 +33,12 @@ test('a grader corrects, retrains, compares, re-runs, rolls back and adopts agai
   await answer(page, 'Your name', 'Grader A');
   await expect(missed.getByTitle('Final grade, by Grader A')).toHaveText('2');
 
-  await button(/^Models$/).click();
-  await button('Retrain').click();
-  await expect(button(/^Cancel/)).toBeVisible();
+  await goTo(page, 'Models', 'Retraining');
+  await button(/^Retrain T/).click();
+  await expect(button(/^Cancel/).first()).toBeVisible();
   await expect(inUse).toHaveText(/Version 1/);
   const comparison = page.getByRole('region', { name: 'Comparison' });
-  await expect(comparison).toContainText('Better than the bundled models of its day beyond noise');
+  await expect(comparison).toContainText('It is clearly better than the bundled models');
   await expect(comparison.getByRole('table', { name: 'After' })).toBeVisible();
   await comparison.getByText(/result changed: [1-9]/).click();
   await expect(comparison.getByRole('row', { name: /png Grade 2 Grade [01] Grade 2/ }).first()).toBeVisible();
@@ -76,13 +76,13 @@ test('a refusal and a score list what they left out, and the score goes out of d
   const button = (name: string | RegExp) => page.getByRole('button', { name });
   const disputed = page.getByRole('row', { name: /000.png Grade Grader C it differs/i });
 
-  await button(/^Models$/).click();
-  await button('Retrain').click();
+  await goTo(page, 'Models', 'Retraining');
+  await button(/^Retrain T/).click();
   await answer(page, 'Your name', 'Grader A');
   await expect(disputed).toBeVisible();
   await expectAccessible(page);
 
-  await button(/^Scores$/).click();
+  await goTo(page, 'Models', 'Scores');
   await button('Score the models').click();
   await page.getByText('Photos with work that was left out: 1').click();
   await expect(disputed).toBeVisible();
@@ -90,7 +90,7 @@ test('a refusal and a score list what they left out, and the score goes out of d
   await disputed.getByRole('button').click();
   await photoShown(page);
   await page.keyboard.press('2');
-  await button(/^Scores$/).click();
+  await goTo(page, 'Models', 'Scores');
   await expect(page.getByText('Out of date. Labels have been added or changed since.')).toBeVisible();
   expect(faults).toEqual([]);
 });

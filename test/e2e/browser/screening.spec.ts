@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readCsv, serve } from '../../support/cli.ts';
 import { DATA, hasData } from '../../support/files.ts';
-import { expectAccessible, test, watchForFaults } from '../page.ts';
+import { expectAccessible, test, titleOnScreen, watchForFaults } from '../page.ts';
 
 async function keys(page: Page, ...all: string[]) {
   for (const key of all) await page.keyboard.press(key);
@@ -50,7 +50,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   async function become(grader: string) {
     await keys(page, 'Shift+U');
     await reply(page, grader);
-    await expect(page.getByRole('button', { name: grader })).toBeVisible();
+    await expect(page.getByRole('button', { name: grader, exact: true })).toBeVisible();
   }
 
   await become('Grader A');
@@ -61,7 +61,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   await keys(page, 'Alt+1');
   await expectAccessible(page);
   await keys(page, 'Control+Enter');
-  await expect(page.getByText('Visits: 20')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Read 20 visits' })).toBeVisible();
   await keys(page, 'Alt+2');
 
   const waiting = (count: number) => page.getByText(`${count} of 20 visits wait for you`, { exact: true });
@@ -81,7 +81,7 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
     await expect(waiting(count)).toBeVisible();
     await keys(page, 'Home');
     const read = new Set<string>();
-    const title = async () => (await page.getByRole('main').locator('strong').innerText()).trim();
+    const title = async () => (await titleOnScreen(page).innerText()).trim();
     for (let left = count - 1; left >= 0; left--) {
       await expect.poll(async () => read.has(await title())).toBe(false);
       await ready();
@@ -135,7 +135,8 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
     ['6', 'seen close up'],
     ['7', 'nothing to compare'],
     ['8', 'Score the models'],
-    ['9', 'Came with Redfree'],
+    ['9', 'It cannot'],
+    ['r', 'Came with Redfree'],
     ['0', 'Run and compare'],
   ]) {
     await keys(page, `Alt+${screen}`);
@@ -154,7 +155,9 @@ test('twenty patients go from import to reports by keyboard alone', async ({ pag
   };
   await inPicker(folder.path('home'));
   await inPicker('Choose this folder');
-  await expect(page.getByText(/Photos exported: 80, to .*\./)).toBeVisible({ timeout: 180_000 });
+  await expect(page.getByText('Exported 20 PDF reports and the referral list.')).toBeVisible({
+    timeout: 180_000,
+  });
 
   const out = folder.path(
     'home',

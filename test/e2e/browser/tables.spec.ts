@@ -33,7 +33,7 @@ test('a table is checked before it is imported, and its columns are remembered, 
     // Before the page loads, or the key can open the chooser before it is intercepted.
     page.on('filechooser', (chooser) => chooser.setFiles(zip));
     await page.goto(engine.url);
-    await page.getByRole('button', { name: 'Import folder' }).first().waitFor();
+    await page.getByRole('button', { name: 'Import', exact: true }).waitFor();
     await page.keyboard.press('Shift+I');
     await expect(dialog.getByRole('alert')).toContainText('No header was found');
     for (const [header, label] of [
@@ -54,7 +54,7 @@ test('a table is checked before it is imported, and its columns are remembered, 
     await expectAccessible(page);
     await dialog.getByRole('button', { name: 'Import', exact: true }).click();
     await expect(
-      page.getByText(/New photos: 1; rows of labels: 1; .*Central European; not usable: 1/),
+      page.getByText(/Imported 1 new photo and 1 table row.*Central European. 1 file or row could not/),
     ).toBeVisible();
 
     await page.keyboard.press('Shift+I');

@@ -6,8 +6,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { findElectron, ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
+import type { DesktopBridge } from '../../../shared/desktop.ts';
 import { sample } from '../../support/pictures.ts';
-import { answer, photoShown, rowsOf, test } from '../page.ts';
+import { answer, goTo, photoShown, projectMenu, rowsOf, test } from '../page.ts';
 
 const executablePath = findElectron() ?? '';
 const args = [...SANDBOX_FLAGS, ROOT];
@@ -33,10 +34,11 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
   await test.step('import through the native dialog, view and grade', async () => {
     await page.getByRole('button', { name: 'New project' }).click();
     await answer(page, 'Project name', 'Clinic');
+    await goTo(page, 'Annotation');
     await chooseInDialogs(app, folder.path('card'));
     const awake = () =>
       app.evaluate(({ powerSaveBlocker }) => [0, 1, 2, 3].some((id) => powerSaveBlocker.isStarted(id)));
-    await page.getByRole('button', { name: 'Import folder' }).click();
+    await page.getByRole('button', { name: 'Import', exact: true }).click();
     await expect.poll(awake).toBe(true);
     await expect(rowsOf(page)).toHaveText([/eye.jpg.*[01] ·/]);
     await expect.poll(awake).toBe(false);
@@ -51,6 +53,18 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
     await expect.poll(() => app.evaluate(() => process.env.DIALOG_OPENED_IN)).toBe(folder.path());
     await Promise.all([page.waitForEvent('load'), page.evaluate(() => location.reload())]);
     await expect(page.getByTitle('Final grade')).toHaveText('2');
+  });
+
+  await test.step('a backup can be shown in the file manager, and no other folder', async () => {
+    await app.evaluate(({ shell }) => (shell.showItemInFolder = (path) => (process.env.SHOWN = path)));
+    await chooseInDialogs(app, folder.path('card'));
+    await projectMenu(page, 'Back up');
+    await page.getByRole('button', { name: 'Show the folder' }).click();
+    await expect
+      .poll(() => app.evaluate(() => process.env.SHOWN))
+      .toContain(folder.path('card', 'Clinic backup'));
+    const reveal = (path: string) => (window as unknown as { desktop: DesktopBridge }).desktop.reveal(path);
+    expect(await page.evaluate(reveal, folder.path('card', '..', 'home'))).toBe(false);
   });
 
   await test.step('the page has no Node, no permissions and no way out', async () => {

@@ -19,7 +19,7 @@ import {
   thresholdKeeping,
 } from '../../../electron/engine/learning/statistics.ts';
 import { union } from '../../../shared/masks/mask.ts';
-import { plotSvg } from '../../../shared/plot.ts';
+import { plotSvg } from '../../../electron/engine/formats/plotSvg.ts';
 import { graded, notRetina, ungradable } from '../../support/findings.ts';
 import { rectangle } from '../../support/masks.ts';
 

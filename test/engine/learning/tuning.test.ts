@@ -2,8 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { range, sum } from 'd3-array';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { pool, type Lesson } from '../../../electron/engine/learning/tuning/lesson.ts';
-import { coverage, maskLoss } from '../../../electron/engine/learning/tuning/maskLesson.ts';
+import { pool, type Objective } from '../../../electron/engine/learning/tuning/objective.ts';
+import { coverage, maskLoss } from '../../../electron/engine/learning/tuning/maskObjective.ts';
 import { Tuner } from '../../../electron/engine/learning/tuning/tuner.ts';
 import { warp } from '../../../electron/engine/learning/tuning/warp.ts';
 import { scratch } from '../../support/files.ts';
@@ -63,7 +63,7 @@ test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor
   // Each step takes 5 ms by this clock, however busy the machine is.
   let now = 0;
   using _ = vi.spyOn(performance, 'now').mockImplementation(() => now);
-  function lesson(): Lesson {
+  function objective(): Objective {
     const weight = tf.variable(tf.scalar(0));
     const compute = () => ({ loss: tf.square(weight.sub<tf.Scalar>(3)), metric: tf.scalar(0) });
     return {
@@ -77,7 +77,7 @@ test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor
       },
     };
   }
-  const [first, second] = [lesson(), lesson()];
+  const [first, second] = [objective(), objective()];
   const before = await new Tuner(first, 0.4, folder.path('checkpoint'), ['a']).slice();
   const resumed = new Tuner(second, 0.4, folder.path('checkpoint'), ['b']);
   await resumed.resume();

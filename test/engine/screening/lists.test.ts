@@ -17,7 +17,14 @@ import { sign, takeBack, versionOf } from '../../../electron/engine/screening/si
 import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
 import { GRADES, risk, type Grade } from '../../../shared/grading.ts';
-import { VISIT_FILTERS, VISIT_SORTS, type VisitQuery } from '../../../shared/screening/lists.ts';
+import { codesOf, fileName } from '../../../shared/words.ts';
+import {
+  PHOTO_FILTERS,
+  PHOTO_SORTS,
+  VISIT_FILTERS,
+  VISIT_SORTS,
+  type VisitQuery,
+} from '../../../shared/screening/lists.ts';
 import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { scratch } from '../../support/files.ts';
 import { graded } from '../../support/findings.ts';
@@ -82,14 +89,14 @@ const CHANGES: Record<string, (project: Project, choice: Choice) => unknown> = {
 };
 
 const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary & { referred: boolean }) => boolean> = {
-  All: () => true,
-  'Mine to read': ({ mine }) => mine,
-  Unread: ({ status }) => status === 'first',
-  'Second read': ({ status }) => status === 'second',
-  Arbitration: ({ status }) => status === 'arbitration',
-  Signed: ({ status }) => status === 'signed',
-  Referred: ({ referred }) => referred,
-  Flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
+  all: () => true,
+  mine: ({ mine }) => mine,
+  first: ({ status }) => status === 'first',
+  second: ({ status }) => status === 'second',
+  arbitration: ({ status }) => status === 'arbitration',
+  signed: ({ status }) => status === 'signed',
+  referred: ({ referred }) => referred,
+  flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
 };
 
 const collate = new Intl.Collator('en', { numeric: true }).compare;
@@ -112,13 +119,13 @@ async function expectListsToMatch({ db }: Project, search: string) {
   });
   type Summary = (typeof summaries)[number];
   const orders = {
-    'By risk': (a: Summary, b: Summary) => Number(b.mine) - Number(a.mine) || b.risk - a.risk,
-    'By patient': (a: Summary, b: Summary) =>
+    risk: (a: Summary, b: Summary) => Number(b.mine) - Number(a.mine) || b.risk - a.risk,
+    patient: (a: Summary, b: Summary) =>
       collate((a.identifier ?? '').replace('Ø', 'Z'), (b.identifier ?? '').replace('Ø', 'Z')),
-    'By date': (a: Summary, b: Summary) => collate(b.date ?? '', a.date ?? ''),
+    date: (a: Summary, b: Summary) => collate(b.date ?? '', a.date ?? ''),
   };
-  for (const filter of VISIT_FILTERS) {
-    for (const sort of VISIT_SORTS) {
+  for (const filter of codesOf(VISIT_FILTERS)) {
+    for (const sort of codesOf(VISIT_SORTS)) {
       const listed = found.filter(SHOWN[filter]).sort((a, b) => orders[sort](a, b) || a.id - b.id);
       expect(visitPage(db, { filter, sort, search }, 4, 'A')).toMatchObject({
         ids: listed.slice(0, 4).map(({ id }) => id),
@@ -137,7 +144,40 @@ async function expectListsToMatch({ db }: Project, search: string) {
   const entries = entriesOf(db, ids, null).sort(
     (a, b) => risk(b.prediction?.findings ?? null) - risk(a.prediction?.findings ?? null) || a.id - b.id,
   );
-  expect(photoPage(db, 100, 'm0')).toMatchObject({
+  type Entry = (typeof entries)[number];
+  const reasonToRefer = ({ prediction }: Entry) =>
+    prediction?.findings ? referralReason(prediction.findings) : null;
+  const photoFilters = {
+    all: () => true,
+    graded: ({ grade }: Entry) => grade.state !== 'none',
+    ungraded: ({ grade }: Entry) => grade.state === 'none',
+    withMasks: ({ layers }: Entry) => layers.length > 0,
+    withoutMasks: ({ layers }: Entry) => layers.length === 0,
+    referable: (entry: Entry) => Boolean(reasonToRefer(entry)) && reasonToRefer(entry) !== 'Ungradable',
+    ungradable: (entry: Entry) => reasonToRefer(entry) === 'Ungradable',
+  };
+  const photoOrders = {
+    risk: () => 0,
+    name: (a: Entry, b: Entry) => collate(fileName(a.name), fileName(b.name)) || a.id - b.id,
+    newest: (a: Entry, b: Entry) => b.id - a.id,
+  };
+  const foundPhotos = entries.filter(({ id, name }) => {
+    const visit = summaries.find(({ photos }) => photos.some((photo) => photo.id === id));
+    const text = [visit?.identifier, visit?.name, name].join(' ').toLowerCase();
+    return search
+      .toLowerCase()
+      .split(' ')
+      .every((word) => text.includes(word));
+  });
+  for (const filter of codesOf(PHOTO_FILTERS))
+    for (const sort of codesOf(PHOTO_SORTS))
+      expect(photoPage(db, { filter, sort, search }, 100, 'm0').ids).toEqual(
+        foundPhotos
+          .filter(photoFilters[filter])
+          .sort(photoOrders[sort])
+          .map(({ id }) => id),
+      );
+  expect(photoPage(db, { filter: 'all', sort: 'risk', search: '' }, 100, 'm0')).toMatchObject({
     ids: entries.map(({ id }) => id),
     counts: {
       graded: entries.filter(({ grade }) => grade.state !== 'none').length,

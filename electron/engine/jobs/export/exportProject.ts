@@ -4,6 +4,7 @@ import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { canBeDeidentified, FORMATS_WITH, isDeidentified } from '../../../../shared/exports.ts';
+import { counted } from '../../../../shared/words.ts';
 import { rename } from '../../formats/atomicFiles.ts';
 import { toCsv } from '../../formats/csv.ts';
 import { keepProblem, Problem } from '../../problem.ts';
@@ -18,7 +19,10 @@ import { refuseMixing } from './keepApart.ts';
 
 export interface ExportSummary {
   out: string;
+  /** Photos. */
   exported: number;
+  /** The files that hold them. Several photos may share one, as in a report. */
+  files: number;
   leftOut: { file: string; left_out: string; reason: string; author?: string }[];
   /** The file that lists `leftOut`. */
   list: string;
@@ -68,7 +72,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
   const folder = join(out, `.unfinished-${format}`);
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
-  const summary: ExportSummary = { out, exported: 0, leftOut: [], list };
+  const summary: ExportSummary = { out, exported: 0, files: 0, leftOut: [], list };
   const listed = new Set<string>();
   const leaveOut: ExportContext['leaveOut'] = ({ id, name }, what, reason, author) => {
     const line = JSON.stringify([id, what, reason, author]);
@@ -104,6 +108,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
       names.push(...files.map((path) => ({ file: photo.name, exported_as: path.replaceAll(sep, '/') })));
       summary.exported += Math.min(1, files.length);
     }
+    summary.files = new Set(names.map(({ exported_as }) => exported_as)).size;
     await exporter.finish?.();
     // Both lists would undo the de-identification.
     if (!anonymous)
@@ -122,8 +127,25 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
   return summary;
 }
 
-export function describeExport({ out, exported, leftOut, list }: ExportSummary): string {
-  const affected = new Set(leftOut.map(({ file }) => file)).size;
-  const missing = affected > 0 ? ` Photos with something left out: ${affected}; see ${list}.` : '';
-  return `Photos exported: ${exported}, to “${out}”.${missing}`;
+function whatWasMade({ format }: ExportRequest, { exported, files }: ExportSummary): string {
+  const photos = counted(exported, 'photo');
+  return {
+    reports: `${counted(files, 'PDF report')} and the referral list`,
+    dicom: counted(files, 'DICOM report'),
+    grades: `the grades of ${photos}`,
+    deidentified: counted(exported, 'de-identified photo'),
+    idrid: `${photos} in IDRiD's layout`,
+    coco: `${photos} as a COCO data set`,
+    overlays: `${photos} with masks drawn on`,
+    package: `a work package of ${photos}`,
+  }[format];
+}
+
+export function describeExport(request: ExportRequest, summary: ExportSummary): string {
+  const affected = new Set(summary.leftOut.map(({ file }) => file)).size;
+  const missing =
+    affected > 0
+      ? ` Something was left out for ${counted(affected, 'photo')}: ${summary.list} says what and why.`
+      : '';
+  return `Exported ${whatWasMade(request, summary)}.${missing}`;
 }

@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { describeAction } from '../../../../shared/audit.ts';
 import { toCsv, type Cell } from '../../formats/csv.ts';
 import { writeSheet } from '../../formats/xlsx.ts';
 import { auditTrail } from '../../project/audit.ts';
@@ -81,7 +82,12 @@ export const exportGrades: Exporter = (context) => {
       await writeTables(folder, 'grades', GRADE_COLUMNS, rows);
       const trail = auditTrail(db)
         .reverse()
-        .map(({ visitId, ...entry }) => ({ ...entry, visit: visitId }));
+        .map(({ at, actor, action, visitId }) => ({
+          at,
+          actor,
+          action: describeAction(action),
+          visit: visitId,
+        }));
       await writeFile(join(folder, 'audit.csv'), toCsv(['at', 'actor', 'action', 'visit'], trail));
     },
   };

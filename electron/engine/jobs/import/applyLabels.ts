@@ -8,7 +8,8 @@ import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts'
 import { getPhoto, placePhoto } from '../../project/photos.ts';
 import { addRead, readsOf } from '../../project/reads.ts';
 import { fieldOf } from '../../project/visits.ts';
-import { identify, setEye } from '../../screening/regroup.ts';
+import { setEye } from '../../project/placements.ts';
+import { identify } from '../../screening/regroup.ts';
 
 /** Returns whether the project learnt anything. */
 export function applyLabels(db: Database, id: number, labels: Labels): boolean {

@@ -23,6 +23,7 @@ import { projectIndex, type ImportSummary, type Intake } from './intake.ts';
 import { importLabels } from './labels.ts';
 import { implyEmptyMasks, maskImporter } from './masks.ts';
 import { importPackage } from './packages.ts';
+import { counted } from '../../../../shared/words.ts';
 import { importPhoto } from './photos.ts';
 import { importShards, shardFolders } from './shards.ts';
 
@@ -167,17 +168,21 @@ export function describeImport({
   tables,
 }: ImportSummary): string {
   const encodings = [...new Set(tables.flatMap(({ encoding }) => (encoding ? ENCODINGS[encoding] : [])))];
-  const counts = [
-    `New photos: ${added}`,
-    known && `already here: ${known}`,
-    layers && `mask layers: ${layers}`,
-    labels && `rows of labels: ${labels}`,
-    encodings.length && `text that is not Unicode read as: ${encodings.join(', ')}`,
-    results && `results of analysis: ${results}`,
-    forked && `layers edited in both places, and kept twice: ${forked}`,
-    grades && `grades from packages: ${grades}`,
-    rebooked && `patients who are now booked on several days, which Intake lists: ${rebooked}`,
-    unusable && `not usable: ${unusable}`,
+  const imported = [
+    counted(added, 'new photo'),
+    layers && counted(layers, 'mask'),
+    labels && counted(labels, 'table row'),
+    results && counted(results, 'result of analysis', 'results of analysis'),
+    grades && counted(grades, 'grade'),
   ];
-  return `${counts.filter(Boolean).join('; ')}.`;
+  const sentences = [
+    `Imported ${new Intl.ListFormat('en-GB').format(imported.filter((each) => typeof each === 'string'))}.`,
+    known && `${counted(known, 'photo was', 'photos were')} here already.`,
+    encodings.length && `Text that is not Unicode was read as ${encodings.join(', ')}.`,
+    forked &&
+      `${counted(forked, 'layer was', 'layers were')} edited in both places, so both versions are kept.`,
+    rebooked && `${counted(rebooked, 'patient is', 'patients are')} now booked on several days: see Intake.`,
+    unusable && `${counted(unusable, 'file or row', 'files or rows')} could not be used.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

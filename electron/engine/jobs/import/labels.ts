@@ -11,6 +11,7 @@ import type { FoundFile } from '../../formats/folders.ts';
 import type { LabelRow, LabelTable, TableReading } from '../../formats/labels.ts';
 import { systemEncoding } from '../../formats/text.ts';
 import { keepProblem, Problem } from '../../problem.ts';
+import { respellPatient } from '../../project/patients.ts';
 import { doublyBooked } from '../../project/bookings.ts';
 import { policyOf } from '../../project/policy.ts';
 import type { JobContext } from '../job.ts';
@@ -70,12 +71,7 @@ export async function misspeltNames(
   return (db) => {
     for (const row of misread) {
       const [patient, name] = ['labels' in row ? row.labels.patient : undefined, names.get(row.line)];
-      if (patient && name && name !== patient.name)
-        db.prepare('UPDATE patient SET name = ? WHERE identifier = ? AND name = ?').run(
-          name,
-          patient.identifier,
-          patient.name,
-        );
+      if (patient && name && name !== patient.name) respellPatient(db, patient, name);
     }
   };
 }

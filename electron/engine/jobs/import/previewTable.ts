@@ -7,6 +7,7 @@ import type { Labels } from '../../formats/labelRow.ts';
 import type { TableReading } from '../../formats/labels.ts';
 import { isModelOutput } from '../../formats/results.ts';
 import { Problem } from '../../problem.ts';
+import { dryRun } from '../../project/dryRun.ts';
 import type { JobContext } from '../job.ts';
 import { Archives } from './archives.ts';
 import { projectIndex } from './intake.ts';
@@ -82,8 +83,7 @@ export function previewTable(
     const { rows, ...reading } = table;
     const respell = await misspeltNames(context, file, table, choices);
     const trial = new TableRows(db, index);
-    db.exec('SAVEPOINT preview');
-    try {
+    return dryRun(db, () => {
       respell(db);
       const leftOut = trial.add(file, rows);
       trial.settle();
@@ -98,8 +98,6 @@ export function previewTable(
         leftOutCount: leftOut.count,
         leftOut: leftOut.entries,
       };
-    } finally {
-      db.exec('ROLLBACK TO preview; RELEASE preview');
-    }
+    });
   });
 }

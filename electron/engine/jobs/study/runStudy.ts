@@ -17,7 +17,7 @@ import type { PhotoRecord } from '../../project/photos.ts';
 import { provenanceNow } from '../../project/provenance.ts';
 import { saveStudy } from '../../project/studies.ts';
 import { saveMethodFiles } from '../../project/trainedMethods.ts';
-import { graderFeatures } from '../graderFeatures.ts';
+import { photoFeatures } from '../photoFeatures.ts';
 import type { StagedContext } from '../job.ts';
 import { keepingRefusal } from '../train/refusal.ts';
 import { WorkerProcess } from '../workerProcess.ts';
@@ -43,13 +43,13 @@ async function ownOutcome(
     const chances: number[][] = [];
     for (const photo of photos) {
       context.onProgress?.(chances.length, photos.length);
-      const features = await graderFeatures(context, models, photo);
+      const features = await photoFeatures(context, models, photo);
       chances.push(features ? diseaseChances(diseases, features) : DISEASE_KEYS.map(() => 0));
     }
     return { name: IN_USE, chances, flagAt: DISEASE_KEYS.map((disease) => flagLevels(diseases)[disease]) };
   }
   const all = photos.map(({ id }) =>
-    judge(observationOf(db, id, models.networks)?.observation ?? { noRetina: '' }, models.heads),
+    judge(observationOf(db, id, models.networks)?.observation ?? { noRetina: 'noField' }, models.heads),
   );
   const chances = all.map((findings) => {
     const byGrade =

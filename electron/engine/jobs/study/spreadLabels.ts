@@ -9,7 +9,7 @@ import { modelsInUse } from '../../project/modelVersions.ts';
 import { allPhotos } from '../../project/photos.ts';
 import { provenanceNow } from '../../project/provenance.ts';
 import { decidedDiseases } from '../../screening/photoLabel.ts';
-import { graderFeatures } from '../graderFeatures.ts';
+import { photoFeatures } from '../photoFeatures.ts';
 import type { JobContext } from '../job.ts';
 import { methodFeatures } from './methodFeatures.ts';
 
@@ -40,7 +40,7 @@ export async function spreadLabels(
   for (const [done, photo] of all.entries()) {
     onProgress?.(done, all.length);
     const found = await (features === 'network'
-      ? graderFeatures(context, models, photo).then((all) =>
+      ? photoFeatures(context, models, photo).then((all) =>
           all?.filter((_, at) => !isMeasure(models.heads.grade.inputs, at)),
         )
       : methodFeatures(context, 'grml', [], photo).catch(keepProblem));

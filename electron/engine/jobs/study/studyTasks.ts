@@ -13,7 +13,7 @@ import { spreadDiseases } from '../../learning/classifiers/propagation.ts';
 import type { Answers } from '../../learning/questions.ts';
 import type { Features } from '../../methods/grmlFeatures.ts';
 import type { Described, Files, Method, Outcome, Study } from '../../methods/method.ts';
-import type { ResearchGrader } from '../../methods/researchGrader.ts';
+import type { ResearchClassifier } from '../../methods/researchClassifier.ts';
 import { scoreOutcomes } from '../../methods/scores.ts';
 import { loadMethod } from '../../methods/table.ts';
 import { readMethod, readMethodFolder, type TrainedMethod } from '../../methods/trainedMethod.ts';
@@ -27,12 +27,12 @@ let running: ReturnType<Method['learn']> | undefined;
 const startBackend = async (): Promise<unknown> => (await import('../../networks/backend.ts')).startBackend();
 const load = async (path: string): Promise<unknown> => deserialize(await readFile(path));
 
-const graderFor = async (trained: TrainedMethod): Promise<ResearchGrader> =>
-  (await import('../../methods/researchGrader.ts')).researchGrader(trained);
+const graderFor = async (trained: TrainedMethod): Promise<ResearchClassifier> =>
+  (await import('../../methods/researchClassifier.ts')).researchClassifier(trained);
 
 /** A worker of `analyze` is only ever given one folder. */
-let folderGrader: Promise<ResearchGrader> | undefined;
-const graderIn = (folder: string): Promise<ResearchGrader> =>
+let folderGrader: Promise<ResearchClassifier> | undefined;
+const graderIn = (folder: string): Promise<ResearchClassifier> =>
   (folderGrader ??= graderFor(readMethodFolder(folder)));
 
 /** Reads the features that a study gives by their paths. */

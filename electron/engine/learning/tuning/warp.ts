@@ -1,5 +1,5 @@
 import type { Point } from '../../../../shared/geometry.ts';
-import type { Random } from './lesson.ts';
+import type { Random } from './objective.ts';
 
 /** A square picture, channels last. */
 export interface Layered {

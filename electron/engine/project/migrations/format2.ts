@@ -1,5 +1,6 @@
 // Format 2 records what each decision rests on: an approval knows the masks before it, and a photo its signed reads.
 import type { Database } from 'better-sqlite3';
+import { storeCodes } from './format2Codes.ts';
 import { digestMasks } from './format2Masks.ts';
 import { indexSignatures } from './format2Signatures.ts';
 import { appendOnly, touches } from './triggers.ts';
@@ -64,6 +65,7 @@ export function toFormat2(db: Database): void {
     ) STRICT;
 
     DROP TRIGGER mask_revision_is_append_only;`);
+  storeCodes(db);
   digestMasks(db);
   indexSignatures(db);
   db.exec(`
@@ -75,6 +77,9 @@ export function toFormat2(db: Database): void {
     DROP INDEX visit_by_successor;
     ALTER TABLE visit DROP COLUMN merged_into;
     ALTER TABLE visit_listing DROP COLUMN urgent;
+    ALTER TABLE photo_listing ADD COLUMN sort_name TEXT NOT NULL DEFAULT '';
+    ALTER TABLE photo_listing ADD COLUMN words TEXT NOT NULL DEFAULT '';
+    CREATE INDEX photo_by_sort_name ON photo_listing (sort_name);
     ${touches('visit_changed', 'UPDATE ON visit', 'SELECT new.id')}
     ${touches('visit_unsigned', 'INSERT ON retraction', 'SELECT visit_id FROM signature WHERE id = new.signature_id')}
 

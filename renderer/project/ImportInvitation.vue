@@ -1,0 +1,18 @@
+<script setup lang="ts">
+import { FolderDown } from '@lucide/vue';
+import EmptyState from '../parts/EmptyState.vue';
+import { useIntake } from '../stores/intake.ts';
+
+const intake = useIntake();
+</script>
+
+<template>
+  <EmptyState
+    :icon="FolderDown"
+    title="Drop photos or folders here"
+    text="Redfree copies them into the project and analyses them. It reads JPEG, PNG, TIFF and DICOM, among others. Patient lists, data sets with masks and work packages go here too."
+  >
+    <button class="primary" @click="intake.choose('folders')">Choose a folder <kbd>I</kbd></button>
+    <button @click="intake.choose('files')">Choose files</button>
+  </EmptyState>
+</template>

@@ -1,0 +1,99 @@
+// The workspaces of the rail, and the screens in each.
+import { BrainCircuit, PenTool, ScanEye } from '@lucide/vue';
+import type { Component } from 'vue';
+import type { Purpose } from '../../shared/purposes.ts';
+
+/** In the order that M steps through. `key` is the digit that goes with Alt, and `does` is what the command palette searches. */
+export const SCREENS = {
+  intake: {
+    name: 'Intake',
+    workspace: 'screening',
+    key: '1',
+    does: 'confirm, move, correct or erase patients',
+  },
+  visits: { name: 'Visits', workspace: 'screening', key: '2', does: 'read, sign, amend and arbitrate' },
+  referrals: {
+    name: 'Referrals',
+    workspace: 'screening',
+    key: '3',
+    does: 'see who is referred, and by when',
+  },
+  quality: { name: 'Quality', workspace: 'screening', key: '4', does: 'see agreement and the audit trail' },
+  photos: {
+    name: 'Photos',
+    workspace: 'annotation',
+    key: '5',
+    does: 'browse, search and grade single photos',
+  },
+  annotate: {
+    name: 'Annotate',
+    workspace: 'annotation',
+    key: '6',
+    does: 'draw, review and approve masks, or make a consensus',
+  },
+  compare: {
+    name: 'Compare',
+    workspace: 'annotation',
+    key: '7',
+    does: "see where two people's masks differ",
+  },
+  scores: {
+    name: 'Scores',
+    workspace: 'models',
+    key: '8',
+    does: "score the models on this project's labels",
+  },
+  model: { name: 'Model in use', workspace: 'models', key: '9', does: 'see what it can and cannot do' },
+  retraining: {
+    name: 'Retraining',
+    workspace: 'models',
+    key: 'R',
+    does: 'retrain, adopt, roll back, import or export models',
+  },
+  methods: {
+    name: 'Methods',
+    workspace: 'models',
+    key: '0',
+    does: 'run a published method, or spread labels',
+  },
+} satisfies Record<string, { name: string; workspace: Purpose; key: string; does: string }>;
+
+export type Screen = keyof typeof SCREENS;
+
+interface Workspace {
+  name: string;
+  icon: Component;
+  /** For choosing what a project is for. */
+  about: string;
+  tabs: Screen[];
+  /** Where the rail goes first, and where an empty project starts. */
+  opensOn: Screen;
+  startsOn: Screen;
+}
+
+export const WORKSPACES: Record<Purpose, Workspace> = {
+  screening: {
+    name: 'Screening',
+    icon: ScanEye,
+    about: "Read patients' visits, sign them, and make referrals and reports.",
+    tabs: ['intake', 'visits', 'referrals', 'quality'],
+    opensOn: 'visits',
+    startsOn: 'intake',
+  },
+  annotation: {
+    name: 'Annotation',
+    icon: PenTool,
+    about: 'Grade photos and draw lesion masks, to build a data set.',
+    tabs: ['photos', 'annotate', 'compare'],
+    opensOn: 'photos',
+    startsOn: 'annotate',
+  },
+  models: {
+    name: 'Models',
+    icon: BrainCircuit,
+    about: 'Score and retrain the models, and compare published methods.',
+    tabs: ['model', 'retraining', 'scores', 'methods'],
+    opensOn: 'model',
+    startsOn: 'model',
+  },
+};
