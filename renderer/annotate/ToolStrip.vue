@@ -127,7 +127,7 @@ useKeys(
   gap: 1px;
   padding: 0 6px 6px;
 }
-@container (max-width: 50rem) {
+@container (max-width: 55rem) {
   .name {
     display: none;
   }

@@ -83,8 +83,8 @@ const plots = computed(() => {
           <h3>{{ title }}</h3>
           <BarPlot :categories :series shares />
           <p class="quiet small">
-            Measured on test photos that it never learnt from. These sets are small: the tables below give the
-            intervals.
+            Measured on test photos that it never learnt from. The sets are small, and some hold only a few
+            diseased eyes. The tables below give the intervals.
           </p>
         </section>
       </div>

@@ -19,26 +19,33 @@ function keyCaps(keys: string[]): string[] {
 
 <template>
   <ModalDialog title="Keyboard shortcuts" @close="$emit('close')">
-    <div class="columns" role="group" aria-label="Keys" tabindex="0">
-      <section v-for="[title, parts] in groups" :key="title">
-        <h3 class="good">{{ title }}</h3>
-        <p
-          v-for="{ keys, label } in parts
-            .flatMap((part) => part.shortcuts)
-            .filter((each) => each.label && each.keys.length)"
-          :key="label"
-          class="row"
-        >
-          <span class="grow">{{ label }}</span>
-          <kbd v-for="cap in keyCaps(keys)" :key="cap">{{ cap }}</kbd>
-        </p>
-      </section>
+    <div class="scroller" role="group" aria-label="Keys" tabindex="0">
+      <div class="columns">
+        <section v-for="[title, parts] in groups" :key="title">
+          <h3 class="good">{{ title }}</h3>
+          <p
+            v-for="{ keys, label } in parts
+              .flatMap((part) => part.shortcuts)
+              .filter((each) => each.label && each.keys.length)"
+            :key="label"
+            class="row"
+          >
+            <span class="grow">{{ label }}</span>
+            <kbd v-for="cap in keyCaps(keys)" :key="cap">{{ cap }}</kbd>
+          </p>
+        </section>
+      </div>
     </div>
-    <div class="row end"><button @click="$emit('close')">Close</button></div>
+    <div class="row end"><button autofocus @click="$emit('close')">Close</button></div>
   </ModalDialog>
 </template>
 
 <style scoped>
+.scroller {
+  max-height: calc(100vh - 14rem);
+  padding-right: 12px;
+  overflow-y: auto;
+}
 .columns {
   columns: 23rem;
   column-gap: 32px;

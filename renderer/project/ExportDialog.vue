@@ -54,7 +54,7 @@ async function next(): Promise<void> {
         <fieldset v-for="(formats, group) in FORMAT_GROUPS" :key="group" class="stack">
           <legend class="quiet">{{ group }}</legend>
           <label v-for="[key, name, holds] in formats" :key class="option">
-            <input v-model="format" type="radio" name="format" :value="key" />
+            <input v-model="format" type="radio" name="format" :value="key" :autofocus="key === initial" />
             <span
               ><strong>{{ name }}</strong
               ><br /><span class="quiet">{{ holds }}</span></span

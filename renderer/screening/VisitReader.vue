@@ -239,6 +239,8 @@ useKeys('Reading', [
   align-items: flex-start;
   justify-content: flex-start;
   gap: 0;
+  /* Room for two lines, so that a tick never moves the boxes under the pointer. */
+  min-height: calc(var(--text-line) + 2 * var(--small-line) + 8px);
   padding: 3px 8px;
   font-weight: 400;
   text-align: left;

@@ -20,7 +20,11 @@ export function eyeInBrief(read: EyeRead): string {
   if (read.view === 'missing') return 'No photo';
   if (result.grade === null)
     return read.view === 'gradable' ? `Treated with laser, ${nhsGrade(result)}` : 'Ungradable';
-  return [verdictName(result.grade), result.edemaRisk && `edema risk ${result.edemaRisk}`, nhsGrade(result)]
+  return [
+    verdictName(result.grade),
+    result.edemaRisk && `edema risk\u00a0${result.edemaRisk}`,
+    nhsGrade(result),
+  ]
     .filter(Boolean)
     .join(', ');
 }

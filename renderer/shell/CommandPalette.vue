@@ -8,7 +8,7 @@ import { keyCap } from '../parts/keyCap.ts';
 const emit = defineEmits<{ close: [] }>();
 const search = ref('');
 const list = useTemplateRef('list');
-const { contains } = useFilter({ sensitivity: 'base' });
+const { contains, startsWith } = useFilter({ sensitivity: 'base' });
 
 /** Those of the open screen first. One that acts only while its key is held cannot be run from here. */
 const commands = shortcutGroups.value
@@ -26,7 +26,9 @@ const found = computed(() => {
   const byAny = commands.filter(({ group, name, detail }) =>
     words.every((word) => contains(`${group} ${name} ${detail}`, word)),
   );
-  return [...new Set([...byName, ...byAny])];
+  return [
+    ...new Set([...byName.filter(({ name }) => startsWith(name, search.value.trim())), ...byName, ...byAny]),
+  ];
 });
 onMounted(() => list.value?.highlightFirstItem());
 

@@ -67,7 +67,7 @@ export function useProjectCommands(): (Shortcut & { icon: Component })[] {
   ];
 
   useKeys('Go to', [
-    { keys: ['Alt+H'], label: 'Home', run: () => navigation.go('home') },
+    { keys: ['Alt+Home'], label: 'Home', run: () => navigation.go('home') },
     ...screens.map((screen) => ({
       keys: [`Alt+${SCREENS[screen].key}`],
       label: SCREENS[screen].name,

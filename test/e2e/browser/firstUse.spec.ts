@@ -146,7 +146,7 @@ test('the sample shows a referral, an arbitration and a consensus, with nothing 
     await expect(layerRow(page, 'Microaneurysms')).toContainText('Disputed');
   });
 
-  for (const key of '1234567890rh') {
+  for (const key of ['Home', ...'1234567890r'.split('')]) {
     await page.keyboard.press(`Alt+${key}`);
     await expect(page.getByRole('main').getByRole('heading').first()).toBeVisible();
     await expectAccessible(page);
