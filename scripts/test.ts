@@ -28,15 +28,14 @@ function checkRecipe(): void {
     system && spawnSync(system, ['-c', 'import ensurepip, tomllib']).status === 0 ? system : undefined;
   if (!available(usable, 'Python 3.11 or later', 'On Debian: apt-get install python3-venv') || !usable)
     return;
-  const [models, venv] = [join(ROOT, 'models'), join(ROOT, '.cache', 'venv')];
+  const models = join(ROOT, 'models');
+  const venv = join(ROOT, '.cache', 'venv');
   const python = join(venv, process.platform === 'win32' ? 'Scripts' : 'bin', 'python');
   const [libraries, checkers] = ['requirements.txt', 'requirements-check.txt'].map((n) =>
     join(models, 'recipe', n),
   );
-  const [stamp, wanted] = [
-    join(venv, 'installed'),
-    readFileSync(libraries, 'utf8') + readFileSync(checkers, 'utf8'),
-  ];
+  const stamp = join(venv, 'installed');
+  const wanted = readFileSync(libraries, 'utf8') + readFileSync(checkers, 'utf8');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== wanted) {
     run([usable, '-m', 'venv', venv]);
     run([python, '-m', 'pip', 'install', '-q', '-r', checkers]);

@@ -36,7 +36,10 @@ export function distance(a: Point, b: Point): number {
 }
 
 export function boundingBox(points: readonly Point[]): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  let left = Infinity;
+  let top = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
   for (const { x, y } of points) {
     left = Math.min(left, x);
     top = Math.min(top, y);

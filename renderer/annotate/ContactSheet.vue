@@ -58,7 +58,8 @@ function apply(accepted: Candidate[]): void {
   const edits = LESIONS.flatMap((each) => {
     const joined = (lesions: Candidate[]): Mask =>
       unionAll(lesions.filter((lesion) => lesion.layer === each).map(({ mask }) => mask));
-    const [gone, kept] = [joined(rejected.value), joined(accepted)];
+    const gone = joined(rejected.value);
+    const kept = joined(accepted);
     return gone.length + kept.length > 0 ? [erase(each, gone), accept(each, kept)] : [];
   });
   const action = `Contact sheet: ${rejected.value.length} rejected, ${accepted.length} accepted`;

@@ -67,7 +67,8 @@ watchPostEffect(() => {
   const pen = canvas.value?.getContext('2d');
   if (!pen) return;
   pen.putImageData(small.value, 0, 0);
-  const [across, down] = [width.value / COVERAGE_GRID.width, height.value / COVERAGE_GRID.height];
+  const across = width.value / COVERAGE_GRID.width;
+  const down = height.value / COVERAGE_GRID.height;
   pen.beginPath();
   forEachSpan(subtract(retina.value, seen.value), COVERAGE_GRID.width, (y, left, right) =>
     pen.rect(left * across, y * down, (right - left) * across, down),
@@ -75,7 +76,8 @@ watchPostEffect(() => {
   pen.fillStyle = '#222c';
   pen.fill();
   const box = props.view?.viewer.visible;
-  const [x, y] = [width.value / props.editor.size.width, height.value / props.editor.size.height];
+  const x = width.value / props.editor.size.width;
+  const y = height.value / props.editor.size.height;
   pen.strokeStyle = '#fff';
   if (box) pen.strokeRect(box.x * x, box.y * y, box.width * x, box.height * y);
 });
@@ -100,7 +102,8 @@ function goToUnseen(): void {
 }
 
 function goToClick({ offsetX, offsetY }: MouseEvent): void {
-  const [viewer, { size }] = [props.view?.viewer, props.editor];
+  const viewer = props.view?.viewer;
+  const { size } = props.editor;
   viewer?.centreOn(
     { x: (offsetX / width.value) * size.width, y: (offsetY / height.value) * size.height },
     scaleOf(viewer),

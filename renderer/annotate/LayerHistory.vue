@@ -26,7 +26,8 @@ const { value: history, failure } = useLoaded(
 );
 
 async function bringBack(count: number): Promise<void> {
-  const [{ editor }, asked] = [props, key.value];
+  const { editor } = props;
+  const asked = key.value;
   const state = decoded(await api.annotation.revision.query({ ...asked, count }), editor.size);
   // A place that a later change has reopened stays open.
   const { touched } = editor.sheet.layers[asked.layer];

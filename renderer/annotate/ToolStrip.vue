@@ -13,7 +13,8 @@ import type { PhotoEditor } from './photoEditor.ts';
 
 const props = defineProps<{ editor: PhotoEditor | undefined; tool: Tool | undefined }>();
 const emit = defineEmits<{ key: [] }>();
-const [choices, display] = [useEditorChoices(), useDisplay()];
+const choices = useEditorChoices();
+const display = useDisplay();
 const busy = (): boolean => props.tool?.busy() ?? false;
 const selection = computed(() => props.editor?.selection ?? []);
 // The sheet changes whenever the undo steps do.

@@ -8,7 +8,8 @@ import { useEditorChoices } from '../stores/editor.ts';
 import { useSession } from '../stores/session.ts';
 
 const props = defineProps<{ entry: Entry }>();
-const [session, choices] = [useSession(), useEditorChoices()];
+const session = useSession();
+const choices = useEditorChoices();
 const blank = computed(() => session.state?.blankStart ?? false);
 const people = computed(
   () =>

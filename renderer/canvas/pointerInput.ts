@@ -3,7 +3,9 @@ import type { Pointer, Tool } from './tools/tool.ts';
 import type { Viewer } from './viewer.ts';
 import { toPhoto } from './viewport.ts';
 
-const [MIDDLE, RIGHT, ERASER] = [1, 2, 5];
+const MIDDLE = 1;
+const RIGHT = 2;
+const ERASER = 5;
 
 /** Sends a pane's pointer events to the tool or, when there is none or the user asks to pan, to the viewer. */
 export class PointerInput {

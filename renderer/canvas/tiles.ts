@@ -45,7 +45,8 @@ export class Tiles {
         if (changed.length > 0) this.#spoil(measure(changed, this.#photo.width).box);
       });
     }
-    [this.#washes, this.#look] = [washes, look];
+    this.#washes = washes;
+    this.#look = look;
   }
 
   /** `view` and `pane` are in device pixels. */
@@ -53,7 +54,8 @@ export class Tiles {
     // Tiles are shrunk rather than stretched, so that no detail the screen could show is lost.
     const zoom = 2 ** Math.ceil(Math.log2(view.scale) - 0.2);
     const step = view.scale / zoom;
-    const [width, height] = [Math.ceil(this.#photo.width * zoom), Math.ceil(this.#photo.height * zoom)];
+    const width = Math.ceil(this.#photo.width * zoom);
+    const height = Math.ceil(this.#photo.height * zoom);
     const first = (origin: number): number => Math.max(0, Math.floor(-origin / step / TILE)) * TILE;
     for (let y = first(view.y); y < height && view.y + y * step < pane.height; y += TILE) {
       for (let x = first(view.x); x < width && view.x + x * step < pane.width; x += TILE) {

@@ -26,7 +26,8 @@ async function filesUnder(entry: FileSystemEntry): Promise<LocalFile[]> {
 /** Must be called during the drop event, after which the browser empties the transfer. */
 export async function droppedFiles(transfer: DataTransfer): Promise<LocalFile[]> {
   const found = [...transfer.items].map(async (item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
     if (entry) return filesUnder(entry);
     return file ? [{ name: file.name, file }] : [];
   });

@@ -20,7 +20,8 @@ import { useWorklist } from '../stores/worklist.ts';
 /** As many as a person checks at one go. */
 const LISTED = 30;
 
-const [visits, worklist] = [useVisits(), useWorklist()];
+const visits = useVisits();
+const worklist = useWorklist();
 const search = ref('');
 const {
   value: intake,

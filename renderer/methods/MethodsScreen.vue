@@ -15,7 +15,9 @@ import SpreadLabels from './SpreadLabels.vue';
 import StudyTable from './StudyTable.vue';
 
 defineProps<{ entry: Entry }>();
-const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
+const session = useSession();
+const dialogs = useDialogs();
+const notices = useNotices();
 const running = computed(() => session.jobs.some(({ kind }) => kind === 'study'));
 const { value: methods } = useResult(
   () => running.value,

@@ -16,7 +16,9 @@ import TrainPanel from './TrainPanel.vue';
 import VersionComparison from './VersionComparison.vue';
 import { dateAndTime } from '../project/wording.ts';
 
-const [session, dialogs, notices] = [useSession(), useDialogs(), useNotices()];
+const session = useSession();
+const dialogs = useDialogs();
+const notices = useNotices();
 const changes = ref(0);
 const { value: list } = useResult(
   () => [session.jobs.some(({ kind }) => kind === 'train'), changes.value],

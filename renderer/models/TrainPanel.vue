@@ -24,7 +24,8 @@ const DEPTH_NAMES: Record<Depth, string> = {
   wang: "Wang's patch U-Net",
 };
 
-const [session, dialogs] = [useSession(), useDialogs()];
+const session = useSession();
+const dialogs = useDialogs();
 const target = ref<Target>('grade');
 const depth = ref<Depth>('quick');
 const minutes = ref(DEFAULT_MINUTES);

@@ -14,7 +14,9 @@ const props = defineProps<{
   /** The visit or photo on screen. */ open?: { title: string; photoIds: number[] };
 }>();
 const emit = defineEmits<{ close: [] }>();
-const [worklist, dialogs, drafts] = [useWorklist(), useDialogs(), useDrafts()];
+const worklist = useWorklist();
+const dialogs = useDialogs();
+const drafts = useDrafts();
 const format = ref(props.initial);
 const scope = ref(worklist.ticked.size > 0 && props.initial !== 'reports' ? 'ticked' : 'all');
 /** Fixed now, so that what is exported is what the menu names. */

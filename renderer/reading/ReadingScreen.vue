@@ -15,7 +15,8 @@ import ModelResult from './ModelResult.vue';
 import OwnGrade from './OwnGrade.vue';
 
 const props = defineProps<{ entry: Entry }>();
-const [display, session] = [useDisplay(), useSession()];
+const display = useDisplay();
+const session = useSession();
 const { shown: photo, failure } = usePhoto(() => props.entry);
 const prediction = computed(() => (session.modelHidden ? null : props.entry.prediction));
 const { value: proposal, failure: noMasks } = useLoaded(

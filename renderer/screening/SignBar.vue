@@ -25,7 +25,10 @@ const props = defineProps<{
   /** Eyes whose findings were cleared. */ regrade: Eye[];
 }>();
 const emit = defineEmits<{ amend: [] }>();
-const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
+const session = useSession();
+const visits = useVisits();
+const dialogs = useDialogs();
+const notices = useNotices();
 const sending = ref(false);
 const outcome = computed(() => outcomeOf(props.read, session.project?.policy.outcomes ?? DEFAULT_OUTCOMES));
 const clean = computed(

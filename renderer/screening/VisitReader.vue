@@ -28,7 +28,10 @@ import SignBar from './SignBar.vue';
 import { earlierReferral, eyeInBrief } from './wording.ts';
 import { takeBackLast } from './takeBack.ts';
 
-const [session, visits, dialogs, notices] = [useSession(), useVisits(), useDialogs(), useNotices()];
+const session = useSession();
+const visits = useVisits();
+const dialogs = useDialogs();
+const notices = useNotices();
 const {
   value: loaded,
   failure,

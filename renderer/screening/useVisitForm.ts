@@ -62,8 +62,11 @@ function save({ visit, grader }: LoadedVisit, state: FormState, json: string): v
 
 /** The project's entries stand, since another window may have changed them, unless this window's are newer. */
 function follow(loaded: LoadedVisit): void {
-  const [{ forms, formStates: states }, key, { visit, askedAt }] = [useVisits(), keyOf(loaded), loaded];
-  const [fields, own] = [fieldsKey(visit.fields), forms.get(key)];
+  const { forms, formStates: states } = useVisits();
+  const key = keyOf(loaded);
+  const { visit, askedAt } = loaded;
+  const fields = fieldsKey(visit.fields);
+  const own = forms.get(key);
   const state = states.get(key) ?? { json: 'null', fields, savedAt: 0, cleared: {} };
   const ahead = state.savedAt >= askedAt || (own !== undefined && JSON.stringify(own) !== state.json);
   const entered = ahead ? own && { ...state, read: own } : visit.unsigned;

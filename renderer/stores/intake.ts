@@ -62,7 +62,9 @@ export const useIntake = defineStore('intake', () => {
     if (files.length === 0) return;
     if (current) throw new Error('Wait for the files that are being copied, then add these again.');
     const { signal } = (current = new AbortController());
-    const [batch, meter, key] = [crypto.randomUUID(), progressMeter(), session.project?.key];
+    const batch = crypto.randomUUID();
+    const meter = progressMeter();
+    const key = session.project?.key;
     const stopped = (): boolean => signal.aborted || session.project?.key !== key;
     const failures: string[] = [];
     for (const [done, { name, file }] of files.entries()) {

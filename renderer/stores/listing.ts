@@ -53,13 +53,19 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   source: Source<Row, Page>,
 ): Listing<Row, Page> {
   const page = shallowRef<Page>();
-  const [byId, pinned] = [shallowReactive(new Map<number, Row>()), shallowReactive(new Set<number>())];
-  const [selectedId, inView, limit] = [ref<number>(), ref<[number, number]>([0, 0]), ref(FIRST_IDS)];
-  const [query, answered] = [computed(() => JSON.stringify(source.query?.() ?? null)), ref<string>()];
+  const byId = shallowReactive(new Map<number, Row>());
+  const pinned = shallowReactive(new Set<number>());
+  const selectedId = ref<number>();
+  const inView = ref<[number, number]>([0, 0]);
+  const limit = ref(FIRST_IDS);
+  const query = computed(() => JSON.stringify(source.query?.() ?? null));
+  const answered = ref<string>();
   const ids = computed(() => page.value?.ids ?? []);
   const position = computed(() => ids.value.indexOf(selectedId.value ?? 0));
   /** Answers to what was asked before the last `load` or `clear` are dropped. */
-  let [era, asked, shown] = [0, 0, 0];
+  let era = 0;
+  let asked = 0;
+  let shown = 0;
   let timer: number | undefined;
 
   function wanted(from: Page | undefined): number[] {
@@ -71,7 +77,8 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   }
 
   async function fill(from: Page | undefined): Promise<void> {
-    const [began, missing] = [era, wanted(from).filter((id) => !byId.has(id))];
+    const began = era;
+    const missing = wanted(from).filter((id) => !byId.has(id));
     if (!from || missing.length === 0) return;
     // A row that an event has brought meanwhile is the newer.
     for (const row of await source.rows(missing))
@@ -79,7 +86,9 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   }
 
   async function reorder(): Promise<void> {
-    const [began, number, key] = [era, ++asked, query.value];
+    const began = era;
+    const number = ++asked;
+    const key = query.value;
     const fresh = await source.page(limit.value);
     await fill(fresh);
     if (began === era && number > shown) [page.value, answered.value, shown] = [fresh, key, number];
@@ -98,14 +107,18 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
   );
 
   async function load(): Promise<void> {
-    const [number, key, length] = [++asked, query.value, limit.value];
+    const number = ++asked;
+    const key = query.value;
+    const length = limit.value;
     const fresh = await source.page(length);
     const sought = wanted(fresh);
     const rows = await source.rows(sought);
     era++;
     byId.clear();
     for (const row of rows) byId.set(row.id, row);
-    [page.value, answered.value, shown] = [fresh, key, number];
+    page.value = fresh;
+    answered.value = key;
+    shown = number;
     const id = selectedId.value ?? 0;
     if (sought.includes(id) && !byId.has(id)) selectedId.value = undefined;
     quietly(key === query.value && length === limit.value ? fill(fresh) : reorder());

@@ -45,10 +45,8 @@ async function see(path: string): Promise<Seen> {
   const cached = join(work, 'seen', hash('sha256', models.networks + path));
   if (existsSync(cached)) return deserialize(readFileSync(cached)) as Seen;
   const picture = await decodePhoto(readFileSync(path));
-  const [{ observation }, crop] = [
-    await observe(picture, networks),
-    await graderCrop(picture, networks, null),
-  ];
+  const { observation } = await observe(picture, networks);
+  const crop = await graderCrop(picture, networks, null);
   if (!crop || 'noRetina' in observation) throw new Error(`No retina in ${path}`);
   const maps = valuesOf(() => frozenMaps(networks.grader, normalise(crop, networks.grader.card.input)));
   mkdirSync(join(work, 'seen'), { recursive: true });

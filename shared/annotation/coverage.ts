@@ -14,13 +14,14 @@ export function closeUpScale({ width, height }: Size): number {
 
 /** The cells that lie wholly within a part of the photo. */
 export function cellsWithin(view: Box, photo: Size): Mask {
-  const [across, down] = [COVERAGE_GRID.width / photo.width, COVERAGE_GRID.height / photo.height];
-  const [left, right] = [
-    Math.ceil(view.x * across - 0.01),
-    Math.floor((view.x + view.width) * across + 0.01),
-  ];
-  const [top, bottom] = [Math.ceil(view.y * down - 0.01), Math.floor((view.y + view.height) * down + 0.01)];
-  const [x1, y1] = [Math.max(left, right), Math.max(top, bottom)];
+  const across = COVERAGE_GRID.width / photo.width;
+  const down = COVERAGE_GRID.height / photo.height;
+  const left = Math.ceil(view.x * across - 0.01);
+  const right = Math.floor((view.x + view.width) * across + 0.01);
+  const top = Math.ceil(view.y * down - 0.01);
+  const bottom = Math.floor((view.y + view.height) * down + 0.01);
+  const x1 = Math.max(left, right);
+  const y1 = Math.max(top, bottom);
   return polygon(
     [
       { x: left, y: top },
@@ -40,7 +41,8 @@ export function shareSeen(retina: Mask, seen: Mask): number {
 export function nextUnseen(retina: Mask, seen: Mask, view: Size, photo: Size): Point | null {
   const unseen = subtract(retina, seen);
   if (unseen.length === 0) return null;
-  const [cellWidth, cellHeight] = [photo.width / COVERAGE_GRID.width, photo.height / COVERAGE_GRID.height];
+  const cellWidth = photo.width / COVERAGE_GRID.width;
+  const cellHeight = photo.height / COVERAGE_GRID.height;
   const top = Math.floor(unseen[0] / COVERAGE_GRID.width);
   const rows = Math.max(1, Math.floor(view.height / cellHeight));
   let left = COVERAGE_GRID.width;

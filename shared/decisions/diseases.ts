@@ -16,7 +16,8 @@ const same = (a: DiseaseOpinion, b: DiseaseOpinion): boolean =>
 
 /** `importedAt` is when a table last said something new about these diseases. */
 export function diseaseDecision(facts: Facts, importedAt: string, visit: InVisit): Decision<DiseaseOpinion> {
-  const [{ final }, { eye }] = [visit.standing, visit];
+  const { final } = visit.standing;
+  const { eye } = visit;
   const plain = { approved: true, basis: null };
   const opinions: DiseaseOpinion[] = [
     {

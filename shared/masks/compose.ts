@@ -47,12 +47,10 @@ export const OUTLINE = 2;
 /** A bit for each wash in each pixel, with a border so that outlines run across tiles. */
 function coverage(washes: readonly Wash[], photoWidth: number, patch: Patch): Uint8Array {
   const { zoom } = patch;
-  const [left, top, width, height] = [
-    patch.x - OUTLINE,
-    patch.y - OUTLINE,
-    patch.width + 2 * OUTLINE,
-    patch.height + 2 * OUTLINE,
-  ];
+  const left = patch.x - OUTLINE;
+  const top = patch.y - OUTLINE;
+  const width = patch.width + 2 * OUTLINE;
+  const height = patch.height + 2 * OUTLINE;
   const bits = new Uint8Array(width * height);
   washes.forEach(({ mask }, index) => {
     // Rounding outwards keeps a lesion of one pixel in sight at any zoom.

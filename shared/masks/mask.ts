@@ -18,7 +18,9 @@ export function pushRun(edges: number[], start: number, end: number): void {
 
 function combine(a: Mask, b: Mask, rule: (inA: boolean, inB: boolean) => boolean): Mask {
   const edges = new Uint32Array(a.length + b.length);
-  let [i, j, n] = [b.length > 0 ? edgesUpTo(a, b[0] - 1) : 0, 0, 0];
+  let i = b.length > 0 ? edgesUpTo(a, b[0] - 1) : 0;
+  let j = 0;
+  let n = 0;
   // Before and after `b`, `a` is copied whole or not at all: a dab on a vessel tree stays cheap.
   const copy = (part: Mask): void => {
     if (!rule(true, false)) return;
@@ -61,7 +63,8 @@ export function area(mask: Mask): number {
 
 /** How many edges lie at or before a position: odd means that it is inside the mask. */
 function edgesUpTo(mask: Mask, position: number): number {
-  let [low, high] = [0, mask.length];
+  let low = 0;
+  let high = mask.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (mask[middle] <= position) low = middle + 1;
@@ -101,7 +104,8 @@ export function forEachSpan(
   top = 0,
   bottom = Infinity,
 ): void {
-  const [first, last] = [top * width, bottom * width];
+  const first = top * width;
+  const last = bottom * width;
   for (let i = edgesUpTo(mask, first) & ~1; i < mask.length && mask[i] < last; i += 2) {
     const end = Math.min(mask[i + 1], last);
     for (let start = Math.max(mask[i], first); start < end;) {
@@ -136,7 +140,11 @@ export interface Shape {
 
 /** The mask must not be empty. */
 export function measure(mask: Mask, width: number): Shape {
-  let [minX, maxX, sumX, sumY, count] = [width, 0, 0, 0, 0];
+  let minX = width;
+  let maxX = 0;
+  let sumX = 0;
+  let sumY = 0;
+  let count = 0;
   forEachSpan(mask, width, (y, left, right) => {
     minX = Math.min(minX, left);
     maxX = Math.max(maxX, right);
@@ -144,7 +152,8 @@ export function measure(mask: Mask, width: number): Shape {
     sumY += (y + 0.5) * (right - left);
     count += right - left;
   });
-  const [top, bottom] = [Math.floor(mask[0] / width), Math.ceil(mask[mask.length - 1] / width)];
+  const top = Math.floor(mask[0] / width);
+  const bottom = Math.ceil(mask[mask.length - 1] / width);
   return {
     box: { x: minX, y: top, width: maxX - minX, height: bottom - top },
     centre: { x: sumX / count, y: sumY / count },

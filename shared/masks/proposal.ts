@@ -36,17 +36,20 @@ function forEachCandidate(
   level: number,
   visit: (y: number, left: number, right: number) => void,
 ): void {
-  const [first, last] = [Math.max(0, square.left), Math.min(photo.width, square.left + square.side)];
+  const first = Math.max(0, square.left);
+  const last = Math.min(photo.width, square.left + square.side);
   const photoColumn = (x: number): number => fromCrop({ x, y: 0 }, square, size).x;
   let stretches: number[] = [];
   let foundFor = -1;
   for (let y = Math.max(0, square.top); y < Math.min(photo.height, square.top + square.side); y++) {
     const row = clamp(Math.floor(toCrop({ x: 0, y: y + 0.5 }, square, size).y - 0.5), 0, size - 2);
     if (row !== foundFor) {
-      [stretches, foundFor] = [[], row];
+      stretches = [];
+      foundFor = row;
       for (let x = 0, i = row * size; x < size; x++, i++) {
         if (values[i] < level && values[i + size] < level) continue;
-        const [left, right] = [Math.floor(photoColumn(x - 0.5)), Math.ceil(photoColumn(x + 1.5))];
+        const left = Math.floor(photoColumn(x - 0.5));
+        const right = Math.ceil(photoColumn(x + 1.5));
         pushRun(stretches, Math.max(first, left), Math.min(last, right));
       }
     }

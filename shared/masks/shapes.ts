@@ -33,7 +33,8 @@ export function polygon(corners: readonly Point[], size: Size): Mask {
 }
 
 export function ellipse(box: Box, size: Size): Mask {
-  const [across, down] = [box.width / 2, box.height / 2];
+  const across = box.width / 2;
+  const down = box.height / 2;
   return scan(box.y, box.y + box.height, size, (y) => {
     const half = across * Math.sqrt(1 - ((y - box.y - down) / down) ** 2);
     return half > 0 ? [box.x + across - half, box.x + across + half] : [];
@@ -48,7 +49,8 @@ export function snapTip({ x, y }: Point, width: number): Point {
 
 /** What a round brush covers between two points. A width of 1 covers the pixel under it, and leaves no gaps. */
 export function stroke(from: Point, to: Point, width: number, size: Size): Mask {
-  const [a, b] = [snapTip(from, width), snapTip(to, width)];
+  const a = snapTip(from, width);
+  const b = snapTip(to, width);
   const tip = ({ x, y }: Point): Mask =>
     ellipse({ x: x - width / 2, y: y - width / 2, width, height: width }, size);
   const length = distance(a, b);

@@ -67,11 +67,9 @@ export function wand(
   }
 
   // A click lands near a small lesion's darkest point, rarely on it.
-  const [column, row, slack] = [
-    Math.floor(click.x) - window.x,
-    Math.floor(click.y) - window.y,
-    1 + 2 * grain,
-  ];
+  const column = Math.floor(click.x) - window.x;
+  const row = Math.floor(click.y) - window.y;
+  const slack = 1 + 2 * grain;
   let seed = row * width + column;
   for (let y = Math.max(0, row - slack); y <= Math.min(height - 1, row + slack); y++) {
     for (let x = Math.max(0, column - slack); x <= Math.min(width - 1, column + slack); x++) {

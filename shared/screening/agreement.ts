@@ -28,7 +28,8 @@ export function combine(a: VisitRead, b: VisitRead): VisitRead {
 export function agree(a: VisitRead, b: VisitRead): boolean {
   const same = (x: number | null, y: number | null): boolean => x === null || y === null || x === y;
   const alike = EYES.every((eye) => {
-    const [p, q] = [gradeEye(a.eyes[eye]), gradeEye(b.eyes[eye])];
+    const p = gradeEye(a.eyes[eye]);
+    const q = gradeEye(b.eyes[eye]);
     const diseases = [a, b].map(({ eyes }) => eyes[eye].diseases.toSorted().join());
     return (
       p.grade === q.grade &&

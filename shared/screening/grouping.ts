@@ -65,7 +65,8 @@ function couldBeOneVisit(photos: readonly Loose[]): boolean {
   const timed = photos.filter(isTimed).sort(byTime);
   const resumed = timed.flatMap((photo, i) => (i > 0 && isPause(timed[i - 1], photo) ? [i] : []));
   if (resumed.length !== 1) return resumed.length === 0;
-  const [before, after] = [timed.slice(0, resumed[0]), timed.slice(resumed[0])];
+  const before = timed.slice(0, resumed[0]);
+  const after = timed.slice(resumed[0]);
   return before.every((a) => after.every((b) => a.eye !== null && b.eye !== null && a.eye !== b.eye));
 }
 

@@ -21,7 +21,8 @@ export function afterMoves({ read, fields, cleared: before }: UnsignedRead, now:
     fieldsIn(key).flatMap((field) => (field.eye === eye ? field.id : []));
   const cleared: Partial<Record<Eye, EyeRead>> = {};
   const eyes = byKey(EYES, (eye) => {
-    const [entry, photos] = [read.eyes[eye], photosOf(now, eye)];
+    const entry = read.eyes[eye];
+    const photos = photosOf(now, eye);
     const lost = photosOf(fields, eye).some((id) => !photos.includes(id));
     if (isBlank(entry) && before[eye]) cleared[eye] = before[eye];
     if (lost && !isBlank(entry)) cleared[eye] = entry;

@@ -53,7 +53,9 @@ export function standingOf(signatures: readonly Signature[], fields: string, las
   const kept = signatures.filter(({ takenBack }) => !takenBack);
   const start = kept.findLastIndex(({ stage }) => stage === 'first');
   const round = start < 0 ? [] : kept.slice(start);
-  const [first, second, arbitration] = [round.at(0), round.at(1), round.at(2)];
+  const first = round.at(0);
+  const second = round.at(1);
+  const arbitration = round.at(2);
   if (first?.fields !== fields || round.every(({ id }) => id < lastOnPhotos)) return UNREAD;
   if (!first.needsSecond) return { status: 'signed', round, final: first };
   if (arbitration) return { status: 'signed', round, final: arbitration };

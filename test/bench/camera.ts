@@ -8,7 +8,8 @@ import { svg } from '../support/pictures.ts';
 function faults(width: number, height: number) {
   const random = randomLcg(0.7);
   const spot = (fill: string, opacity: number, least: number) => {
-    const [x, y] = [width / 2 + (random() - 0.5) * height * 0.8, height * (0.12 + 0.76 * random())];
+    const x = width / 2 + (random() - 0.5) * height * 0.8;
+    const y = height * (0.12 + 0.76 * random());
     return `<circle cx="${x}" cy="${y}" r="${height * least * (1 + random())}" fill="${fill}" opacity="${opacity}"/>`;
   };
   const spots = [
@@ -25,7 +26,9 @@ export async function throughOtherCamera(path: string, seed: number) {
     .removeAlpha()
     .raw()
     .toBuffer();
-  const [gains, veil, random] = [[0.55, 0.65, 0.6], [45, 40, 50], randomLcg(seed)];
+  const gains = [0.55, 0.65, 0.6];
+  const veil = [45, 40, 50];
+  const random = randomLcg(seed);
   for (let i = 0; i < pixels.length; i += 3) {
     if (pixels[i] < 20) continue;
     const noise = (random() - 0.5) * 8;

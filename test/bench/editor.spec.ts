@@ -71,10 +71,8 @@ test('editor', async ({ page, folder }) => {
     await toggleAll();
   }
   for (const what of ['pan', 'zoom'] as const) {
-    const [layered, alone] = [
-      median(rounds.map((r) => r.layered[what])),
-      median(rounds.map((r) => r.alone[what])),
-    ];
+    const layered = median(rounds.map((r) => r.layered[what]));
+    const alone = median(rounds.map((r) => r.alone[what]));
     console.log(
       `${what}: ${layered.toFixed(1)} ms a frame with six layers, ${alone.toFixed(1)} alone: ${(layered / alone).toFixed(2)} times`,
     );

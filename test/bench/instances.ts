@@ -63,7 +63,8 @@ function averagePrecision(photos: Scored[], finder: Finder, least: number) {
 
 /** False marks a photo, by the time that this many lesions have been touched. */
 function falseMarks(photos: Scored[], finder: Finder, wanted: number) {
-  let [found, wrong] = [0, 0];
+  let found = 0;
+  let wrong = 0;
   for (const { hit, touches } of matched(photos, finder, 0)) {
     wrong += Number(!touches);
     if ((found += Number(hit)) >= wanted) return wrong / photos.length;

@@ -11,7 +11,8 @@ function timed(page: Page, watched: string, action: string) {
     ([selector, act]) =>
       new Promise<number>((resolve) => {
         const text = () => document.querySelector(selector)?.textContent;
-        const [before, started] = [text(), performance.now()];
+        const before = text();
+        const started = performance.now();
         const set = (label: string, value: string, event: string) => {
           const field = document.querySelector<HTMLInputElement>(`[aria-label="${label}"]`);
           if (field) Object.assign(field, { value }).dispatchEvent(new Event(event));

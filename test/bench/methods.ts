@@ -21,7 +21,8 @@ async function pooled(project: string) {
 
 /** 2,000 photos, drawn by patient from each of the set's own splits. */
 async function odir(project: string) {
-  const [all, photos] = [readCsv(join(DATA, 'odir', 'labels.csv')), join(folder, 'odir photos')];
+  const all = readCsv(join(DATA, 'odir', 'labels.csv'));
+  const photos = join(folder, 'odir photos');
   const rows = Object.entries({ train: 1400, test: 600 }).flatMap(([split, count]) => {
     const patients = Map.groupBy(
       all.filter((row) => row.split === split),

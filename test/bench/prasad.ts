@@ -47,14 +47,16 @@ async function shrunk(photo: Picture, masks: Mask[], level: number) {
 }
 
 function byLesion(marks: Mask[], truth: Mask, width: number): Tally {
-  const [lesions, all] = [components(truth, width), unionAll(marks)];
+  const lesions = components(truth, width);
+  const all = unionAll(marks);
   const touching = (some: Mask[], mask: Mask) => some.filter((each) => overlaps(each, mask)).length;
   return [touching(lesions, all), lesions.length, touching(marks, truth), marks.length];
 }
 
 function scoreOf(tallies: Tally[]) {
   const [found, truth, right, marked] = [0, 1, 2, 3].map((n) => sum(tallies, (each) => each[n]));
-  const [sensitivity, precision] = [found / truth, right / (marked || 1)];
+  const sensitivity = found / truth;
+  const precision = right / (marked || 1);
   return { sensitivity, precision, f1: (2 * sensitivity * precision) / (sensitivity + precision || 1) };
 }
 

@@ -18,7 +18,8 @@ async function photographAgain(part: string, keep: (name: string) => boolean, in
   for (const [n, name] of filesUnder(join(DATA, 'idrid', part))
     .filter(keep)
     .entries()) {
-    const [from, to] = [join(DATA, 'idrid', part, name), join(into, part, name)];
+    const from = join(DATA, 'idrid', part, name);
+    const to = join(into, part, name);
     const leaked = name.includes('Testing') && seen(contentHash(readFileSync(from)), ['grader', 'lesions']);
     if (leaked || existsSync(to)) continue;
     mkdirSync(dirname(to), { recursive: true });
@@ -27,7 +28,8 @@ async function photographAgain(part: string, keep: (name: string) => boolean, in
 }
 
 async function retrain(target: string, part: string, keep: (name: string) => boolean) {
-  const [photos, project] = [join(folder, `${target} photos`), join(folder, target)];
+  const photos = join(folder, `${target} photos`);
+  const project = join(folder, target);
   await photographAgain(part, keep, photos);
   await redfreeJson('import', project, photos);
   if (target === 'grade') await redfreeJson('run', project);

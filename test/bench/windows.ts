@@ -10,7 +10,8 @@ import { scratch } from '../support/files.ts';
 import { inWine, windowsNode } from '../support/wine.ts';
 import { largePhotos } from './largePhotos.ts';
 
-const [FEW, MANY] = [4, 24];
+const FEW = 4;
+const MANY = 24;
 const [linux, windows] = process.argv
   .slice(2)
   .map((each) => resolve(each, 'node_modules/redfree/bin/redfree.js'));

@@ -75,7 +75,8 @@ test.each(['approved', 'unapproved'])(
   'a lesion added inside a settled place reopens it in an %s consensus',
   async (kind) => {
     using project = await engineWithPhoto();
-    const [a, b] = [await project.openWindow('Annotator A'), await project.openWindow('Annotator B')];
+    const a = await project.openWindow('Annotator A');
+    const b = await project.openWindow('Annotator B');
     await a.edit(paint('HE', union(spot(0, 10), spot(20))), approval(a, 'HE'));
     await b.edit(approval(b, 'HE'));
     expect(nextStep(project.heads(), 'HE', a.work.editing).remedy).toBe('consensus');
@@ -115,7 +116,8 @@ test.each(['approved', 'unapproved'])(
 describe('two windows', () => {
   test("follow each other's fovea, and undo leaves the other's alone", async () => {
     using project = await engineWithPhoto();
-    const [one, two] = [await project.openWindow(), await project.openWindow()];
+    const one = await project.openWindow();
+    const two = await project.openWindow();
     await one.edit(paint('MA', spot(0)), moveFovea({ x: 1, y: 1 }));
     await two.refresh();
     expect(two.work.draft.sheet.fovea).toEqual({ x: 1, y: 1 });
@@ -128,7 +130,8 @@ describe('two windows', () => {
 
   test('keep the undo steps that the other has not drawn over', async () => {
     using project = await engineWithPhoto();
-    const [one, two] = [await project.openWindow(), await project.openWindow()];
+    const one = await project.openWindow();
+    const two = await project.openWindow();
     await one.edit(paint('MA', spot(0)), paint('MA', spot(10)), paint('EX', spot(0)));
     await two.refresh();
     await two.edit(paint('HE', spot(20)), erase('MA', spot(10, 1)));
@@ -145,10 +148,8 @@ describe('two windows', () => {
   test('keep approvals and accepted lesions when edits are added, and name the approval that cannot be kept', async () => {
     using project = await engineWithPhoto();
     const proposal = proposing(spot(30));
-    const [one, two] = [
-      await project.openWindow('Annotator A', 'annotator', proposal),
-      await project.openWindow('Annotator A', 'annotator', proposal),
-    ];
+    const one = await project.openWindow('Annotator A', 'annotator', proposal);
+    const two = await project.openWindow('Annotator A', 'annotator', proposal);
     await one.edit(paint('MA', spot(0)));
     await two.edit(
       paint('MA', spot(5)),

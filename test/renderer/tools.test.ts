@@ -182,7 +182,9 @@ test("a haemorrhage's outline stops at a vessel", () => {
 
 test('a click selects one lesion, the active layer first; a box selects several', () => {
   const { context, draft, drag } = editorWith();
-  const [dot, blot, exudate] = [box(10, 10, 2, 2), box(8, 8, 10, 10), box(50, 10, 3, 3)];
+  const dot = box(10, 10, 2, 2);
+  const blot = box(8, 8, 10, 10);
+  const exudate = box(50, 10, 3, 3);
   for (const edit of [
     paint('MA', dot),
     paint('HE', blot),

@@ -75,7 +75,8 @@ describe('undo', () => {
       fc.property(fc.array(move, { maxLength: 25, size: 'max' }), (moves) => {
         const recorded: Step[] = [];
         const draft = new Draft(blankSheet(), (step) => recorded.push(step));
-        let [sheets, at] = [[blankSheet()], 0];
+        let sheets = [blankSheet()];
+        let at = 0;
         for (const next of moves) {
           if (typeof next === 'string') {
             draft[next]();
@@ -187,7 +188,9 @@ describe('a new threshold', () => {
   });
 
   test('leaves no ring round a disc or a vessel that was drawn or deleted', () => {
-    const [drawn, wider, far] = [rectangle(2, 2, 2, 2), rectangle(1, 1, 4, 4), rectangle(8, 0, 1, 7)];
+    const drawn = rectangle(2, 2, 2, 2);
+    const wider = rectangle(1, 1, 4, 4);
+    const far = rectangle(8, 0, 1, 7);
     for (const layer of ['OD', 'VS'] as const) {
       const loosened = (edit: edits.Edit) =>
         edits.inTurn(edit, recut(layer, [wider, far], 0.1, GRID))(blankSheet()).layers[layer].mask;
@@ -211,7 +214,8 @@ describe('a new threshold', () => {
 
   test('grows the untouched lesions, and leaves no ring round a deleted one', () => {
     const cut = (...patches: Mask[]) => recut('EX', patches, 0.5, GRID);
-    const [first, second] = [rectangle(1, 1, 1, 1), rectangle(7, 1, 1, 1)];
+    const first = rectangle(1, 1, 1, 1);
+    const second = rectangle(7, 1, 1, 1);
     const looser = cut(rectangle(0, 0, 3, 3), rectangle(6, 0, 3, 3));
     expect(
       edits.inTurn(cut(first, second), edits.erase('EX', first), looser)(blankSheet()).layers.EX.mask,

@@ -13,7 +13,9 @@ export function peakOf(heat: Float32Array, threshold: number, square: Square): P
   if (peak < threshold) return null;
   const cell = (i: number): Point => ({ x: (i % size) + 0.5, y: Math.floor(i / size) + 0.5 });
   const hottest = cell(heat.indexOf(peak));
-  let [x, y, total] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let total = 0;
   heat.forEach((value, i) => {
     const weight = distance(cell(i), hottest) <= 3 ? Math.max(0, value - peak / 4) : 0;
     [x, y, total] = [x + weight * cell(i).x, y + weight * cell(i).y, total + weight];

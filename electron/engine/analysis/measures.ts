@@ -37,7 +37,8 @@ export function measureLesions(
   const inQuadrants = QUADRANTS.map(
     (name) => of('HE').filter((lesion) => quadrantOf(lesion.centre, centre, 'right') === name).length,
   );
-  const [all, sure] = [countLesions(lesions), countSure(lesions)];
+  const all = countLesions(lesions);
+  const sure = countSure(lesions);
   return [
     ...MEASURED.flatMap((kind) => [all[kind], sure[kind], amount(of(kind))]),
     amount(nearFovea(1)),

@@ -28,10 +28,13 @@ export interface View {
 
 /** True for one channel under any tint, which is how red-free photos and angiograms are saved. */
 export function isMonochrome({ pixels, inside }: Crop): boolean {
-  let [coloured, all] = [0, 0];
+  let coloured = 0;
+  let all = 0;
   for (let i = 0; i < inside.length; i++) {
     if (!inside[i]) continue;
-    const [red, green, blue] = [pixels[i * 3], pixels[i * 3 + 1], pixels[i * 3 + 2]];
+    const red = pixels[i * 3];
+    const green = pixels[i * 3 + 1];
+    const blue = pixels[i * 3 + 2];
     const grey = Math.max(red, green, blue) - Math.min(red, green, blue) <= 3;
     const greenOnly = green > 2 * Math.max(red, blue);
     all++;
@@ -78,7 +81,8 @@ export function hasBlindSide({ values, size }: ProbabilityMap, level: number): b
   let all = 0;
   for (let i = 0; i < values.length; i++) {
     if (values[i] < level) continue;
-    const [x, y] = [(i % size) / size - 0.5, Math.floor(i / size) / size - 0.5];
+    const x = (i % size) / size - 0.5;
+    const y = Math.floor(i / size) / size - 0.5;
     for (const side of sides) if (x * side.x + y * side.y > 0.06) side.count++;
     all++;
   }
@@ -92,7 +96,8 @@ export function hasBlindSide({ values, size }: ProbabilityMap, level: number): b
 export function edgeSharpness({ pixels, inside, width }: Crop, vessels: Uint8Array, level: number): number {
   const rise = (i: number, by: number): number =>
     Math.abs(pixels[(i + by) * 3 + 1] - pixels[(i - by) * 3 + 1]);
-  let [near, far] = [0, 0];
+  let near = 0;
+  let far = 0;
   for (const step of [1, width]) {
     for (let i = 6 * step; i < vessels.length - 6 * step; i++) {
       if (

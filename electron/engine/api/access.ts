@@ -41,7 +41,8 @@ export class Access {
   }
 
   hasSecret(request: IncomingMessage): boolean {
-    const [given, secret] = [Buffer.from(bearerOf(request)), Buffer.from(this.#secret)];
+    const given = Buffer.from(bearerOf(request));
+    const secret = Buffer.from(this.#secret);
     return given.length === secret.length && timingSafeEqual(given, secret);
   }
 }

@@ -19,7 +19,8 @@ const method = z.enum(METHOD_NAMES);
 
 export const methodsRouter = router({
   list: inProject.query(({ ctx: { db, open, workstation } }) => {
-    const [sight, changes] = [sightOf(db, workstation.settings.grader), changesSince(db, open.models)];
+    const sight = sightOf(db, workstation.settings.grader);
+    const changes = changesSince(db, open.models);
     return Promise.all(
       METHOD_NAMES.map(async (name) => {
         const study = studyOf(db, name);

@@ -139,7 +139,8 @@ export class OpenProject {
 
   summariesOf(visitIds: readonly number[]): VisitSummary[] {
     const { db } = this.project;
-    const [policy, grader] = [policyOf(db), this.#around.grader()];
+    const policy = policyOf(db);
+    const grader = this.#around.grader();
     return visitIds
       .filter((id) => hasPhotos(db, id))
       .map((id) => summarise(getVisit(db, id), policy, grader));

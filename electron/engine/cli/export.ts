@@ -18,7 +18,8 @@ import { openProject } from '../project/project.ts';
 import { isWithheld } from '../project/withheldPhotos.ts';
 import { COMMAND_LINE, listCauses, progressLine, report, textTable, type Flags } from './output.ts';
 
-const [ACROSS, PER_SHEET] = [4, 12];
+const ACROSS = 4;
+const PER_SHEET = 12;
 
 interface ExportFlags extends Flags, ExportRequest {
   photos?: string[];
@@ -51,7 +52,8 @@ async function writeContactSheets(job: JobContext, flags: ExportFlags): Promise<
     const preview = isWithheld(job.project.db, photo.id) ? WITHHELD : await previewOf(job, photo);
     if (typeof preview === 'string') leftOut.push({ name: photo.name, reason: preview });
     else {
-      const [row, column] = [Math.floor(tiles.length / ACROSS) + 1, (tiles.length % ACROSS) + 1];
+      const row = Math.floor(tiles.length / ACROSS) + 1;
+      const column = (tiles.length % ACROSS) + 1;
       shown.push({ sheet, row, column, file: photo.name });
       tiles.push(preview);
     }

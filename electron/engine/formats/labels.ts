@@ -76,7 +76,8 @@ function tableFault(path: string, table: Table, headers: string[], layout: Layou
 function labelRows(table: Table, layout: Layout, named: Cells[], rules: RowRules): LabelRow[] {
   const isNote = layout.includes('file') ? undefined : noteFinder(named);
   return table.rows.map((row, i) => {
-    const [{ line }, cells] = [row, named[i]];
+    const { line } = row;
+    const cells = named[i];
     try {
       const fault = shapeFault(row, table, layout);
       if (fault) throw new Problem(fault);

@@ -9,10 +9,12 @@ function text(x: number, y: number, words: string, attributes = ''): string {
 
 export function plotSvg({ title, x, y, series }: Plot): string {
   const { left, top, width, height } = AREA;
-  const [middle, bottom] = ['text-anchor="middle"', top + height];
+  const middle = 'text-anchor="middle"';
+  const bottom = top + height;
   const tick = (axis: Axis, part: number): string => String(Number((axis.most * part).toPrecision(3)));
   const grid = [0, 0.25, 0.5, 0.75, 1].flatMap((part) => {
-    const [across, up] = [left + width * part, bottom - height * part];
+    const across = left + width * part;
+    const up = bottom - height * part;
     return [
       `<path d="M${left} ${up}h${width}M${across} ${top}v${height}" stroke="#333"/>`,
       text(across, bottom + 15, tick(x, part), middle),

@@ -67,7 +67,8 @@ function isUnlisted(out: string): boolean {
 function placeOf(path: string): { out: string; stem: string } | null {
   for (let folder = dirname(path); folder !== dirname(folder); folder = dirname(folder)) {
     if (!IMAGE_FOLDERS.some((name) => name === basename(folder))) continue;
-    const [out, name] = [dirname(folder), relative(folder, path).replaceAll(sep, '/')];
+    const out = dirname(folder);
+    const name = relative(folder, path).replaceAll(sep, '/');
     if (existsSync(join(out, RECEIPTS))) return { out, stem: name.replace(/_[A-Z]{2}\.png$/, '') };
   }
   return null;

@@ -24,7 +24,9 @@ export interface Report {
   amended: boolean;
 }
 
-const [LEFT, WIDTH, COLUMN] = [42, 511, 245];
+const LEFT = 42;
+const WIDTH = 511;
+const COLUMN = 245;
 const ROLES = { first: 'Read', second: 'Second read', arbitration: 'Arbitrated' };
 /** Pixels to a point, for text that is set as a picture. */
 const SHARPNESS = 6;

@@ -66,7 +66,8 @@ export const statedIn = ({ patient, eye, date }: Capture): Omit<FileResult, 'fil
 /** The same for files that are said to be one patient's same eye, on one day and in one folder. Null where that is not said. */
 export function eyeOfFile({ file, patient, eye, date }: Omit<FileResult, 'findings'>): string | null {
   const hints = nameHints(file);
-  const [whose, side] = [patient ?? hints.patient, eye ?? hints.eye];
+  const whose = patient ?? hints.patient;
+  const side = eye ?? hints.eye;
   return whose && side ? JSON.stringify([posix.dirname(file), whose, side, date ?? hints.date]) : null;
 }
 

@@ -139,7 +139,8 @@ function fitTo(blob: Mask, size: Size): Aperture | null {
 
   const uncut = range(SECTORS).filter((sector) => {
     const angle = ((sector + 0.5) / SECTORS) * 2 * Math.PI;
-    const [x, y] = [rim.x + rim.across * Math.cos(angle), rim.y + rim.down * Math.sin(angle)];
+    const x = rim.x + rim.across * Math.cos(angle);
+    const y = rim.y + rim.down * Math.sin(angle);
     return x > 0 && y > 0 && x < size.width && y < size.height && pastCuts(aperture, { x, y }) < 0;
   });
   const onRim = points.filter((point) => Math.abs(beyond(rim, point)) <= ON_RIM);
@@ -169,7 +170,8 @@ function touchesRim(sketch: Picture, aperture: Aperture, surround: Colour, contr
     const gap = outside(aperture, point);
     if (gap < STRIP.from || gap > STRIP.to) continue;
     if (pastCuts(aperture, point) >= STRIP.from && beyond(aperture, point) < 0) return true;
-    const [dx, dy] = [point.x - aperture.x, point.y - aperture.y];
+    const dx = point.x - aperture.x;
+    const dy = point.y - aperture.y;
     const share = 1 - (gap + STRIP.from) / Math.hypot(dx, dy);
     const retina = colourAt(sketch, { x: aperture.x + share * dx, y: aperture.y + share * dy });
     if (!isShadeOf(retina, colourAt(sketch, point), surround)) return true;
@@ -179,8 +181,10 @@ function touchesRim(sketch: Picture, aperture: Aperture, surround: Colour, contr
 }
 
 function toMask(aperture: Aperture, sketch: Size, size: Size): Mask {
-  const [wider, taller] = [size.width / sketch.width, size.height / sketch.height];
-  const [across, down] = [(aperture.across - MARGIN) * wider, (aperture.down - MARGIN) * taller];
+  const wider = size.width / sketch.width;
+  const taller = size.height / sketch.height;
+  const across = (aperture.across - MARGIN) * wider;
+  const down = (aperture.down - MARGIN) * taller;
   const box = { x: aperture.x * wider - across, y: aperture.y * taller - down };
   const [left, right] = [aperture.left + MARGIN, aperture.right - MARGIN].map((x) =>
     clamp(x * wider, 0, size.width),

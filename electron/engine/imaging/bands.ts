@@ -3,16 +3,24 @@ import type { Picture } from '../formats/photo.ts';
 
 /** How far from black or white a band's pixels may be. */
 const BAND = 12;
-const [BLACK, WHITE] = [0, 255];
+const BLACK = 0;
+const WHITE = 255;
 
 /** What is left when black rows and columns, or white ones, are taken off the edges. Padding a photo does not move it. */
 export function withinBands({ pixels, width, height }: Picture): Box {
-  let [left, top, right, bottom] = [0, 0, width, height];
+  let left = 0;
+  let top = 0;
+  let right = width;
+  let bottom = height;
   for (const level of [BLACK, WHITE, BLACK]) {
     const blank = (at: number): boolean => Math.abs(pixels[at] - level) <= BAND;
-    let [first, last, from, to] = [-1, -1, right, left];
+    let first = -1;
+    let last = -1;
+    let from = right;
+    let to = left;
     for (let y = top; y < bottom; y++) {
-      let [start, end] = [3 * (y * width + left), 3 * (y * width + right)];
+      let start = 3 * (y * width + left);
+      let end = 3 * (y * width + right);
       while (start < end && blank(start)) start++;
       if (start === end) continue;
       while (blank(end - 1)) end--;

@@ -12,7 +12,9 @@ const AGREEMENT = 4;
 /** In the shading's pixels. Less is noise. */
 const LEAST_AREA = 3;
 /** As shares of the longer side. A wide core near the middle is the fovea, which a fixation light keeps in one place. */
-const [WIDEST, WIDEST_IN_MIDDLE, MIDDLE] = [0.04, 0.016, 0.15];
+const WIDEST = 0.04;
+const WIDEST_IN_MIDDLE = 0.016;
+const MIDDLE = 0.15;
 /** The soft edge that is kept round a core. */
 const HALO = 3;
 
@@ -37,13 +39,12 @@ export interface RemovedDust {
 /** For each pixel, its darkness in the median eye, and whether it is part of a core. */
 function overEyes(shadings: readonly Shading[]): { medians: Int8Array; cores: Uint8Array } {
   const { length } = shadings[0].values;
-  const [medians, cores, column] = [
-    new Int8Array(length),
-    new Uint8Array(length),
-    new Int8Array(shadings.length),
-  ];
+  const medians = new Int8Array(length);
+  const cores = new Uint8Array(length);
+  const column = new Int8Array(shadings.length);
   for (let i = 0; i < length; i++) {
-    let [lit, dark] = [0, 0];
+    let lit = 0;
+    let dark = 0;
     for (const { values } of shadings) {
       if (values[i] === UNLIT) continue;
       column[lit++] = values[i];
@@ -83,7 +84,8 @@ export function findDust(shadings: readonly Shading[]): CameraProfile | null {
   const { medians, cores } = overEyes(shadings);
   const specks = components(fromPixels(cores), width)
     .filter((core) => {
-      const [{ box, area, centre }, side] = [measure(core, width), Math.max(width, height)];
+      const { box, area, centre } = measure(core, width);
+      const side = Math.max(width, height);
       const central = distance(centre, { x: width / 2, y: height / 2 }) < MIDDLE * side;
       return (
         area >= LEAST_AREA && Math.max(box.width, box.height) <= (central ? WIDEST_IN_MIDDLE : WIDEST) * side
@@ -96,7 +98,8 @@ export function findDust(shadings: readonly Shading[]): CameraProfile | null {
 
 /** Not so in a photo from another camera of this size, nor in one taken after the camera was cleaned. */
 function showsSpeck({ x, y, width, depths }: Speck, shading: Shading): boolean {
-  let [found, expected] = [0, 0];
+  let found = 0;
+  let expected = 0;
   depths.forEach((depth, i) => {
     const darkness = shading.values[(y + Math.floor(i / width)) * shading.width + x + (i % width)];
     if (darkness === UNLIT) return;
@@ -111,8 +114,10 @@ function divideOut({ pixels, width }: Picture, speck: Speck, scale: Point): void
     x < 0 || y < 0 || x >= speck.width || y >= speck.height ? 0 : speck.depths[y * speck.width + x];
   for (let y = Math.floor(speck.y * scale.y); y < (speck.y + speck.height) * scale.y; y++) {
     for (let x = Math.floor(speck.x * scale.x); x < (speck.x + speck.width) * scale.x; x++) {
-      const [u, v] = [(x + 0.5) / scale.x - 0.5 - speck.x, (y + 0.5) / scale.y - 0.5 - speck.y];
-      const [column, row] = [Math.floor(u), Math.floor(v)];
+      const u = (x + 0.5) / scale.x - 0.5 - speck.x;
+      const v = (y + 0.5) / scale.y - 0.5 - speck.y;
+      const column = Math.floor(u);
+      const row = Math.floor(v);
       const across = (at: number): number =>
         depthAt(column, at) * (column + 1 - u) + depthAt(column + 1, at) * (u - column);
       const light = 1 - STEP * (across(row) * (row + 1 - v) + across(row + 1) * (v - row));

@@ -14,7 +14,8 @@ const REFINEMENTS = 3;
 
 /** How far outside the ellipse a point lies, along the line from its centre. Negative inside. */
 export function beyond(ellipse: Ellipse, { x, y }: Point): number {
-  const [dx, dy] = [x - ellipse.x, y - ellipse.y];
+  const dx = x - ellipse.x;
+  const dy = y - ellipse.y;
   const share = Math.sqrt((dx / ellipse.across) ** 2 + (dy / ellipse.down) ** 2);
   return share === 0 ? -ellipse.across : Math.sqrt(dx * dx + dy * dy) * (1 - 1 / share);
 }
@@ -32,7 +33,8 @@ function solve(rows: number[][]): number[] {
 /** Least squares for ax² + by² + cx + dy = 1, about a point inside. Its radii are NaN if that is no ellipse. */
 function through(points: readonly Point[], inside: Point): Ellipse {
   const terms = points.map((point) => {
-    const [x, y] = [point.x - inside.x, point.y - inside.y];
+    const x = point.x - inside.x;
+    const y = point.y - inside.y;
     return [x * x, y * y, x, y, 1];
   });
   const [a, b, c, d] = solve(

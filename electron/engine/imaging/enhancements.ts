@@ -7,7 +7,8 @@ import type { Crop } from './retina.ts';
 /** Three deviations either side of the retina's mean span the range. */
 export function standardised(grey: Grey, inside: Uint8Array): Grey {
   const lit = grey.values.filter((_, i) => inside[i]);
-  const [centre, spread] = [mean(lit) ?? 0, deviation(lit) || 1];
+  const centre = mean(lit) ?? 0;
+  const spread = deviation(lit) || 1;
   const levels = Uint8ClampedArray.from(
     { length: 256 },
     (_, level) => 128 + ((level - centre) / spread) * (128 / 3),
@@ -20,7 +21,8 @@ export function equalisedAboutMean(grey: Grey, inside: Uint8Array): Grey {
   const lit = grey.values.filter((_, i) => inside[i]);
   const counts = new Float64Array(256);
   for (const value of lit) counts[value]++;
-  const [below, middle] = [cumsum(counts), Math.floor(mean(lit) ?? 0)];
+  const below = cumsum(counts);
+  const middle = Math.floor(mean(lit) ?? 0);
   const levels = Uint8ClampedArray.from(below, (count, level) =>
     level <= middle
       ? (middle * count) / below[middle]

@@ -14,7 +14,8 @@ export function localEntropy({ values, width, height }: Grey, window: number): F
     const top = Math.max(0, y - before) * width;
     const bottom = Math.min(height, y + after + 1) * width;
     // As the window slides, only the levels that enter or leave change the sum of count × log count.
-    let [all, sum] = [0, 0];
+    let all = 0;
+    let sum = 0;
     const change = (x: number, by: 1 | -1): void => {
       if (x < 0 || x >= width) return;
       for (let i = top + x; i < bottom; i += width) {

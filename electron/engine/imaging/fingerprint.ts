@@ -24,7 +24,8 @@ export async function fingerprintOf(picture: Picture): Promise<Buffer | null> {
   const cell = (x: number, y: number): number =>
     range(16).reduce((sum, i) => sum + green[(4 * y + (i >> 2)) * fine + 4 * x + (i & 3)], 0);
   const dips = range(GRID * GRID).map((i) => {
-    const [x, y] = [(i % GRID) + 1, Math.floor(i / GRID) + 1];
+    const x = (i % GRID) + 1;
+    const y = Math.floor(i / GRID) + 1;
     return cell(x - 1, y) + cell(x + 1, y) + cell(x, y - 1) + cell(x, y + 1) - 4 * cell(x, y);
   });
   if (dips.filter((dip) => dip === 0).length > dips.length / 4) return null;

@@ -25,7 +25,8 @@ function converted(
 
 /** 64 values: four levels of each of L, a and b. */
 export async function labHistogram(crop: Crop): Promise<number[]> {
-  const [lab, counts] = [await converted(crop, 'COLOR_RGB2Lab'), new Float64Array(64)];
+  const lab = await converted(crop, 'COLOR_RGB2Lab');
+  const counts = new Float64Array(64);
   // A fundus spans only this part of a and b. Over their whole range it would fall in one or two bins.
   const level = (value: number): number => Math.min(3, Math.max(0, (value - 128) >> 4));
   for (let i = 0; i < crop.inside.length; i++)
@@ -35,14 +36,16 @@ export async function labHistogram(crop: Crop): Promise<number[]> {
 
 /** 144 values: for 36 colours and four distances, the chance that a pixel that far away has the same colour. */
 export async function autoCorrelogram(crop: Crop): Promise<number[]> {
-  const [hsv, { inside, width }] = [await converted(crop, 'COLOR_RGB2HSV_FULL'), crop];
+  const hsv = await converted(crop, 'COLOR_RGB2HSV_FULL');
+  const { inside, width } = crop;
   // Red lies at both ends of the hue circle, so the four hues are purple-red, red, orange, and the rest.
   const hue = (value: number): number => (value >= 192 ? 0 : value < 12 ? 1 : value < 24 ? 2 : 3);
   const colours = inside.map(
     (_, i) => hue(hsv[i * 3]) * 9 + ((hsv[i * 3 + 1] * 3) >> 8) * 3 + ((hsv[i * 3 + 2] * 3) >> 8),
   );
   return DISTANCES.flatMap((distance) => {
-    const [same, all] = [new Float64Array(36), new Float64Array(36)];
+    const same = new Float64Array(36);
+    const all = new Float64Array(36);
     for (const step of [distance, distance * width]) {
       for (let i = 0; i + step < colours.length; i++) {
         if (!inside[i] || !inside[i + step] || (step < width && (i % width) + step >= width)) continue;

@@ -5,7 +5,8 @@ import { withOpenCv, type Cv, type Own } from './opencv.ts';
 
 function applied(grey: Grey, operate: (cv: Cv, from: Mat, to: Mat, own: Own) => void): Promise<Grey> {
   return withOpenCv((cv, own) => {
-    const [from, to] = [own(new cv.Mat(grey.height, grey.width, cv.CV_8UC1)), own(new cv.Mat())];
+    const from = own(new cv.Mat(grey.height, grey.width, cv.CV_8UC1));
+    const to = own(new cv.Mat());
     from.data.set(grey.values);
     operate(cv, from, to, own);
     return { ...grey, values: to.data.slice() };
@@ -40,8 +41,13 @@ export function posed(
 ): Promise<Grey> {
   const [cos, sin] = [Math.cos, Math.sin].map((of) => zoom * of((degrees * Math.PI) / 180));
   const flip = mirrored ? -1 : 1;
-  const [a, b, c, d] = [cos * flip, cos * shear - sin, sin * flip, sin * shear + cos];
-  const [x, y, middle] = [(grey.width - 1) / 2, (grey.height - 1) / 2, (side - 1) / 2];
+  const a = cos * flip;
+  const b = cos * shear - sin;
+  const c = sin * flip;
+  const d = sin * shear + cos;
+  const x = (grey.width - 1) / 2;
+  const y = (grey.height - 1) / 2;
+  const middle = (side - 1) / 2;
   return applied(grey, (cv, from, to, own) => {
     const matrix = own(
       cv.matFromArray(2, 3, cv.CV_64F, [a, b, middle - a * x - b * y, c, d, middle - c * x - d * y]),

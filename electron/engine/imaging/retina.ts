@@ -161,7 +161,8 @@ export async function findRetina(photo: Picture): Promise<Retina | null> {
 /** The square at full size, black where it leaves the photo. */
 export function cutSquare(photo: Picture, { left, top, side }: Square): Picture {
   const pixels = new Uint8Array(side * side * 3);
-  const [from, to] = [Math.max(0, left), Math.min(photo.width, left + side)];
+  const from = Math.max(0, left);
+  const to = Math.min(photo.width, left + side);
   for (let y = Math.max(0, top); y < Math.min(photo.height, top + side); y++) {
     const row = photo.pixels.subarray((y * photo.width + from) * 3, (y * photo.width + to) * 3);
     pixels.set(row, ((y - top) * side + from - left) * 3);

@@ -63,7 +63,9 @@ export async function shadingOf(photo: Picture): Promise<Shading> {
 
 /** Whether two photos show one retina in one place, as copies and a quick retake do. */
 export function areAlike({ values: a }: Shading, { values: b }: Shading): boolean {
-  let [both, first, second] = [0, 0, 0];
+  let both = 0;
+  let first = 0;
+  let second = 0;
   for (let i = 0; i < a.length; i += 23) {
     if (a[i] === UNLIT || b[i] === UNLIT) continue;
     both += a[i] * b[i];

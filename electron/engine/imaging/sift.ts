@@ -4,7 +4,10 @@ import type { Point } from '../../../shared/geometry.ts';
 import type { Grey } from './grey.ts';
 import { withOpenCv } from './opencv.ts';
 
-const [LAYERS, FIRST_SIGMA, BORDER, EDGE_RATIO] = [3, 1.6, 5, 10];
+const LAYERS = 3;
+const FIRST_SIGMA = 1.6;
+const BORDER = 5;
+const EDGE_RATIO = 10;
 export const DESCRIPTOR_LENGTH = 128;
 
 export interface KeyPoint extends Point {
@@ -98,13 +101,15 @@ function directionAt(octave: Octave, layer: number, point: Point): number {
       6 * vote + 4 * (near(votes, i - 1) + near(votes, i + 1)) + near(votes, i - 2) + near(votes, i + 2),
   );
   const peak = smooth.indexOf(Math.max(...smooth));
-  const [left, right] = [near(smooth, peak - 1), near(smooth, peak + 1)];
+  const left = near(smooth, peak - 1);
+  const right = near(smooth, peak + 1);
   return ((peak + (0.5 * (left - right)) / (left - 2 * smooth[peak] + right || 1)) * 2 * Math.PI) / 36;
 }
 
 function describe(octave: Octave, layer: number, point: Point, angle: number): Uint8Array {
   const cell = 3 * sigmaOf(layer);
-  const [cos, sin] = [Math.cos(angle) / cell, Math.sin(angle) / cell];
+  const cos = Math.cos(angle) / cell;
+  const sin = Math.sin(angle) / cell;
   const votes = new Float64Array(DESCRIPTOR_LENGTH);
   forEachGradient(
     octave,

@@ -28,9 +28,11 @@ export function cooccurrenceStatistics(
   const counts = new Float64Array(levels * levels);
   for (let y = 0; y + down < height; y++) {
     for (let x = Math.max(0, -across); x < Math.min(width, width - across); x++) {
-      const [here, there] = [y * width + x, (y + down) * width + x + across];
+      const here = y * width + x;
+      const there = (y + down) * width + x + across;
       if (!inside[here] || !inside[there]) continue;
-      const [a, b] = [(values[here] * levels) >> 8, (values[there] * levels) >> 8];
+      const a = (values[here] * levels) >> 8;
+      const b = (values[there] * levels) >> 8;
       counts[a * levels + b]++;
       counts[b * levels + a]++;
     }

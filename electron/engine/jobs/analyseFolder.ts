@@ -62,7 +62,8 @@ type Result = Omit<FileResult, 'file'>;
 
 /** Two shards in one folder would each replace the other's table. */
 async function claimFor({ number, of }: Shard, out: string): Promise<void> {
-  const [path, name] = [join(out, RECEIPTS, SHARD_FILE), `${number}/${of}`];
+  const path = join(out, RECEIPTS, SHARD_FILE);
+  const name = `${number}/${of}`;
   await writeFile(path, name, { flag: 'wx' }).catch(async (error: unknown) => {
     if (!existsSync(path)) throw error;
     if ((await readFile(path, 'utf8')) !== name)

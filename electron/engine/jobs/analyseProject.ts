@@ -36,8 +36,11 @@ export async function analyseProject(
   const analysts = options.analysts ?? own;
   const summary: AnalysisSummary = { analysed: 0, failed: [] };
   // Today's photos must not wait behind a re-run of last year's.
-  const [neverSeen, seenBefore] = [new Set<number>(), new Set<number>()];
-  let [newest, done, total] = [0, 0, 0];
+  const neverSeen = new Set<number>();
+  const seenBefore = new Set<number>();
+  let newest = 0;
+  let done = 0;
+  let total = 0;
   function nextPhoto(): number | undefined {
     if (superseded?.()) return undefined;
     for (const { id, seen } of photosAwaiting(db, models.version, newest)) {

@@ -68,7 +68,8 @@ async function addMasks(
   const proposed = predictedLayers(db, id).map(({ layer }) => layer);
   const entries = new Map<Cases, Cases['masks'][number]>();
   for (const layer of LAYERS) {
-    const [known, { network }] = [truth[layer], LAYER_TRAITS[layer]];
+    const known = truth[layer];
+    const { network } = LAYER_TRAITS[layer];
     if (!known.mask || !network || (proposed.length > 0 && !proposed.includes(layer))) continue;
     const cases = casesFor([network], beganFromProposal(known));
     const entry = entries.get(cases) ?? { patient, counts: {} };
@@ -83,7 +84,8 @@ async function addMasks(
   const diameter = outlined || retina?.disc?.diameter;
   const marks = landmarksOf(db, photo.id);
   for (const kind of LANDMARKS) {
-    const [marked, placed] = [finalLandmark(marks, kind), retina?.[kind]];
+    const marked = finalLandmark(marks, kind);
+    const placed = retina?.[kind];
     if (!marked) continue;
     const imported = marks.some(({ point, author }) => point === marked && author === IMPORTED);
     const error = placed && diameter ? distance(placed, marked) / diameter : null;
@@ -142,7 +144,8 @@ async function addDiseases(
   const head = models.heads.diseases;
   const chances = diseaseChances(head, features);
   DISEASE_KEYS.forEach((disease, i) => {
-    const [truth, chance] = [label.present[i], chances[i]];
+    const truth = label.present[i];
+    const chance = chances[i];
     if (truth === null) return;
     const flagged = chance >= flagLevels(head)[disease];
     casesFor(['diseases', 'grader'], label.modelVisible).diseases.push({
@@ -158,7 +161,8 @@ async function addDiseases(
 
 function notInForce({ project: { db } }: JobContext, photo: PhotoRecord): LeftOut[] {
   const { id } = photo;
-  const [heads, marks] = [layerHeads(db, id), landmarksOf(db, id)];
+  const heads = layerHeads(db, id);
+  const marks = landmarksOf(db, id);
   return [
     ...passedOverWork(id, 'grade', gradeToLearn(db, photo)),
     ...passedOverWork(id, 'diseases', diseasesToLearn(db, photo)),
@@ -205,10 +209,8 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
       await addMasks(context, subject, prediction);
       addReads(context, subject, prediction);
     }
-    const [diseasesScored, restScored] = [
-      await addDiseases(context, subject, models),
-      prediction !== null || !only.has(photo.id),
-    ];
+    const diseasesScored = await addDiseases(context, subject, models);
+    const restScored = prediction !== null || !only.has(photo.id);
     if (!diseasesScored || !restScored) notAnalysed++;
     const unscored = WORKS.filter((work) => !(work === 'diseases' ? diseasesScored : restScored));
     leftOut.push(...notInForce(context, photo), ...unusedWork(db, [photo], unscored, 'unreadable'));

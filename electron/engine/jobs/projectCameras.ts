@@ -18,7 +18,8 @@ export async function examineCamera(
   const old = cameraRecord(db, size);
   const due = old.known ? RELEARN_AFTER : FEWEST_EYES;
   if (!canBeGraded(size) || photosOfCamera(db, size, old.upTo, due).length < due) return;
-  const [photos, sample] = [photosOfCamera(db, size, 0, MOST_OPENED), new CameraSample()];
+  const photos = photosOfCamera(db, size, 0, MOST_OPENED);
+  const sample = new CameraSample();
   for (const { id, eye } of photos) {
     if (sample.isFull || sample.has(eye) || !hasPhoto(db, id)) continue;
     const shading = await worker.run('shadingOfStored', folder, getPhoto(db, id)).catch(keepProblem);

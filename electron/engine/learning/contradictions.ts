@@ -30,7 +30,8 @@ export interface LabelledFeatures<T> {
 function correlation(photos: readonly Answered[]): number {
   const [labels, chances] = (['label', 'chance'] as const).map((side) => {
     const values = photos.map((photo) => photo[side]);
-    const [centre, spread] = [mean(values) ?? 0, deviation(values) ?? 0];
+    const centre = mean(values) ?? 0;
+    const spread = deviation(values) ?? 0;
     return values.map((value) => (spread > 0 ? (value - centre) / spread : 0));
   });
   return sum(labels, (label, i) => label * chances[i]) / (photos.length - 1);

@@ -36,7 +36,8 @@ export function fitLogistic(columns: readonly Column[], { offsets, targets, weig
     );
     const slope = logits.map((z, i) => weights[i] * (targets[i] - sigmoid(z)));
     columns.forEach(({ values, penalty, prior, least = -Infinity }, j) => {
-      let [pull, stiffness] = [penalty * (prior - fitted[j]), penalty];
+      let pull = penalty * (prior - fitted[j]);
+      let stiffness = penalty;
       for (let i = 0; i < values.length; i++) {
         pull += slope[i] * values[i];
         stiffness += curvature[i] * values[i] * values[i];

@@ -29,7 +29,8 @@ export function countMask(
   byLesion: boolean,
 ): MaskCounts {
   const chances = enlarge(map, photo);
-  const [all, marked] = [new Uint32Array(256), new Uint32Array(256)];
+  const all = new Uint32Array(256);
+  const marked = new Uint32Array(256);
   for (let i = 0; i < chances.length; i++) all[chances[i]]++;
   for (let run = 0; run < truth.length; run += 2)
     for (let i = truth[run]; i < truth[run + 1]; i++) marked[chances[i]]++;
@@ -61,7 +62,8 @@ export const markedPixels = (photos: Photos): number => sum(photos, ({ marked })
 
 /** Recall and precision at each chance at which recall grows, from the highest down. */
 export function pixelCurve(photos: Photos): [recall: number, precision: number][] {
-  const [all, marked] = [new Float64Array(256), new Float64Array(256)];
+  const all = new Float64Array(256);
+  const marked = new Float64Array(256);
   for (const photo of photos) {
     for (let level = 0; level < 256; level++) {
       all[level] += photo.all[level];
@@ -124,9 +126,12 @@ export function meanLesionAupr(cases: readonly MaskCase[]): number | null {
 export function pixelScores(
   photos: Photos,
 ): Record<'accuracy' | 'specificity' | 'precision' | 'AUROC', number | null> {
-  const [all, marked] = [sum(photos, ({ all }) => sum(all)), markedPixels(photos)];
-  const [hits, calls] = [sum(photos, ({ shared }) => shared), sum(photos, ({ proposed }) => proposed)];
-  let [outscored, below] = [0, 0];
+  const all = sum(photos, ({ all }) => sum(all));
+  const marked = markedPixels(photos);
+  const hits = sum(photos, ({ shared }) => shared);
+  const calls = sum(photos, ({ proposed }) => proposed);
+  let outscored = 0;
+  let below = 0;
   for (let level = 0; level < 256; level++) {
     const vessel = sum(photos, ({ marked }) => marked[level]);
     const other = sum(photos, ({ all }) => all[level]) - vessel;

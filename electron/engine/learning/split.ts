@@ -70,7 +70,8 @@ export function splitPhotos(photos: readonly Splittable[]): Map<number, Placed> 
     const wanting =
       tally['held-out'] + members.length / 2 <=
       HELD_OUT_SHARE * (tally.training + tally['held-out'] + members.length);
-    const [isReserved, isTrained] = [group.some(reserved), group.some(trained)];
+    const isReserved = group.some(reserved);
+    const isTrained = group.some(trained);
     const partOf = (photo: Splittable): Part | null => {
       if (isReserved && isTrained) return trained(photo) && !reserved(photo) ? 'training' : null;
       if (isReserved) return bound(photo) && !reserved(photo) ? null : 'held-out';

@@ -142,7 +142,8 @@ export const method: Method<Spot[], 'epochs', Fitted> = {
   fitted: fittedSchema,
 
   async stages(photo) {
-    const [crop, finder] = [await squareField(photo, INPUT.size), await detector()];
+    const crop = await squareField(photo, INPUT.size);
+    const finder = await detector();
     const contrast = valuesOf(() => normalise(crop, INPUT).mul(64).add(128).clipByValue(0, 255));
     const found = { ...crop, pixels: Uint8Array.from(crop.pixels) };
     for (const instance of finder.instancesIn(await finder.pyramidOf(crop)).filter(isCounted)) {

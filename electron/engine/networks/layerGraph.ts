@@ -47,7 +47,8 @@ const makesOnePixel = (layer: tf.layers.Layer): boolean =>
 
 export function fitsGraph({ layers }: tf.LayersModel): boolean {
   return layers.every((layer) => {
-    const [kind, config] = [layer.getClassName(), layer.getConfig()];
+    const kind = layer.getClassName();
+    const config = layer.getConfig();
     return (
       (kind === 'InputLayer' || LAYERS.some((name) => name === kind)) &&
       (kind !== 'Reshape' || makesOnePixel(layer)) &&

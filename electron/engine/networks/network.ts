@@ -97,7 +97,9 @@ const loaded = new Map<NetworkTask, Network & { folder: string }>();
 /** Keeps one network for each task loaded. A set's networks are disposed of when the next set replaces them. */
 export async function loadNetworks({ folders, cards }: ModelSet): Promise<Networks> {
   for (const task of NETWORKS) {
-    const [old, folder, card] = [loaded.get(task), folders[task], cards[task]];
+    const old = loaded.get(task);
+    const folder = folders[task];
+    const card = cards[task];
     if (!folder || !card) {
       loaded.delete(task);
     } else {

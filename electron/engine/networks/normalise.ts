@@ -48,7 +48,8 @@ export function normalise(planes: Planes, { size, normalise: method }: NetworkCa
   return tf.tidy(() => {
     const unit = (bytes: Uint8Array, channels: number): tf.Tensor4D =>
       tf.tidy(() => tf.tensor4d(new Float32Array(bytes), [1, size, size, channels]).div(255));
-    const [colour, inside] = [unit(planes.pixels, 3), unit(planes.inside, 1)];
+    const colour = unit(planes.pixels, 3);
+    const inside = unit(planes.inside, 1);
     if (method === 'plain' || method === 'equalised-grey') return colour.mul(inside).mul(4).sub(1);
     return localContrast(colour, inside, method === 'shaded-contrast' ? SHADE : 0);
   });

@@ -52,10 +52,8 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
     return name;
   }
   function constant(values: Float32Array | BigInt64Array, dims = [values.length]): string {
-    const [name, type] = [
-      `c${constants.length}`,
-      values instanceof Float32Array ? ELEMENT.float : ELEMENT.int64,
-    ];
+    const name = `c${constants.length}`;
+    const type = values instanceof Float32Array ? ELEMENT.float : ELEMENT.int64;
     constants.push({
       name,
       type,
@@ -86,7 +84,8 @@ export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array 
   };
 
   function converters(config: LayerConfig, inputs: string[], own: tf.Tensor[]): Converters {
-    const [[x], [kernel, bias]] = [inputs, own];
+    const [x] = inputs;
+    const [kernel, bias] = own;
     const tokens = (kind: TokenKind, from = x): string =>
       TOKEN_LAYERS[kind](ops, from, own.map(weight), config);
     const window = (): Record<string, number[] | string> => ({

@@ -23,9 +23,11 @@ export function referenceOf(task: NetworkTask): { square: Square; sample: Probe[
 }
 
 export function pattern(size: number): Planes {
-  const [pixels, inside] = [new Uint8Array(size * size * 3), new Uint8Array(size * size)];
+  const pixels = new Uint8Array(size * size * 3);
+  const inside = new Uint8Array(size * size);
   for (let i = 0; i < inside.length; i++) {
-    const [x, y] = [i % size, Math.floor(i / size)];
+    const x = i % size;
+    const y = Math.floor(i / size);
     inside[i] = x + y > size / 4 ? 255 : 0;
     for (let c = 0; c < 3; c++)
       pixels[3 * i + c] = 160 - 60 * c + (((x * (c + 2) + y * 3) >> 4) % 23) + ((x * y) % 5);

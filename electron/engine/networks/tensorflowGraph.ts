@@ -18,7 +18,8 @@ interface GraphRunner {
 
 const ints = (values: number[]): string => `list { ${values.map((value) => `i: ${value}`).join(' ')} }`;
 const shapeOf = (sizes: number[]): string => sizes.map((size) => `dim { size: ${size} }`).join(' ');
-const [FLOAT, BFLOAT16] = ['type: DT_FLOAT', 'type: DT_BFLOAT16'];
+const FLOAT = 'type: DT_FLOAT';
+const BFLOAT16 = 'type: DT_BFLOAT16';
 const BINARY = { Add: 'AddV2', Sub: 'Sub', Mul: 'Mul', Div: 'RealDiv', MatMul: 'BatchMatMulV2' };
 
 /** The graph in protobuf's text format. Weights are fed like the input, so it holds none. */

@@ -36,7 +36,8 @@ function check(task: NetworkTask): Promise<void> {
 /** The quickest of some runs, since other programs disturb any one. */
 function time(task: NetworkTask, size: number, runs: number): Promise<number> {
   return withNetwork(task, async ({ card, ...rest }) => {
-    const [network, crop] = [{ ...rest, card: { ...card, input: { ...card.input, size } } }, pattern(size)];
+    const network = { ...rest, card: { ...card, input: { ...card.input, size } } };
+    const crop = pattern(size);
     // The first run compiles.
     await chancesOf([network], crop);
     let quickest = Infinity;

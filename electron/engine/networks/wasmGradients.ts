@@ -22,7 +22,8 @@ function inputGradient(dy: tf.Tensor4D, filter: tf.Tensor4D, at: Geometry): tf.T
   const { filterHeight, filterWidth, inChannels, outChannels, strideHeight: stride } = at;
   const [rows, columns] = [filterHeight, filterWidth].map((size) => Math.ceil(size / stride));
   const phases = stride * stride * inChannels;
-  const [taps, turned] = [filter.dataSync(), new Float32Array(rows * columns * outChannels * phases)];
+  const taps = filter.dataSync();
+  const turned = new Float32Array(rows * columns * outChannels * phases);
   let from = 0;
   for (const y of range(filterHeight))
     for (const x of range(filterWidth)) {
@@ -48,8 +49,10 @@ function inputGradient(dy: tf.Tensor4D, filter: tf.Tensor4D, at: Geometry): tf.T
 function filterGradient(x: tf.Tensor4D, dy: tf.Tensor4D, at: Geometry): tf.Tensor {
   const { batchSize, inHeight, inWidth, inChannels, outHeight, outWidth, outChannels } = at;
   const { filterHeight, filterWidth, strideHeight: stride, padInfo } = at;
-  const [lines, width] = [batchSize * outHeight, (outWidth - 1) * stride + filterWidth];
-  const [pixels, laid] = [x.dataSync(), new Float32Array(filterHeight * inChannels * width * lines)];
+  const lines = batchSize * outHeight;
+  const width = (outWidth - 1) * stride + filterWidth;
+  const pixels = x.dataSync();
+  const laid = new Float32Array(filterHeight * inChannels * width * lines);
   const plane = width * lines;
   for (let tap = 0; tap < filterHeight; tap++)
     for (let column = padInfo.left; column < Math.min(width, padInfo.left + inWidth); column++)
@@ -85,7 +88,9 @@ function forEachTap(at: Geometry, visit: (input: number, tap: number, output: nu
 }
 
 function depthwiseInputGradient(dy: tf.Tensor4D, filter: tf.Tensor4D, at: Geometry): tf.Tensor {
-  const [slopes, taps, channels] = [dy.dataSync(), filter.dataSync(), at.inChannels];
+  const slopes = dy.dataSync();
+  const taps = filter.dataSync();
+  const channels = at.inChannels;
   const sums = new Float32Array(tf.util.sizeFromShape(at.inShape));
   forEachTap(at, (input, tap, output) => {
     for (let c = 0; c < channels; c++) sums[input + c] += slopes[output + c] * taps[tap + c];
@@ -94,7 +99,9 @@ function depthwiseInputGradient(dy: tf.Tensor4D, filter: tf.Tensor4D, at: Geomet
 }
 
 function depthwiseFilterGradient(x: tf.Tensor4D, dy: tf.Tensor4D, at: Geometry): tf.Tensor {
-  const [pixels, slopes, channels] = [x.dataSync(), dy.dataSync(), at.inChannels];
+  const pixels = x.dataSync();
+  const slopes = dy.dataSync();
+  const channels = at.inChannels;
   const sums = new Float32Array(tf.util.sizeFromShape(at.filterShape));
   forEachTap(at, (input, tap, output) => {
     for (let c = 0; c < channels; c++) sums[tap + c] += slopes[output + c] * pixels[input + c];

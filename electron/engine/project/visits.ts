@@ -84,7 +84,8 @@ export function getVisit(db: Database, id: number): Visit {
     >('SELECT patient_id AS patientId, date, confirmed, reassigned, lot, key FROM visit WHERE id = ?')
     .get(id);
   if (!row) throw new Problem('This visit is no longer in the project.');
-  const [fields, signatures] = [fieldsOf(db, id), signaturesOf(db, id)];
+  const fields = fieldsOf(db, id);
+  const signatures = signaturesOf(db, id);
   // A photo that was signed with no eye stays so, whatever a later model suggests.
   const stated = fieldsKey(fields.map(({ id, statedEye }) => ({ id, eye: statedEye })));
   const lastOnPhotos = Math.max(0, ...fields.map((field) => lastSigned(field)?.signatureId ?? 0));

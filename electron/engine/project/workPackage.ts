@@ -18,7 +18,8 @@ import { basisSchema, changeSchema, pointSchema } from './revisionSchema.ts';
 export const PACKAGE_EXTENSION = '.redfree';
 const FORMAT = 1;
 
-const [person, time] = [z.string().min(1).max(200), z.iso.datetime()];
+const person = z.string().min(1).max(200);
+const time = z.iso.datetime();
 const entrySchema = z.object({
   name: z.string().min(1),
   hash: z.string(),

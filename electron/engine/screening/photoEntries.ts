@@ -34,7 +34,8 @@ export function entriesOf(db: Database, ids: readonly number[], grader: string |
   const policy = policyOf(db);
   return analysisFailures(db, ids).flatMap(({ id, failure }) => {
     const visit = getVisit(db, visitIdOf(db, id));
-    const [reads, place] = [readsOf(db, id), inVisit(visit, id)];
+    const reads = readsOf(db, id);
+    const place = inVisit(visit, id);
     // The first reader's own grade of a photo would give their read away.
     const unseen = stageFor(visit.standing, grader) === 'second' ? visit.standing.round : [];
     const opinions = gradeOpinions(reads, place).opinions.filter(

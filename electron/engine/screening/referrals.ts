@@ -23,7 +23,8 @@ export function dueDate(
   { date, bookedFor }: Visit,
   { madeAt, outcome }: Pick<Referral, 'madeAt' | 'outcome'>,
 ): string {
-  const [photographed, signed] = [date ?? bookedFor, localDate(madeAt)];
+  const photographed = date ?? bookedFor;
+  const signed = localDate(madeAt);
   return addDays(photographed !== null && photographed < signed ? photographed : signed, outcome.days);
 }
 

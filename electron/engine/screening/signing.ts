@@ -63,7 +63,8 @@ function checkAgainstPhotos({ fields }: Visit, read: VisitRead): void {
 
 export function sign(db: Database, visitId: number, version: string, read: VisitRead, grader: string): void {
   db.transaction(() => {
-    const [visit, policy] = [getVisit(db, visitId), policyOf(db)];
+    const visit = getVisit(db, visitId);
+    const policy = policyOf(db);
     if (versionOf(visit) !== version)
       throw new Problem('This visit changed while you were reading it. Look again, then sign.');
     const stage = stageFor(visit.standing, grader);

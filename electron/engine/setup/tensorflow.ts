@@ -56,7 +56,8 @@ function fromCondaForge(): void {
     run(client, client, ['create', '-y', '-p', prefix, ...channel, `libtensorflow=${CONDA_VERSION}=cpu*`]);
     mkdirSync(done);
   }
-  const [libraries, output] = [join(prefix, 'lib'), join(tfjs, 'lib', 'napi-v8')];
+  const libraries = join(prefix, 'lib');
+  const output = join(tfjs, 'lib', 'napi-v8');
   mkdirSync(output, { recursive: true });
   run('compiling the binding with c++', 'c++', [
     ...['-std=c++17', '-O1', '-shared', '-fPIC', '-DNAPI_VERSION=8'],

@@ -18,7 +18,8 @@ export function ellipse(context: ToolContext): Tool {
     };
     return {
       move(at) {
-        const [dx, dy] = [at.x - centre.x, at.y - centre.y];
+        const dx = at.x - centre.x;
+        const dy = at.y - centre.y;
         const [across, down] = at.shift ? [Math.hypot(dx, dy), Math.hypot(dx, dy)] : [dx, dy];
         const corners = [-1, 1].map((sign) => ({ x: centre.x + sign * across, y: centre.y + sign * down }));
         shape = fill(boundingBox(corners), context.size);

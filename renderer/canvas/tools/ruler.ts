@@ -9,7 +9,8 @@ export function ruler(discDiameter: number | undefined): Tool {
   return {
     busy: () => dragging,
     down(at) {
-      [ends, dragging] = [[at, at], true];
+      ends = [at, at];
+      dragging = true;
     },
     move(at) {
       if (ends && dragging) ends[1] = at;

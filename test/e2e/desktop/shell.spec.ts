@@ -100,7 +100,8 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
   });
 
   await test.step('the app waits for its engine to close the project', async () => {
-    const [pid, shell] = [enginePid(), app.process()];
+    const pid = enginePid();
+    const shell = app.process();
     process.kill(pid, 'SIGSTOP');
     const closed = app.close();
     await page.waitForEvent('close');

@@ -16,7 +16,8 @@ import { photoShown, rowsOf, test } from '../page.ts';
 test.setTimeout(20 * 60_000);
 
 function expectToGrade(folder: Scratch, redfree: string) {
-  const [cwd, env] = [folder.path('user'), usersEnvironment(folder)];
+  const cwd = folder.path('user');
+  const env = usersEnvironment(folder);
   execSync(`${redfree} analyze "${folder.write('eye.jpg', readFileSync(SAMPLE_PHOTO))}" --out out`, {
     cwd,
     env,

@@ -35,7 +35,8 @@ describe.runIf(hasData())('one real photo, as people bring it', () => {
     '=1+1.jpg',
     'IM000001',
   ])('%s gives the same result', async (file) => {
-    const [found, clean] = [row(file), row('reference.jpg')];
+    const found = row(file);
+    const clean = row('reference.jpg');
     expect(found).toMatchObject({ status: 'graded', dr_grade: clean.dr_grade, referable: 'yes' });
     // Some of the copies were compressed again, so their pixels differ a little.
     for (const column of ['disc_x', 'disc_y', 'fovea_x', 'fovea_y'])

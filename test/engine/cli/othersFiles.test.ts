@@ -64,7 +64,8 @@ test("in a folder of version 0.1.0, analyze replaces its own files and leaves a 
 test('filter replaces its own earlier view, and never the original', async () => {
   const photo = await flat('#c63').png().toBuffer();
   using folder = scratch({ 'x.png': photo });
-  const [original, view] = [folder.path('x.png'), folder.path('views/x.png')];
+  const original = folder.path('x.png');
+  const view = folder.path('views/x.png');
   const { status, stderr } = await redfree(['filter', 'red-free', original, original]);
   expect([status, stderr.includes(original), readFileSync(original).equals(photo)]).toEqual([1, true, true]);
   await redfreeJson('filter', 'red-free', original, view);

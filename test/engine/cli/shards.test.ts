@@ -51,10 +51,8 @@ test.runIf(available(onPath('parallel'), 'GNU parallel', 'On Debian: apt-get ins
       using project = openProject(folder.path('p'));
       const { db } = project;
       const id = allPhotos(db).find(({ name }) => name === 'day 1/eye.jpg')?.id ?? 0;
-      const [prediction, row] = [
-        shownPrediction(db, id),
-        tables.flat().find(({ status }) => status === 'graded'),
-      ];
+      const prediction = shownPrediction(db, id);
+      const row = tables.flat().find(({ status }) => status === 'graded');
       expect(prediction).toMatchObject({
         model: row?.model,
         findings: { referableProbability: expect.closeTo(Number(row?.referable_probability), 3) as number },

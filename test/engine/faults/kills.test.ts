@@ -14,7 +14,8 @@ import { trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 
 const KILLS = Number(process.env.REDFREE_KILLS ?? 10);
 const KINDS = ['import', 'analyse', 'editing', 'train', 'export'] as const;
-const [LABELLED, BATCH] = [60, 8];
+const LABELLED = 60;
+const BATCH = 8;
 
 type Engine = Awaited<ReturnType<typeof servedEngine>>;
 
@@ -40,7 +41,8 @@ test.runIf(available(process.platform === 'linux', 'Linux', 'They find workers t
 
     async function edit(engine: Engine, stop: AbortSignal) {
       for (let base = (await strokes(engine)).length; !stop.aborted; base++) {
-        const [uid, mask] = [crypto.randomUUID(), [base % 3000, 3]];
+        const uid = crypto.randomUUID();
+        const mask = [base % 3000, 3];
         const revisions = [{ uid, action: 'Brush', mask, touched: mask, threshold: null, approved: false }];
         const layers = [{ layer: 'MA' as const, origin: 'blank' as const, base, revisions }];
         const answer = await engine.api.annotation.save.mutate({

@@ -20,7 +20,8 @@ test('what the engine logs names no patient, whatever goes wrong', async () => {
     // A file where a folder of masks must go.
     'out/masks': '',
   });
-  const [project, logs] = [folder.path('p'), [] as string[]];
+  const project = folder.path('p');
+  const logs = [] as string[];
   async function run(status: number, ...args: string[]) {
     const result = await redfree(args);
     expect(result.status, args[0]).toBe(status);

@@ -75,7 +75,8 @@ test("COCO's runs, read down the columns, give the mask back", () => {
   );
 });
 
-const [first, second] = [rectangle(1, 1, 2, 2, size), rectangle(10, 5, 3, 1, size)];
+const first = rectangle(1, 1, 2, 2, size);
+const second = rectangle(10, 5, 3, 1, size);
 
 function classes(ground: number[], ...colours: number[][]) {
   const drawn = [first, second].map((each) => toPixels(each, size));

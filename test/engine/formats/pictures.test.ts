@@ -84,7 +84,8 @@ describe('a file of several pictures', () => {
   });
 
   test('is refused when it ends before its second photo', async () => {
-    const [pages, frames] = [await tiff([raw(400), raw(400, true)]), await mpo(raw(400, true), 0)];
+    const pages = await tiff([raw(400), raw(400, true)]);
+    const frames = await mpo(raw(400, true), 0);
     expect(await refusal(pages.subarray(0, (await tiff([raw(400)])).length))).toMatch(/cut short/);
     expect(await refusal(frames.subarray(0, frames.lastIndexOf('ffd8ff', undefined, 'hex')))).toMatch(
       /cut short/,

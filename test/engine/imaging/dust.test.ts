@@ -20,7 +20,8 @@ assert(profile);
 
 test('dust is found where it is and divided out, and a lesion under a speck stays', async () => {
   const drawn = `<circle cx="${SPECKS[2].x}" cy="${SPECKS[2].y}" r="3" fill="#a02010"/>`;
-  const [photo, clean] = [await taken(42, { drawn }), await taken(42, { drawn, dusty: false })];
+  const photo = await taken(42, { drawn });
+  const clean = await taken(42, { drawn, dusty: false });
   const worst = () => max(photo.pixels, (level, i) => Math.abs(level - clean.pixels[i]));
   expect(worst()).toBeGreaterThan(25);
   const removed = await removeDust(photo, profile);
@@ -31,7 +32,8 @@ test('dust is found where it is and divided out, and a lesion under a speck stay
 });
 
 test('a photo from before the dust, or from another camera of that size, is left as it is', async () => {
-  const [photo, copy] = [await taken(41, { dusty: false }), await taken(41, { dusty: false })];
+  const photo = await taken(41, { dusty: false });
+  const copy = await taken(41, { dusty: false });
   expect(await removeDust(photo, profile)).toBeNull();
   expect(Buffer.compare(photo.pixels, copy.pixels)).toBe(0);
 });

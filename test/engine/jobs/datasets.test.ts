@@ -14,8 +14,10 @@ import { dot, dotFile, filesUnder, photo, projectAt } from '../../support/projec
 const worker = new WorkerProcess();
 afterAll(() => worker.close());
 
-const [A, B] = ['set/A. Segmentation', 'set/B. Disease Grading'];
-const [TRAIN, TEST] = ['a. Training Set', 'b. Testing Set'];
+const A = 'set/A. Segmentation';
+const B = 'set/B. Disease Grading';
+const TRAIN = 'a. Training Set';
+const TEST = 'b. Testing Set';
 const MASKS = `${A}/2. All Segmentation Groundtruths/${TRAIN}`;
 const GRADES = 'Image name,Retinopathy grade,Risk of macular edema \n';
 const FOVEA =
@@ -206,7 +208,8 @@ describe('work that is not finished', () => {
     await project.export({ format: 'coco', out: project.folder.path('out'), partial: true });
     const coco = (name: string): unknown =>
       JSON.parse(readFileSync(project.folder.path('out', name), 'utf8'));
-    const [first, second] = [{ file_name: 'images/a_eye.png' }, { file_name: 'images/b_eye.png' }];
+    const first = { file_name: 'images/a_eye.png' };
+    const second = { file_name: 'images/b_eye.png' };
     expect(coco('instances.json')).toMatchObject({
       images: [first],
       annotations: [

@@ -36,10 +36,8 @@ const read = (verdict: Grade, modelVisible: boolean, grader = 'A') =>
 
 test('a better model is adopted, travels as a folder, and is rolled back; predictions keep their versions', async () => {
   using folder = scratch();
-  const [home, away] = [
-    await unseenCamera(folder, 'home', 100, 'dr_grade', trueGrade),
-    await unseenCamera(folder, 'away', 2, '', () => null),
-  ];
+  const home = await unseenCamera(folder, 'home', 100, 'dr_grade', trueGrade);
+  const away = await unseenCamera(folder, 'away', 2, '', () => null);
   const result = (await redfreeJson('train', home, '--target', 'grade')) as TrainingResult;
   expect(result).toMatchObject({ metric: 'quadratic kappa', adopted: true, objections: [], version: 1 });
   expect(result.after).toBeGreaterThan((result.before ?? 1) + 0.4);
@@ -61,7 +59,8 @@ test('a better model is adopted, travels as a folder, and is rolled back; predic
   // The photos are stand-ins, so a network that ran again would find no retina in them.
   await analyseProject({ project }, { models });
   expect(shown()).toEqual([models.version, expect.stringContaining('retinopathy')]);
-  const [parts, seen] = [learningParts(db), hasSeen(models)];
+  const parts = learningParts(db);
+  const seen = hasSeen(models);
   expect(allPhotos(db).map(({ hash }) => seen(hash, ['grade']))).toEqual(
     allPhotos(db).map(({ id }) => parts.get(id) === 'training'),
   );

@@ -40,7 +40,8 @@ test('grades on a reversed scale are named as such, and what is trained on them 
   const gradeOf = (features: Float32Array) =>
     suggestGrade(readAnswers(answersOf(head, features)).probabilities, head.thresholds.referable);
   const eyes = await worker.run('referenceFeatures', bundled, 'rehearsed', ['referable']);
-  const [healthy, severe] = [eyes.filter(isHealthy), eyes.filter(({ features }) => gradeOf(features) >= 3)];
+  const healthy = eyes.filter(isHealthy);
+  const severe = eyes.filter(({ features }) => gradeOf(features) >= 3);
   const noise = randomNormal.source(randomLcg(0.7))(1, 0.05);
   db.transaction(() => {
     for (let id = 1; id <= 100; id++) {

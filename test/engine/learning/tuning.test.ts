@@ -49,7 +49,8 @@ test('a quarter turn and a mirror move whole pixels', () => {
 });
 
 test('a pool that cannot hold every photo still reaches them all, with few loads', async () => {
-  let [loads, state] = [0, 0];
+  let loads = 0;
+  let state = 0;
   const draw = pool(range(10), 3, (n) => Promise.resolve([n, loads++][0]));
   const drawn = new Set<number>();
   for (let i = 0; i < 2000; i++)
@@ -77,7 +78,8 @@ test('tuning goes on from its checkpoint, ends at its budget and leaks no tensor
       },
     };
   }
-  const [first, second] = [objective(), objective()];
+  const first = objective();
+  const second = objective();
   const before = await new Tuner(first, 0.4, folder.path('checkpoint'), ['a']).slice();
   const resumed = new Tuner(second, 0.4, folder.path('checkpoint'), ['b']);
   await resumed.resume();

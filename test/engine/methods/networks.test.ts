@@ -67,12 +67,11 @@ test('Mask R-CNN finds the painted spots that PyTorch found, with the same boxes
 });
 
 test("RoI align reads a ramp at the centre of each of a box's bins", () => {
-  const [size, stride] = [16, 4];
+  const size = 16;
+  const stride = 4;
   const values = Float32Array.from(range(size * size).flatMap((i) => [i % size, Math.floor(i / size)]));
-  const [start, side] = [
-    fc.double({ min: 2, max: 30, noNaN: true }),
-    fc.double({ min: 1, max: 30, noNaN: true }),
-  ];
+  const start = fc.double({ min: 2, max: 30, noNaN: true });
+  const side = fc.double({ min: 1, max: 30, noNaN: true });
   fc.assert(
     fc.property(start, start, side, side, (left, top, width, height) => {
       const region = aligned(

@@ -125,11 +125,9 @@ test("the global features have the paper's lengths, and see colour, direction an
     pixels: new Uint8Array(3 * 4096).map((_, i) => (i % 3 ? 60 : stripes.values[i / 3])),
     inside: all(4096),
   };
-  const [colours, correlogram, wavelets] = [
-    await labHistogram(crop),
-    await autoCorrelogram(crop),
-    waveletTexture(stripes),
-  ];
+  const colours = await labHistogram(crop);
+  const correlogram = await autoCorrelogram(crop);
+  const wavelets = waveletTexture(stripes);
   const ramp = { ...grey, values: grey.values.map((_, i) => i >> 6) };
   const directions = edgeDirections(ramp, { ...grey, values: all(4096) }, crop.inside);
   expect([colours, correlogram, directions, wavelets].map(({ length }) => length)).toEqual([

@@ -40,7 +40,8 @@ test("a convolution's gradients on WASM are those of tfjs's plain JavaScript, an
         expect(tf.backend().numDataIds()).toBe(held);
         return gradients;
       }
-      const [found, wanted] = [await gradientsOn('wasm'), await gradientsOn('cpu')];
+      const found = await gradientsOn('wasm');
+      const wanted = await gradientsOn('cpu');
       expect(found).toHaveLength(wanted.length);
       expect(Math.max(...found.map((value, i) => Math.abs(value - wanted[i])))).toBeLessThan(1e-3);
     }),

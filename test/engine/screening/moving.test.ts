@@ -8,7 +8,8 @@ import { visitRead } from '../../support/reads.ts';
 
 type Day = Awaited<ReturnType<typeof clinic>>;
 // `bothEyes` gives the left photo the lower id.
-const [LEFT, RIGHT] = [1, 2];
+const LEFT = 1;
+const RIGHT = 2;
 const DAY = '2026-03-04';
 const twoPatients = () => clinic({ ...bothEyes('one', 10), ...bothEyes('two', 20) });
 const move = ({ api }: Day, patient: string | null, ...photoIds: number[]) =>

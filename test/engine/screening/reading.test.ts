@@ -6,11 +6,9 @@ import { visitRead } from '../../support/reads.ts';
 import { graded } from '../../support/findings.ts';
 import { everyPhoto } from '../../support/lists.ts';
 
-const [healthy, moderate, severe] = [
-  visitRead(),
-  visitRead({ typedGrade: 2 }),
-  visitRead({ typedGrade: 3 }, {}, { note: 'first thoughts' }),
-];
+const healthy = visitRead();
+const moderate = visitRead({ typedGrade: 2 });
+const severe = visitRead({ typedGrade: 3 }, {}, { note: 'first thoughts' });
 
 test('by default one signature is final; it can be taken back, and a change is an amendment', async () => {
   using day = await clinic(bothEyes('1', 10));

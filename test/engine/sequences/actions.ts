@@ -42,7 +42,8 @@ async function drawIn(
 ) {
   const photo = pick(await side.photos(), n % 3);
   if (!photo) return;
-  const [photoId, layer] = [photo.id, LAYERS_USED[m % 2]];
+  const photoId = photo.id;
+  const layer = LAYERS_USED[m % 2];
   const { layers } = await side.api.annotation.layers({ photoId, author: person });
   const own = layers.find(
     (each) =>
@@ -135,7 +136,9 @@ async function signVisit(
 export const ACTIONS = {
   async importVisit(world: World, { m }: Choice) {
     if ((await world.clinic.photos()).length + 2 > MOST_PHOTOS) return;
-    const [right, left, patient] = [world.next(), world.next(), `PATIENT-${world.next()}-`];
+    const right = world.next();
+    const left = world.next();
+    const patient = `PATIENT-${world.next()}-`;
     const table = `file,patient,name,date\n${right}_right.png,${patient},N${patient},${DAY}\n${left}_left.png,${patient},N${patient},${DAY}\n`;
     await world.clinic.import({
       [`${right}_right.png`]: await picture(right),

@@ -146,7 +146,8 @@ async function masksAreAccountedFor({ clinic }: World) {
 
 /** The situations that the project is in, so that a run can show that it reached the hard ones. */
 export async function situationsIn({ clinic, erased }: World): Promise<string[]> {
-  const [visits, photos] = [await clinic.visits(), await clinic.photos()];
+  const visits = await clinic.visits();
+  const photos = await clinic.photos();
   return [
     ...visits.map(({ status, provisional }) => `visit ${status}${provisional ? ' with a referral' : ''}`),
     ...photos.map(({ grade }) => `grade ${grade.state}`),

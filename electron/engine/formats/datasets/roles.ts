@@ -33,7 +33,8 @@ export function maskNameOf(path: string): MaskName | null {
   const name = withoutExtension(basename(path));
   const match = MASK_NAME.exec(name);
   if (match) {
-    const [stem, suffix] = [match[1], match[2].toUpperCase()];
+    const stem = match[1];
+    const suffix = match[2].toUpperCase();
     return {
       layer: LAYERS.find((layer) => layer === suffix) ?? 'VS',
       stems: suffix.startsWith('MANUAL') ? [stem, `${stem}_training`, `${stem}_test`] : [stem],

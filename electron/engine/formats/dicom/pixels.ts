@@ -24,14 +24,16 @@ function asSamples(bytes: Buffer, wide: boolean): Samples {
 }
 
 function interleaved(data: Dataset, syntax: string, pixels: number, channels: number): Samples {
-  const [bytes, wide] = [bytesOf(data.PixelData), data.BitsAllocated === 16];
+  const bytes = bytesOf(data.PixelData);
+  const wide = data.BitsAllocated === 16;
   const stored = asSamples(wide && syntax === BIG_ENDIAN ? bytes.swap16() : bytes, wide);
   const halved = data.PhotometricInterpretation === 'YBR_FULL_422';
   if (stored.length < pixels * (halved ? 2 : channels))
     throw new Error('it has fewer pixels than its header says');
   const samples = wide ? new Uint16Array(pixels * channels) : new Uint8Array(pixels * channels);
   for (let i = 0; i < samples.length; i++) {
-    const [pixel, channel] = [Math.floor(i / channels), i % channels];
+    const pixel = Math.floor(i / channels);
+    const channel = i % channels;
     // Two pixels share their colour: Y Y Cb Cr.
     if (halved) samples[i] = stored[(pixel >> 1) * 4 + (channel === 0 ? pixel % 2 : channel + 1)];
     else samples[i] = stored[data.PlanarConfiguration === 1 ? channel * pixels + pixel : i];
@@ -40,7 +42,8 @@ function interleaved(data: Dataset, syntax: string, pixels: number, channels: nu
 }
 
 async function decompressed(data: Dataset, syntax: string, size: Size, channels: number): Promise<Samples> {
-  const [frame, wide] = [bytesOf(data.PixelData), data.BitsAllocated === 16];
+  const frame = bytesOf(data.PixelData);
+  const wide = data.BitsAllocated === 16;
   if (syntax === RLE) return decodeRle(frame, size.width * size.height, channels, wide ? 2 : 1);
   if (!codecs().hasCodec(syntax))
     throw new Problem(`Redfree cannot read this DICOM compression (${syntax}).`);
@@ -77,7 +80,9 @@ function toRgb(samples: Samples, data: Dataset, pixels: number): Uint8Array {
     for (let i = 0; i < rgb.length; i++) rgb[i] = shown(samples[Math.floor(i / 3)] * scale);
   } else if (kind.startsWith('YBR_FULL')) {
     for (let i = 0; i < rgb.length; i += 3) {
-      const [y, cb, cr] = [samples[i] * scale, samples[i + 1] * scale - 128, samples[i + 2] * scale - 128];
+      const y = samples[i] * scale;
+      const cb = samples[i + 1] * scale - 128;
+      const cr = samples[i + 2] * scale - 128;
       rgb[i] = y + 1.402 * cr;
       rgb[i + 1] = y - 0.344136 * cb - 0.714136 * cr;
       rgb[i + 2] = y + 1.772 * cb;
@@ -91,7 +96,8 @@ function toRgb(samples: Samples, data: Dataset, pixels: number): Uint8Array {
 
 /** Three bytes a pixel. */
 export async function dicomPixels(data: Dataset, syntax: string, size: Size): Promise<Uint8Array> {
-  const [pixels, channels] = [size.width * size.height, Number(data.SamplesPerPixel)];
+  const pixels = size.width * size.height;
+  const channels = Number(data.SamplesPerPixel);
   if (![8, 16].includes(Number(data.BitsAllocated)) || data.PixelRepresentation === 1) {
     throw new Problem('This DICOM picture is not made of unsigned 8- or 16-bit samples, as a photograph is.');
   }

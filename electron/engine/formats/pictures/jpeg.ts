@@ -41,12 +41,14 @@ export function withoutPadding(jpeg: Buffer): Buffer {
 
 const END_OF_IMAGE = 0xd9;
 const COMMENT = 0xfe;
-const [APP0, APP14] = [0xe0, 0xee];
+const APP0 = 0xe0;
+const APP14 = 0xee;
 /** A JFIF segment that is any longer holds a thumbnail. */
 const JFIF_BYTES = 18;
 
 function bearsOnPixels(segment: Buffer): boolean {
-  const [marker, name] = [segment[1], segment.toString('latin1', 4, 16)];
+  const marker = segment[1];
+  const name = segment.toString('latin1', 4, 16);
   if (marker === APP0) return name.startsWith('JFIF\0') && segment.length === JFIF_BYTES;
   if (marker === APP2) return name === 'ICC_PROFILE\0';
   if (marker === APP14) return name.startsWith('Adobe');

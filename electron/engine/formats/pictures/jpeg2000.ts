@@ -66,7 +66,8 @@ export async function openJ2c(stream: Buffer): Promise<Opened> {
 
 export function openJp2(bytes: Buffer): Promise<Opened> {
   const boxes = boxesIn(bytes);
-  const [header, stream] = [boxes.get('jp2h'), boxes.get('jp2c')];
+  const header = boxes.get('jp2h');
+  const stream = boxes.get('jp2c');
   if (!header || !stream) throw new Error('it holds no pixel data');
   const described = boxesIn(header);
   const colour = described.get('colr');

@@ -59,7 +59,9 @@ function checkDeidentified({ format, keepMetadata }: ExportRequest): void {
 
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
   const { format, partial = false, keepMetadata = false } = request;
-  const [out, list, anonymous] = [resolve(request.out), listOf(format), isDeidentified(request)];
+  const out = resolve(request.out);
+  const list = listOf(format);
+  const anonymous = isDeidentified(request);
   if (anonymous) checkDeidentified(request);
   refuseMixing(out, anonymous);
   refuseInsideProject(out);

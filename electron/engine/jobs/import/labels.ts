@@ -70,7 +70,8 @@ export async function misspeltNames(
   const names = new Map(rows.map((row) => [row.line, 'labels' in row ? row.labels.patient?.name : null]));
   return (db) => {
     for (const row of misread) {
-      const [patient, name] = ['labels' in row ? row.labels.patient : undefined, names.get(row.line)];
+      const patient = 'labels' in row ? row.labels.patient : undefined;
+      const name = names.get(row.line);
       if (patient && name && name !== patient.name) respellPatient(db, patient, name);
     }
   };

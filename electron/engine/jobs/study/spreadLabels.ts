@@ -46,7 +46,8 @@ export async function spreadLabels(
       : methodFeatures(context, 'grml', [], photo).catch(keepProblem));
     if (found && !(found instanceof Problem)) photos.push({ ...photo, found });
   }
-  const [labelled, unlabelled] = [photos.filter(({ label }) => label), photos.filter(({ label }) => !label)];
+  const labelled = photos.filter(({ label }) => label);
+  const unlabelled = photos.filter(({ label }) => !label);
   const answers = labelled.map(({ label }) => diseaseAnswers(label?.present ?? []));
   if (!answers.some((each) => each.includes(1)) || answers.every((each) => each.includes(1)))
     throw new Problem('Spreading needs some photos labelled with a disease, and some labelled with none.');

@@ -26,7 +26,8 @@ export async function refitProject(
   actor: string,
 ): Promise<TrainingResult> {
   const { project } = context;
-  const [inUseId, inUse] = [versionInUse(project.db), modelsInUse(project)];
+  const inUseId = versionInUse(project.db);
+  const inUse = modelsInUse(project);
   if (!isOutdated(inUse)) throw new Problem('The models in use already rest on the bundled ones.');
   const refusals: Refusal[] = [];
   const steps: Child[] = [];

@@ -39,7 +39,8 @@ async function someOfEachKind(db: Database, parent: ModelSet): Promise<PhotoReco
   for (const [i, photo] of allPhotos(db).entries()) {
     // A large project takes many seconds, in which the API must go on answering.
     if (i % 50 === 49) await setImmediate();
-    const [seen, label] = [observationOf(db, photo.id, parent.networks)?.observation, labelOf(db, photo.id)];
+    const seen = observationOf(db, photo.id, parent.networks)?.observation;
+    const label = labelOf(db, photo.id);
     if (seen && 'noRetina' in seen) continue;
     const kind = seen ? referralOf(judge(seen, parent.heads)) : label;
     if (!kind) continue;
@@ -83,7 +84,8 @@ export async function trialReferrals(
   const tried = [...known];
   for (const [i, photo] of photos.entries()) {
     onProgress?.(photos.length + i, 2 * photos.length);
-    const [old, after] = [before[i], await referralBy(child, photo)];
+    const old = before[i];
+    const after = await referralBy(child, photo);
     if (old && after) tried.push({ photoId: photo.id, before: old, after });
   }
   return tried.map((each) => ({ ...each, label: labelOf(db, each.photoId) }));

@@ -29,7 +29,9 @@ export function decisionTree(table: Table): Predictor {
 
 /** Unpruned trees on bootstrap samples, each node choosing among the square root of the columns. */
 export function randomForest(table: Table, size = 100): Tree[] {
-  const [data, growth, random] = [binned(table.rows, FINE_BINS), classGrowth(table), randomLcg(0.5)];
+  const data = binned(table.rows, FINE_BINS);
+  const growth = classGrowth(table);
+  const random = randomLcg(0.5);
   const { length } = data.bins;
   const columns = (): number[] =>
     shuffler(random)(range(length)).slice(0, Math.max(1, Math.floor(Math.sqrt(length))));

@@ -60,7 +60,8 @@ export function propagate(
   let q = graph.map(() => prior);
   let p = q;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const [logs, before] = [logsOf(q), p];
+    const logs = logsOf(q);
+    const before = p;
     p = edges.map((some) => geometricMean(some, logs));
     const pulls = known.map((each) => (each ? [...each] : prior.map(() => 0)));
     edges.forEach((some, from) => {

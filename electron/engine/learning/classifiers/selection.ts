@@ -29,7 +29,8 @@ export function bestFirstColumns({ rows, labels }: Table): number[] {
     sum(set, (i) => telling[i]) / Math.sqrt(sum(set, (i) => sum(set, (j) => alike[i][j])));
 
   let best = { set: [] as number[], merit: -1 };
-  const [open, tried] = [new Set([best]), new Set<string>()];
+  const open = new Set([best]);
+  const tried = new Set<string>();
   for (let stale = 0; stale < PATIENCE; stale++) {
     const from = greatest(open, (each) => each.merit);
     if (!from) break;

@@ -77,11 +77,9 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
   const { weights, sums, outputs } = growth;
   // Each cell holds a count, a weight and the sums.
   const stride = outputs + 2;
-  const [whole, left, cells] = [
-    new Float64Array(stride),
-    new Float64Array(stride),
-    new Float64Array(256 * stride),
-  ];
+  const whole = new Float64Array(stride);
+  const left = new Float64Array(stride);
+  const cells = new Float64Array(256 * stride);
   // Gathered once, so that the loop over columns reads them in order.
   const own = new Float64Array(rows.length * stride);
   rows.forEach((row, i) => {

@@ -10,11 +10,14 @@ import { anyPose, warp } from './warp.ts';
 import { valuesOf } from '../../networks/values.ts';
 
 /** The frozen layers cost more than the trained ones, so each augmented view is kept, and drawn a few times. */
-const [FRESH, REPLAYED, REHEARSED] = [3, 4, 3];
+const FRESH = 3;
+const REPLAYED = 4;
+const REHEARSED = 3;
 /** What a held answer costs for each squared logit that it moves. */
 const HOLD = 0.1;
 /** A crop is 1 MB and a view 0.2 MB. */
-const [MOST_CROPS, MOST_VIEWS] = [1000, 1500];
+const MOST_CROPS = 1000;
+const MOST_VIEWS = 1500;
 
 interface Taught {
   /** For each of the heads' rows, from 0 to 1. Null holds that row to the answer that it gives now. */
@@ -29,7 +32,8 @@ export type View = Taught & { maps: Float32Array };
 function augmentedMaps(network: Network, crop: Crop, random: Random): Float32Array {
   const size = crop.width;
   const pose = anyPose({ x: size / 2, y: size / 2 }, spread(1.08, random), random);
-  const [gains, gamma] = [range(3).map(() => spread(1.15, random)), spread(1.15, random)];
+  const gains = range(3).map(() => spread(1.15, random));
+  const gamma = spread(1.15, random);
   const pixels = Uint8Array.from(warp({ values: crop.pixels, size, channels: 3 }, pose, size), (value, i) =>
     Math.min(255, Math.round(255 * gains[i % 3] * (value / 255) ** gamma)),
   );

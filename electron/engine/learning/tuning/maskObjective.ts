@@ -13,7 +13,8 @@ import { anyPose, warp, type Layered } from './warp.ts';
 import { valuesOf, variablesOf } from '../../networks/values.ts';
 import { asCardAsks } from '../../imaging/enhancements.ts';
 
-const [PATCH, BATCH] = [128, 6];
+const PATCH = 128;
+const BATCH = 6;
 /** About 25 MB each. */
 export const MOST_HELD = 48;
 
@@ -38,7 +39,8 @@ interface Prepared {
 export function coverage(mask: Mask, width: number, square: Square, size: number): Float32Array {
   const shares = new Float32Array(size * size);
   forEachSpan(mask, width, (y, left, right) => {
-    const [from, to] = [toCrop({ x: left, y }, square, size), toCrop({ x: right, y: y + 1 }, square, size)];
+    const from = toCrop({ x: left, y }, square, size);
+    const to = toCrop({ x: right, y: y + 1 }, square, size);
     for (let row = Math.max(0, Math.floor(from.y)); row < Math.min(size, to.y); row++) {
       const down = Math.min(to.y, row + 1) - Math.max(from.y, row);
       for (let column = Math.max(0, Math.floor(from.x)); column < Math.min(size, to.x); column++)
@@ -49,7 +51,8 @@ export function coverage(mask: Mask, width: number, square: Square, size: number
 }
 
 export async function prepare({ open, masks }: OutlinedPhoto, { card }: Network): Promise<Prepared> {
-  const [picture, { size }] = [await open(), card.input];
+  const picture = await open();
+  const { size } = card.input;
   const retina = (await findRetina(picture)) ?? NOTHING;
   const crop = await asCardAsks(await scaleCrop(cutSquare(picture, retina.square), retina, size), card.input);
   const truth = new Uint8Array(size * size * masks.length);
@@ -95,9 +98,11 @@ export function maskLoss(
     .add(tf.softplus(logits).mul(tf.sub(1, truth)))
     .mul(known)
     .mean();
-  const [chance, marked] = [tf.sigmoid(logits).mul(known), truth.mul(known)];
+  const chance = tf.sigmoid(logits).mul(known);
+  const marked = truth.mul(known);
   const total = (each: tf.Tensor): tf.Tensor => each.reshape([-1, rarity.length]).sum(0);
-  const [shared, both] = [total(chance.mul(marked)).mul(2), total(chance.add(marked))];
+  const shared = total(chance.mul(marked)).mul(2);
+  const both = total(chance.add(marked));
   return {
     loss: entropy
       .mul(5)

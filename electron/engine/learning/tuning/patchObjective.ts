@@ -6,7 +6,8 @@ import { maskLoss, MOST_HELD, prepare, type OutlinedPhoto } from './maskObjectiv
 import { warp } from './warp.ts';
 import { variablesOf } from '../../networks/values.ts';
 
-const [PATCH, BATCH] = [48, 16];
+const PATCH = 48;
+const BATCH = 16;
 
 export function patchObjective(network: Network, photos: readonly OutlinedPhoto[]): Objective {
   const drawPhoto = pool(photos, MOST_HELD, (photo) => prepare(photo, network));
@@ -26,10 +27,8 @@ export function patchObjective(network: Network, photos: readonly OutlinedPhoto[
       const stacked = (part: number, channels: number): tf.Tensor =>
         tf.stack(patches.map((patch) => tf.tensor3d(patch[part], [PATCH, PATCH, channels])));
       return () => {
-        const [logits, truth] = [
-          network.model.apply(stacked(0, 3), { training: true }) as tf.Tensor,
-          stacked(1, 1).div(255),
-        ];
+        const logits = network.model.apply(stacked(0, 3), { training: true }) as tf.Tensor;
+        const truth = stacked(1, 1).div(255);
         return {
           loss: tf.softplus(logits).sub(logits.mul(truth)).mean(),
           metric: maskLoss(logits, truth, tf.scalar(1), [1]).metric,

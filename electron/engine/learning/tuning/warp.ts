@@ -36,7 +36,8 @@ export function warp(
   side: number,
 ): Float32Array {
   const result = new Float32Array(side * side * channels);
-  const [cos, sin] = [stride * Math.cos(angle), stride * Math.sin(angle)];
+  const cos = stride * Math.cos(angle);
+  const sin = stride * Math.sin(angle);
   for (let i = 0; i < side * side; i++) {
     const u = ((i % side) + 0.5 - side / 2) * (mirrored ? -1 : 1);
     const v = Math.floor(i / side) + 0.5 - side / 2;
