@@ -48,7 +48,8 @@ export default defineConfig(
       'no-restricted-syntax': [
         'error',
         {
-          selector: "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']",
+          selector:
+            "VariableDeclarator[id.type='ArrayPattern'][init.type='ArrayExpression']:not(:has(RestElement))",
           message: 'Declare each on its own line.',
         },
       ],

@@ -40,11 +40,21 @@ const plotted = computed(() =>
     </p>
     <WithheldNote v-if="result.withheld" />
     <LeftOutList :left-out="result.leftOut" />
+    <p v-if="row" class="quiet small">
+      Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is
+      the share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and
+      specificity the share of the others that are passed. AUC is how well the two are told apart; 0.5 is
+      guessing. A McNemar's p under 0.05 means that the row differs from the first. The small ranges are 95%
+      intervals. Click a row to see its curve and its confusion table below.
+      <template v-if="about.published"
+        >The paper's figures are from other photos ({{ about.published.data }}).</template
+      >
+    </p>
     <table v-if="row" class="ruled">
       <tr>
         <th scope="col">Classifier or variant</th>
         <th v-for="metric in METRICS" :key="metric" scope="col">{{ METRIC_NAMES[metric] }}</th>
-        <th scope="col">McNemar's p</th>
+        <th scope="col">McNemar's&nbsp;p</th>
       </tr>
       <tr v-for="({ name, metrics, intervals, mcNemar, published }, i) in rows" :key="name">
         <td>
@@ -58,16 +68,6 @@ const plotted = computed(() =>
         <td>{{ figure(mcNemar) }}</td>
       </tr>
     </table>
-    <p v-if="row" class="quiet small">
-      Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is
-      the share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and
-      specificity the share of the others that are passed. AUC is how well the two are told apart; 0.5 is
-      guessing. A McNemar's p under 0.05 means that the row differs from the first. The small ranges are 95%
-      intervals.
-      <template v-if="about.published"
-        >The paper's figures are from other photos ({{ about.published.data }}).</template
-      >
-    </p>
     <p v-if="row?.note" class="small">{{ row.note }}</p>
     <div v-if="row && !result.withheld" class="row wrap">
       <LinePlot v-for="plot in rocPlots(plotted)" :key="plot.title" :plot />

@@ -1,4 +1,5 @@
 <script setup lang="ts" generic="Item extends { id: number }">
+import { useWindowSize } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch, watchEffect } from 'vue';
 
 const {
@@ -19,12 +20,13 @@ const emit = defineEmits<{
   show: [range: [number, number]];
 }>();
 const scroller = useTemplateRef('scroller');
+const { height: windowHeight } = useWindowSize();
 const scrolled = ref(0);
 const topOf = (index: number): number => Math.floor(index / columns) * height;
 
 /** Only these items exist in the page, however long the list is. */
 const first = computed(() => Math.max(0, Math.floor(scrolled.value / height) - 2) * columns);
-const last = computed(() => first.value + (Math.ceil(screen.height / height) + 4) * columns);
+const last = computed(() => first.value + (Math.ceil(windowHeight.value / height) + 4) * columns);
 const inView = computed(() =>
   props.ids.slice(first.value, last.value).flatMap((id, i) => {
     const item = props.rows.get(id);

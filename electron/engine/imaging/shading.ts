@@ -27,7 +27,7 @@ function boxMean(values: Float32Array, { width, height }: Size, radius: number):
   ): Float32Array {
     const result = new Float32Array(source.length);
     for (let start = 0; start < lines * gap; start += gap) {
-      for (let [at, total] = [-radius, 0]; at < length; at++) {
+      for (let at = -radius, total = 0; at < length; at++) {
         if (at + radius < length) total += source[start + (at + radius) * step];
         if (at > radius) total -= source[start + (at - radius - 1) * step];
         if (at >= 0) result[start + at * step] = total / (2 * radius + 1);

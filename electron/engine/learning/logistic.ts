@@ -29,7 +29,7 @@ export function fitLogistic(columns: readonly Column[], { offsets, targets, weig
   for (const { values, prior } of columns)
     for (let i = 0; i < logits.length; i++) logits[i] += prior * values[i];
 
-  for (let [sweep, moved] = [0, Infinity]; sweep < MOST_SWEEPS && moved > SETTLED; sweep++) {
+  for (let sweep = 0, moved = Infinity; sweep < MOST_SWEEPS && moved > SETTLED; sweep++) {
     const before = logits.slice();
     const curvature = logits.map(
       (z, i) => weights[i] * (Math.abs(z) < 1e-6 ? 0.25 : Math.tanh(z / 2) / (2 * z)),

@@ -71,7 +71,7 @@ export function pixelCurve(photos: Photos): [recall: number, precision: number][
     }
   }
   const [curve, total]: [[number, number][], number] = [[], sum(marked)];
-  for (let [level, hits, calls] = [255, 0, 0]; level >= 0; level--) {
+  for (let level = 255, hits = 0, calls = 0; level >= 0; level--) {
     hits += marked[level];
     calls += all[level];
     if (marked[level] > 0) curve.push([hits / total, hits / calls]);
