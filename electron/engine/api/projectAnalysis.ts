@@ -59,7 +59,9 @@ export class ProjectAnalysis implements Disposable {
   async run(job: JobContext, urgent: () => number[]): Promise<void> {
     const damage = this.findDamage();
     if (damage !== null)
-      throw new Problem(`${damage} Under Models, import a good copy, roll back or adopt another version.`);
+      throw new Problem(
+        `${damage} Under Models → Retraining, import a good copy, roll back or adopt another version.`,
+      );
     const { models } = this;
     const superseded = (): boolean => this.models !== models;
     await analyseProject(job, { models, analysts: this.#analysts, urgent, superseded });

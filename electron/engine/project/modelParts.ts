@@ -80,7 +80,7 @@ export function damageTo(project: string, { task, name, versions }: KeptPart): R
   return (
     fault && {
       name: `Model version${versions.length > 1 ? 's' : ''} ${versions.join(', ')}`,
-      reason: `${fault.message} To mend it, open a backup, export this version under Models, and import that here.`,
+      reason: `${fault.message} To mend it, open a backup, export this version under Models → Retraining, and import that here.`,
     }
   );
 }

@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { checkProject } from '../../../electron/engine/jobs/checkProject.ts';
 import { MIGRATIONS } from '../../../electron/engine/project/migrations.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
+import { describeAction } from '../../../shared/audit.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { everyPhoto, everyVisit } from '../../support/lists.ts';
@@ -48,6 +49,8 @@ test.each(NUMBERED)('a project of format %s opens whole', async (format) => {
   );
   expect((await api.screening.referrals.query()).rows).toMatchObject([{ patient: 'P1', due: '2026-03-18' }]);
   expect((await api.screening.intake.query('')).booked).toMatchObject([{ identifier: 'P3' }]);
+  const trail = (await api.screening.quality.query()).audit.map(({ action }) => describeAction(action));
+  expect(trail).toEqual(expect.arrayContaining(['Signed a first read', 'Arbitrated']));
   const eye = (await everyPhoto(api)).entries[3];
   expect(eye).toMatchObject({
     opinions: [

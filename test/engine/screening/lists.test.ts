@@ -14,7 +14,12 @@ import { referralList } from '../../../electron/engine/screening/referralList.ts
 import { referralOf } from '../../../electron/engine/screening/referrals.ts';
 import { placeInVisit, setEye } from '../../../electron/engine/screening/regroup.ts';
 import { sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
-import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
+import {
+  referralReason,
+  riskOf,
+  summarise,
+  type VisitSummary,
+} from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
 import { GRADES, risk, type Grade } from '../../../shared/grading.ts';
 import { codesOf, fileName } from '../../../shared/words.ts';
