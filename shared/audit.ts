@@ -29,7 +29,7 @@ export type AuditAction =
       gradeThenReveal: boolean;
       days: number[];
     }
-  /** Format 1 recorded sentences, and an audit trail keeps its words. */
+  /** Project format 1 recorded actions as sentences. They are kept verbatim, since an audit trail is never rewritten. */
   | { code: 'worded'; text: string };
 
 export const versionName = (id: number | null): string =>

@@ -45,7 +45,7 @@ export const COLUMN_LABELS: Record<Column, string> = {
   y: 'Y position',
 };
 
-/** A clinic's own header for a column. It is known besides the usual ones. */
+/** A clinic's own header for each column, recognised in addition to the usual ones. */
 export type ColumnNames = Partial<Record<Column, string>>;
 
 /** What a table can say yes or no to, about a photo. */

@@ -1,6 +1,6 @@
 import type { Task } from './models.ts';
 
-/** Scores are never pooled across these, because the last two flatter a model. */
+/** Scores are never pooled across these groups, because the last two overstate a model's accuracy. */
 export const GROUPS = ['independent', 'assisted', 'trained_on'] as const;
 export type Group = (typeof GROUPS)[number];
 
@@ -22,12 +22,12 @@ export type Interval = [low: number, high: number];
 
 export interface Estimate {
   value: number;
-  /** 95%, by resampling patients. Null where there are too few. */
+  /** The 95% bootstrap interval, resampling by patient. Null if there are too few patients. */
   interval: Interval | null;
 }
 
 export interface Figure extends Estimate {
-  /** The model that it measures. */
+  /** The model that this figure measures. */
   task: Task;
   name: string;
   photos: number;

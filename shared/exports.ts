@@ -17,9 +17,9 @@ export interface ExportChoices {
   deidentify?: boolean;
   /** Copies the photos' files as they were imported. */
   keepMetadata?: boolean;
-  /** All of them, if left out. */
+  /** All photos, if omitted. */
   photoIds?: number[];
-  /** Those that a person let through on the contact sheet, if there was one. */
+  /** The photos that a person accepted on the contact sheet, if one was shown. */
   passedIds?: number[];
 }
 

@@ -29,7 +29,7 @@ export interface RetinaFindings {
   diseases: Partial<Record<string, number>>;
   /** The flags that reach their thresholds. */
   suspected: string[];
-  /** Those among them that refer the eye. The others only prompt a grader. */
+  /** The suspected flags that cause a referral. The others only prompt a grader. */
   serious?: string[];
   maculaUnseen?: boolean;
   /** The camera profile whose dust was taken out before analysis. */
@@ -46,10 +46,10 @@ export interface Grading {
   attention: Attention[];
 }
 
-/** What the models said of one file. The type itself keeps a grade away from what cannot be graded. */
+/** The models' result for one file. The union ensures that only a gradable photo has a grade. */
 export type Findings =
   | ({ status: 'graded' } & Grading & RetinaFindings)
-  /** `withPartner` is set if all that it lacks is the macula, and holds if another field shows that. */
+  /** `withPartner` is set if only the macula is missing. That grading applies if another field of the eye shows the macula. */
   | ({ status: 'ungradable'; reason: UngradableCause; withPartner?: Grading } & RetinaFindings)
   | { status: 'not_retina'; reason: NoRetinaCause }
   /** `reason` is the decoder's own message. A project never stores one. */

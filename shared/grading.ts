@@ -10,7 +10,7 @@ export type EdemaRisk = 0 | 1 | 2;
 /** The international (ICDR) scale. */
 export const GRADE_NAMES = ['No retinopathy seen', 'Mild', 'Moderate', 'Severe', 'Proliferative'] as const;
 
-/** From the chances of at least grade 1, 2, 3 and 4. Where those are out of order, the worse grade has its way. */
+/** Takes the chances of at least grade 1, 2, 3 and 4. If they are not decreasing, the worse grade's chance takes precedence. */
 export function gradeChances(atLeast: readonly number[]): number[] {
   const ordered = [1, ...atLeast.map((_, i) => Math.max(...atLeast.slice(i))), 0];
   return GRADES.map((grade) => ordered[grade] - ordered[grade + 1]);
@@ -27,7 +27,7 @@ export function referableProbability(probabilities: readonly number[]): number {
 /** New vessels are rare and easily overlooked, so at even odds most proliferative eyes would be given a lower grade. */
 const PROLIFERATIVE_FROM = 0.2;
 
-/** Referral is decided first, so that the two never disagree. The grade is then the median, kept on that side. */
+/** Referral is decided first, so that the grade never contradicts it. The grade is then the median, limited to that side. */
 export function suggestGrade(probabilities: readonly number[], referralThreshold: number): Grade {
   if (referableProbability(probabilities) < referralThreshold) return probabilities[0] <= 0.5 ? 1 : 0;
   if (probabilities[4] >= PROLIFERATIVE_FROM && referableProbability(probabilities) >= 0.5) return 4;

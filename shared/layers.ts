@@ -4,7 +4,7 @@ interface LayerTraits {
   name: string;
   /** Lesions are counted and reviewed one by one. */
   kind: 'lesion' | 'disc' | 'vessels';
-  /** They differ in lightness as well as hue, and none is the red or orange of the fundus. */
+  /** The layers' colours differ in lightness as well as hue, and none is the red or orange of the fundus. */
   colour: string;
   /** What imported files call it, besides its code and its name. */
   otherNames: readonly string[];
@@ -12,9 +12,9 @@ interface LayerTraits {
   folder: string;
   /** Whether a photo needs it to be fully approved, as IDRiD's do. */
   required: boolean;
-  /** The network that proposes it, if that one's card lists it. */
+  /** The network that proposes this layer, provided that the network's card lists it. */
   network?: 'lesions' | 'disc' | 'vessels';
-  /** What its pixels weigh in training. Without this the rare classes fade, microaneurysms first. */
+  /** The weight of this layer's pixels in training. Without it the rare classes fade, microaneurysms first. */
   rarity: number;
   /** How far the wand looks, as a share of the photo's shorter side; whether it is bright; and how soft its edge is. */
   look: { reach: number; bright: boolean; softness: number };

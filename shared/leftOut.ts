@@ -15,7 +15,7 @@ export const WORK_NAMES: Record<Work, string> = {
   ...LAYER_NAMES,
 };
 
-/** Why work that is in force can go unused all the same. */
+/** Reasons why work that is in force may still go unused. */
 const UNUSED_REASONS = ['unreadable', 'methodFailed', 'bothSides', 'modelInView', 'markedAgain'] as const;
 export type UnusedReason = (typeof UNUSED_REASONS)[number];
 export const LEFT_OUT_REASONS = [...REASONS, ...UNUSED_REASONS] as const;

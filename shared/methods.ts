@@ -24,7 +24,7 @@ const DRDR2_ACCURACY = {
   AdaBoost: 0.6,
 };
 
-/** Each is the mean over the three diseases. */
+/** Each AUC is the mean over the three diseases. */
 const GRML_AUC = {
   'Graph, both': 0.847,
   'SVM, both': 0.803,

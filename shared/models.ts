@@ -3,7 +3,7 @@ export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encod
 /** Small models that read the networks' features. */
 export const HEADS = ['grade', 'diseases'] as const;
 export const TASKS = [...NETWORKS, ...HEADS] as const;
-/** A set has these only if its heads read them. */
+/** A model set includes these only if its heads read their features. */
 export const OPTIONAL_TASKS = ['encoder'] as const;
 
 export type NetworkTask = (typeof NETWORKS)[number];
@@ -11,7 +11,7 @@ export type HeadTask = (typeof HEADS)[number];
 export type Task = (typeof TASKS)[number];
 type OptionalTask = (typeof OPTIONAL_TASKS)[number];
 
-/** Something for each of these tasks that a set has a model for. */
+/** A value for each task that a model set has a model for. */
 export type ByTask<T, Among extends Task = Task> = Record<Exclude<Among, OptionalTask>, T> &
   Partial<Record<Extract<Among, OptionalTask>, T>>;
 

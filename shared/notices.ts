@@ -1,6 +1,6 @@
 export interface Notice {
   tone: 'info' | 'result' | 'problem';
   text: string;
-  /** Where to find what it tells of. */
+  /** The folder or screen where the result can be found. */
   made?: { folder: string } | { screen: 'retraining' | 'methods' };
 }

@@ -8,7 +8,7 @@ export interface Series {
 
 export interface Axis {
   label: string;
-  /** It runs from 0 to this. */
+  /** The axis runs from 0 to this value. */
   most: number;
 }
 

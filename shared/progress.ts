@@ -1,7 +1,7 @@
 export interface Progress {
   done: number;
   total: number;
-  /** Null until there is a pace to go by. */
+  /** Null until enough steps have finished to estimate the rate. */
   secondsLeft: number | null;
 }
 

@@ -3,7 +3,7 @@ import { samePerson } from './people.ts';
 
 export type Verdict = Grade | 'ungradable';
 
-/** One person's grade of one photo. A null verdict takes that person's earlier one back. */
+/** One person's grade of one photo. A null verdict withdraws that person's earlier grade. */
 export interface Read {
   grader: string;
   stage: 'first' | 'second' | 'arbitration' | 'imported';
@@ -17,7 +17,7 @@ export interface Read {
 
 export type StandingRead = Read & { verdict: Verdict };
 
-/** Each grader's last word at each stage, oldest first. */
+/** Each grader's latest read at each stage, oldest first. */
 export function standingReads(reads: readonly Read[]): StandingRead[] {
   return reads.filter(
     (read, i): read is StandingRead =>

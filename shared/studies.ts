@@ -53,7 +53,7 @@ export function describeSettings({ settings }: StudyResult): string {
     .join(', ');
 }
 
-/** The row of the project's own model must not go on claiming to be the one in use. */
+/** Relabels the row of the project's own model once that model may no longer be the one in use. */
 export function rowName(name: string, { provenance }: StudyResult, outOfDate: readonly Change[]): string {
   if (name !== IN_USE || outOfDate.every((change) => change === 'labels')) return name;
   return `${IN_USE} at the time${provenance?.models ? ` (${describeModels(provenance.models)})` : ''}`;

@@ -41,12 +41,12 @@ export class Draft {
     this.shown = this.sheet;
   }
 
-  /** Takes up a sheet that something else has changed. That is no step, and a gesture in progress goes on. */
+  /** Switches to a sheet that was changed from outside. This adds no undo step, and a gesture in progress continues. */
   adopt(next: Sheet): void {
     const outside = stepBetween(this.sheet, next, '');
     if (!outside) return;
     this.#done = stepsClearOf(this.#done, outside, next);
-    // A redo would decide again, unseen, pixels that have a different meaning now.
+    // The redo stack is dropped if it touches a changed layer: a redo would overwrite pixels that the user has not reviewed.
     const changed = outside.layers.map(({ layer }) => layer);
     const redoesChanged = this.#undone.some(({ layers }) =>
       layers.some(({ layer }) => changed.includes(layer)),

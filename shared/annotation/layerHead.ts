@@ -10,14 +10,14 @@ export interface Owner {
   annotator: string;
 }
 
-/** One person's layer as it stands, without its pixels. */
+/** The current state of one person's layer, without its pixels. */
 export interface LayerHead extends Owner {
   layer: Layer;
   origin: (typeof ORIGINS)[number];
   approved: boolean;
   /** Equal for equal masks. */
   digest: string;
-  /** False for a layer that nobody has ever approved, and in which no pixel stands decided by a person. */
+  /** False if the layer has never been approved and has no pixel that a person has decided. */
   worked: boolean;
   /** The time of its latest revision. */
   madeAt: string;

@@ -16,7 +16,7 @@ export interface LayerStatus {
 
 export interface NextStep {
   text: string;
-  /** What will make the layer final, if it is neither a first approval nor someone else's move. */
+  /** The action that makes the layer final. Unset if it needs only a first approval, or waits for someone else. */
   remedy?: 'approveAgain' | 'consensus';
 }
 

@@ -1,4 +1,4 @@
-// Edits that one window could not save, made again on the version that another window saved.
+// Resolves a save conflict: reapplies one window's unsaved edits to the version that another window saved.
 import { byKey, LAYERS, type Layer } from '../layers.ts';
 import { difference, intersect, sameMask, subtract, union } from '../masks/mask.ts';
 import { samePoint, type Sheet, type SheetLayer } from './sheet.ts';
@@ -32,7 +32,7 @@ function mergeLayer(versions: Versions<SheetLayer>): SheetLayer {
   };
 }
 
-/** An approval is of certain pixels. `lapsed` names the layers approved in a window that now hold other pixels. */
+/** An approval applies to exact pixels. `lapsed` lists the layers that lose theirs because the merge changed their pixels. */
 export function mergeSheets({ base, mine, theirs }: Versions<Sheet>): { sheet: Sheet; lapsed: Layer[] } {
   const versions = byKey(LAYERS, (layer) => ({
     base: base.layers[layer],

@@ -9,7 +9,7 @@ export interface Editing {
   author: string;
 }
 
-/** A name in another case goes on under the spelling that the photo already has. */
+/** Names match regardless of case, and the spelling already stored for the photo is kept. */
 export function ownerOf({ role, author }: Editing, layer: Layer, heads: readonly LayerHead[]): Owner {
   if (role === 'consensus') return { role, annotator: CONSENSUS };
   const theirs = heads.filter((head) => head.role === role && samePerson(author, head.annotator));

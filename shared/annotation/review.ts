@@ -27,7 +27,7 @@ export function agreed(masks: readonly Mask[]): Mask {
   return masks.length > 0 ? masks.reduce(intersect) : EMPTY;
 }
 
-/** The pixels on which a layer and the others are not all of one mind, leaving out those in `settled`. */
+/** The pixels on which `own` and the other masks do not all agree, excluding those in `settled`. */
 export function unsettledPixels(own: Mask, others: readonly Mask[], settled: Mask): Mask {
   const all = [own, ...others];
   return subtract(subtract(unionAll(all), agreed(all)), settled);

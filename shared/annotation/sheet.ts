@@ -7,7 +7,7 @@ export interface LayerState {
   mask: Mask;
   /** The pixels that a person has decided, either way. No threshold changes them. */
   touched: Mask;
-  /** Where the proposal was cut; null for a layer that did not begin from one. */
+  /** The threshold applied to the model's proposal; null for a layer that did not begin from one. */
   threshold: number | null;
   approved: boolean;
 }
@@ -43,7 +43,7 @@ export const sameState = (a: LayerState, b: LayerState): boolean =>
   sameMask(a.mask, b.mask) &&
   sameMask(a.touched, b.touched);
 
-/** An approval is of certain pixels, so it lapses when they change. */
+/** An approval applies to exact pixels, so an edit that changes them clears it. */
 export function change(layer: Layer, make: (state: SheetLayer) => Partial<SheetLayer>): Edit {
   return (sheet) => {
     const before = sheet.layers[layer];
@@ -76,7 +76,7 @@ export const replace = (layer: Layer, region: Mask, shape: Mask): Edit =>
     touched: unionAll([touched, region, shape]),
   }));
 
-/** `basis` names the other masks of the layer that the person had before them. */
+/** `basis` identifies the layer's other masks that the person could see when approving. */
 export const approve = (layer: Layer, basis: readonly string[]): Edit =>
   change(layer, () => ({ approved: true, basis }));
 

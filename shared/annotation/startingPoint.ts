@@ -14,12 +14,12 @@ import { AWAITS_PROPOSAL, recutLayer } from './threshold.ts';
 export interface SavedLayer extends LayerHead, LayerState {
   revisions: number;
   everApproved: boolean;
-  /** For a consensus: where others have come to differ from it since. Null if their masks are as they were. */
+  /** For a consensus: the pixels where other masks have newly come to differ from it. Null if none of them has changed. */
   changedSince: RunLengths | null;
 }
 
 export interface Sources {
-  /** Everyone's. */
+  /** The saved layers of every author. */
   layers: readonly SavedLayer[];
   proposal: Partial<Record<Layer, { mask: Mask; threshold: number }>>;
   blankStart: boolean;
@@ -28,7 +28,7 @@ export interface Sources {
 export interface LayerStart {
   state: SheetLayer;
   origin: LayerHead['origin'];
-  /** How many the project holds. */
+  /** The number of this layer's revisions that are saved in the project. */
   revisions: number;
   /**
    * Set if the project does not hold `state` yet. It is saved with the layer's next edit or approval,
@@ -50,7 +50,7 @@ function beginOwn(layer: Layer, { layers, proposal, blankStart }: Sources): Begi
   const all = layers.filter((each) => each.layer === layer);
   const imported = all.find(({ role }) => role === 'imported');
   if (imported) return beginning('imported', 'Began from the imported mask', { mask: imported.mask });
-  // A consensus with nothing to settle does not count, but what was drawn in it is still someone's work.
+  // A consensus with no other masks to settle is never in force, but its drawing is kept as the starting point.
   const [only] = all;
   if (all.length === 1 && only.role === 'consensus' && only.mask.length > 0)
     return beginning(only.origin, 'Began from the consensus', { mask: only.mask });
@@ -74,7 +74,7 @@ type Update = Pick<Beginning, 'state' | 'action'> | undefined;
 function updateOwn(own: SavedLayer, sources: Sources, photo: Size): Update {
   if (own.everApproved) return undefined;
   const neverCut = own.threshold === null || own.threshold === AWAITS_PROPOSAL;
-  // With every edit undone, the layer is no more this person's work than one that was never touched.
+  // A layer whose edits were all undone starts afresh, like one that was never edited.
   if (own.touched.length === 0 && (sources.blankStart || (own.mask.length === 0 && neverCut)))
     return beginOwn(own.layer, sources);
   const proposed = sources.proposal[own.layer];

@@ -48,7 +48,7 @@ export function stepBetween(before: Sheet, after: Sheet, action: string): Step |
   return { action, layers, fovea: moved ? { before: before.fovea, after: after.fovea } : null };
 }
 
-/** Takes a sheet across a step, to the side named. */
+/** Undoes a step (`before`) or redoes it (`after`). */
 export function cross(sheet: Sheet, step: Step, to: 'before' | 'after'): Sheet {
   const layers = { ...sheet.layers };
   for (const { layer, mask, touched, [to]: settings } of step.layers) {
@@ -65,8 +65,8 @@ export function cross(sheet: Sheet, step: Step, to: 'before' | 'after'): Sheet {
 const pixelsOf = ({ mask, touched }: LayerStep): Mask => union(mask, touched);
 
 /**
- * The undo steps that still make sense once `outside` has been done to the sheet by something else: those
- * that keep clear of the pixels that it changed, and of the pixels of every later step that had to go.
+ * The undo steps that remain valid after the external change `outside`: those that overlap neither the pixels that it
+ * changed nor those of a later step that was dropped.
  */
 export function stepsClearOf(steps: readonly Step[], outside: Step, sheet: Sheet): Step[] {
   const changed = new Map(outside.layers.map((change) => [change.layer, pixelsOf(change)]));

@@ -1,4 +1,4 @@
-// Cutting the model's proposal again, without undoing what a person has decided.
+// Applies a new threshold to the model's proposal, keeping the pixels that a person has decided.
 import type { Size } from '../geometry.ts';
 import type { Layer } from '../layers.ts';
 import { components } from '../masks/components.ts';

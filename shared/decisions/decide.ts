@@ -11,7 +11,7 @@ export interface Opinion {
   kind: 'person' | 'import' | 'ruling';
   approved: boolean;
   madeAt: string;
-  /** The ids of the opinions that existed for its author. Null where only the times can tell. */
+  /** The ids of the other opinions that existed when this one was given. If null, timestamps are compared instead. */
   basis: readonly string[] | null;
 }
 
@@ -43,7 +43,7 @@ export interface Decision<T> {
   state: DecisionState;
   /** Null unless the state is final. */
   inForce: T | null;
-  /** The approved opinions that say what is in force, that one included. */
+  /** The approved opinions that match the one in force, itself included. */
   agreeing: T[];
   /** Every opinion that says something else, or all of them if nothing is in force. */
   passedOver: PassedOver[];
@@ -84,7 +84,7 @@ function settled<T extends Opinion>(
 
 function withoutRuling<T extends Opinion>(opinions: readonly T[], same: Same<T>): Decision<T> {
   const people = opinions.filter(({ kind, approved }) => kind === 'person' && approved);
-  // An approval answers the imports and the unapproved work that were there before it.
+  // A person's approval supersedes the imports and the unapproved work that existed when it was given.
   const answered = (each: T): boolean => !people.includes(each) && people.some((by) => knewOf(by, each));
   const open = opinions.filter((each) => !answered(each));
   const approved = open.filter((each) => each.approved);
@@ -116,7 +116,7 @@ export function decide<T extends Opinion>(opinions: readonly T[], same: Same<T>)
         : unruled;
     return alsoPassingOver(decision, because('notApproved', rulings));
   }
-  // With nothing to settle it is no ruling, and must not outrank the work that follows.
+  // A ruling that had no opinions to settle is ignored, so that it cannot override later work.
   const hadWork = ruling.basis ? ruling.basis.length > 0 : others.some((each) => knewOf(ruling, each));
   if (!hadWork || others.length === 0) {
     const decision: Decision<T> = unruled.state === 'none' ? undecided('outOfDate', []) : unruled;

@@ -34,7 +34,7 @@ export function diseaseDecision(facts: Facts, importedAt: string, visit: InVisit
   if (final && eye) {
     const { grader, stage, madeAt, modelVisible } = final;
     const { view, diseases } = final.read.eyes[eye];
-    // In an eye that could not be seen, no tick is not a no.
+    // For an eye that is not gradable, an unticked disease means unknown, not absent.
     const present = DISEASE_KEYS.map(
       (each) => diseases.includes(each) || (view === 'gradable' ? false : null),
     );

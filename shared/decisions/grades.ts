@@ -15,7 +15,7 @@ import {
 
 export interface GradeOpinion extends Opinion, Pick<StandingRead, 'stage' | 'verdict' | 'edemaRisk'> {
   modelVisible: boolean;
-  /** It is the final read of the photo's visit, for the photo's eye. */
+  /** True if this grade comes from the final read of the photo's visit. */
   signed: boolean;
 }
 
@@ -23,7 +23,7 @@ export interface GradeOpinion extends Opinion, Pick<StandingRead, 'stage' | 'ver
 export interface InVisit {
   standing: Standing;
   eye: Eye | null;
-  /** The last signature that covered the photo. If the visit is unread all the same, its photos have changed since. */
+  /** The last signature that covered the photo. If this is set but the visit is unread, its photos have changed since. */
   lastSigned: { grader: string; madeAt: string } | null;
 }
 
@@ -45,7 +45,7 @@ export function sameGrade(
   );
 }
 
-/** The grades that speak for the photo now, and those that a signature has set aside. */
+/** The grades that currently apply to the photo, and those that a signature has set aside. */
 export function gradeOpinions(
   reads: readonly Read[],
   { standing: { final, round }, eye }: InVisit,
@@ -70,7 +70,7 @@ export function gradeOpinions(
   };
 }
 
-/** Set while the visit has been read but has no final word. It gives away nothing of what was read. */
+/** The decision while the visit has been read but has no final read; otherwise null. It reveals none of the findings. */
 export function pendingIn<T>(
   { standing: { status, round }, lastSigned }: InVisit,
   own: readonly Opinion[],
@@ -94,7 +94,7 @@ export function gradeDecision(reads: readonly Read[], visit: InVisit): Decision<
   const decision = alsoPassingOver(decide(opinions, sameGrade), [...setAside, ...voided]);
   const { inForce, agreeing } = decision;
   if (!inForce) return decision;
-  // Those who agree can each know a little more, and one of them who did not see the model makes the grade independent.
+  // Any agreeing opinion can supply a missing edema risk. The grade is independent if any was given without seeing the model.
   const edemaRisk = inForce.edemaRisk ?? agreeing.find((each) => each.edemaRisk !== null)?.edemaRisk ?? null;
   const modelVisible = agreeing.every((each) => each.modelVisible);
   return { ...decision, inForce: { ...inForce, edemaRisk, modelVisible } };

@@ -10,11 +10,11 @@ const KINDS = { annotator: 'person', imported: 'import', consensus: 'ruling' } a
 
 export type MaskOpinion<Head extends LayerHead = LayerHead> = Head & Opinion;
 
-/** How an approval names a mask that it knew of. */
+/** Identifies a mask in an approval's `basis`. */
 export const maskId = ({ annotator, digest }: Pick<LayerHead, 'annotator' | 'digest'>): string =>
   `${annotator} ${digest}`;
 
-/** What an approval made now would rest on: the other masks of its layer. */
+/** The `basis` for an approval made now: the ids of the layer's other masks. */
 export function basisFor(
   own: Pick<LayerHead, 'layer' | 'role' | 'annotator'>,
   heads: readonly LayerHead[],
@@ -35,7 +35,7 @@ export function maskDecision<Head extends LayerHead>(
     .map((head) => ({ ...head, id: maskId(head), author: head.annotator, kind: KINDS[head.role] }));
   // A data set's second observer is there to be compared with, and is no rival to its ground truth.
   const observers = opinions.filter(({ author }) => author.startsWith(SECOND_OBSERVER));
-  // A dab that was undone leaves a stored layer behind, which must not hold up anyone's finished work.
+  // An edit that was undone still leaves a stored layer, which must not block anyone's finished work.
   const idle = opinions.filter(({ worked }) => !worked);
   const counted = opinions.filter((each) => !observers.includes(each) && !idle.includes(each));
   const same = (a: LayerHead, b: LayerHead): boolean => a.digest === b.digest;
@@ -46,6 +46,6 @@ export function maskDecision<Head extends LayerHead>(
   ]);
 }
 
-/** Whether everyone who says so began from the model's proposal, which flatters that model's score. */
+/** Whether every agreeing mask began from the model's proposal, which inflates that model's score. */
 export const beganFromProposal = ({ agreeing }: Decision<MaskOpinion>): boolean =>
   agreeing.every(({ origin }) => origin === 'proposal');

@@ -15,7 +15,7 @@ export interface Look {
   /** Factors; 1 changes nothing. */
   brightness: number;
   contrast: number;
-  /** Of the washes. */
+  /** The opacity of the mask overlays. */
   opacity: number;
 }
 
@@ -41,7 +41,7 @@ export interface Patch extends Box {
   zoom: number;
 }
 
-/** An outline's width, in the patch's pixels. A single one is lost against a fundus. */
+/** An outline's width, in the patch's pixels. One pixel would be hard to see against a fundus. */
 export const OUTLINE = 2;
 
 /** A bit for each wash in each pixel, with a border so that outlines run across tiles. */
@@ -53,7 +53,7 @@ function coverage(washes: readonly Wash[], photoWidth: number, patch: Patch): Ui
   const height = patch.height + 2 * OUTLINE;
   const bits = new Uint8Array(width * height);
   washes.forEach(({ mask }, index) => {
-    // Rounding outwards keeps a lesion of one pixel in sight at any zoom.
+    // Rounding outwards keeps a one-pixel lesion visible at any zoom.
     const fill = (y: number, from: number, to: number): void => {
       const x0 = Math.max(0, Math.floor(from * zoom) - left);
       const x1 = Math.min(width, Math.ceil(to * zoom) - left);

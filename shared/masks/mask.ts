@@ -44,7 +44,7 @@ export const subtract = (a: Mask, b: Mask): Mask => combine(a, b, (p, q) => p &&
 /** The pixels in one mask only. Applied to either mask, it gives the other. */
 export const difference = (a: Mask, b: Mask): Mask => combine(a, b, (p, q) => p !== q);
 
-/** Pairs them off, so that thousands of masks take a few passes and not thousands. */
+/** Joins masks pairwise, so that thousands of them take only a few passes. */
 function fold(masks: readonly Mask[], join: (a: Mask, b: Mask) => Mask): Mask {
   if (masks.length <= 1) return masks.at(0) ?? EMPTY;
   const half = masks.length >> 1;

@@ -1,4 +1,4 @@
-// When two reads of a visit count as one, and what they then say together.
+// Whether two reads of a visit agree, and how agreeing reads are merged.
 import { byKey } from '../layers.ts';
 import { EYES, gradeEye, type EyeRead } from './eye.ts';
 import { findingsMet, type VisitRead } from './outcome.ts';
@@ -39,6 +39,6 @@ export function agree(a: VisitRead, b: VisitRead): boolean {
       diseases[0] === diseases[1]
     );
   });
-  // One reader's acuity and the other's microaneurysm can make a maculopathy that neither signed for.
+  // The merged read must match too: one grader's acuity plus the other's microaneurysm can amount to maculopathy.
   return alike && new Set([a, b, combine(a, b)].map((read) => findingsMet(read).join())).size === 1;
 }

@@ -37,7 +37,7 @@ export const DISEASES = { glaucoma: 'Glaucoma', amd: 'AMD', myopia: 'Pathologica
 export type Disease = keyof typeof DISEASES;
 export const DISEASE_KEYS = Object.keys(DISEASES) as Disease[];
 
-/** For a flag of the model's, which may be one that no grader ticks. */
+/** The display name of a model flag, which need not be a disease that graders can tick. */
 export function flagName(flag: string): string {
   const known = DISEASE_KEYS.find((disease) => disease === flag);
   return known ? DISEASES[known] : flag[0].toUpperCase() + flag.slice(1).replaceAll(/[_-]/g, ' ');
@@ -100,7 +100,7 @@ export function gradeEye({ view, features, typedGrade, acuity }: EyeRead): EyeRe
     return { grade: null, edemaRisk: null, r: null, m: null, laser };
   }
 
-  // A typed grade beyond the ticked features leaves the other scales open: none is derived from another.
+  // A grade entered above what the ticked features imply leaves the other scales unset: no scale is derived from another.
   const described = grade === fromFeatures;
   const cleared = view === 'gradable' && described;
   const exudates = has('exudateNearFovea') ? 2 : has('exudate', 'exudateGroup') ? 1 : 0;

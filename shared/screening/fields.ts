@@ -36,8 +36,8 @@ export function centreOf({ disc, fovea, width, height }: Landmarks & Size): 'mac
 }
 
 /**
- * One eye's findings: those of its worst field, except that the mean of its fields' chances decides referral. A doubt
- * in one field then gives way to a clean other one, but since the threshold is low, plain disease in one never does.
+ * One eye's findings: those of its worst field, except that the mean of its fields' chances decides referral. A clean field
+ * can thus cancel a borderline one but, since the threshold is low, never one with clear disease.
  */
 export function eyeFindings(alone: readonly Findings[], eye: Eye | null = null): Findings {
   const fields = alone.map((findings) => amongPartners(findings, alone, eye));
@@ -56,15 +56,15 @@ export function eyeFindings(alone: readonly Findings[], eye: Eye | null = null):
   return { ...worst, referableProbability, grade: doubtOnly ? 1 : worst.grade };
 }
 
-/** The worse eye's. */
+/** The model's result for a visit, taken from the worse eye. */
 export function modelOpinion(
   fields: readonly { eye: Eye | null; prediction: { findings: Findings } | null }[],
 ): {
   grade: Grade | null;
   referable: boolean;
-  /** The flags that refer it, whatever its grade. */
+  /** The flags that cause a referral, whatever the grade. */
   serious: string[];
-  /** A field contradicts itself. */
+  /** True if some field's findings contradict each other. */
   attention: boolean;
   complete: boolean;
 } {

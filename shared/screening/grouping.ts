@@ -40,7 +40,7 @@ function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key,
   return groups;
 }
 
-/** A card's photos, cut into visits at each long pause, and where the eyes start over. */
+/** Splits a memory card's photos into visits at each long pause, and where the first eye recurs after both were taken. */
 function byCaptureTime(photos: Timed[]): Group[] {
   const visits: (typeof photos)[] = [];
   for (const photo of photos.toSorted(byTime)) {
@@ -59,7 +59,7 @@ function byCaptureTime(photos: Timed[]): Group[] {
   }));
 }
 
-/** A folder is as often a morning's as a patient's. One sitting may pause between the eyes, and nowhere else. */
+/** A folder may hold a whole session rather than one patient. Within one visit, a pause is allowed only between the eyes. */
 function couldBeOneVisit(photos: readonly Loose[]): boolean {
   if (photos.length > MOST_IN_VISIT) return false;
   const timed = photos.filter(isTimed).sort(byTime);
@@ -124,7 +124,7 @@ function inOrderOfArrival(list: readonly Booked[]): readonly Booked[] | null {
     : null;
 }
 
-/** Pairs a day's visits with its bookings in order, but only if they are as many: one absence would shift every name. */
+/** Pairs a day's visits with its bookings in order, but only if the counts match: one absence would shift every name. */
 export function pairWithBookings(groups: readonly Group[], booked: readonly Booked[]): Group[] {
   const days = groupBy(
     groups.filter(({ basis }) => basis === 'capture times'),

@@ -17,12 +17,12 @@ export function givenMacula(findings: Findings): Findings {
 
 /** `ofEye` are the findings of the fields that are said to be of that eye, at one visit. */
 export function amongPartners(findings: Findings, ofEye: readonly Findings[], eye: Eye | null): Findings {
-  // This field may itself be the misnamed one.
+  // Prefers the eye that the model sees, since this field may be the one that is labelled with the wrong eye.
   const side = (showsRetina(findings) ? findings.eye : null) ?? eye;
   return ofEye.some((other) => showsMacula(other, side)) ? givenMacula(findings) : findings;
 }
 
-/** The same for each field of a visit. A field whose eye is unknown has no partner. */
+/** Applies `amongPartners` to each field of a visit. A field whose eye is unknown has no partner. */
 export function withPartners<Field extends { eye: Eye | null; prediction: { findings: Findings } | null }>(
   fields: readonly Field[],
 ): Field[] {

@@ -4,16 +4,16 @@ import { calendarDay, clockTime } from '../calendar.ts';
 /** A date, and perhaps a time. Digits that run on from a letter are an identifier. */
 const STAMP =
   /(?<![\p{L}\d])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?:[T\s_-]?(\d\d)([-_.]?)(\d\d)\6(\d\d))?(?!\d)/gu;
-/** There were no digital fundus cameras before it. */
+/** There were no digital fundus cameras before this year. */
 const EARLIEST_VISIT = '1995';
-/** Few who are screened were born after it. */
+/** Few screened patients were born after this year. */
 const LATEST_BIRTH = '2015';
 
 export interface DatedName {
   date: string | null;
   /** Whether a time of day follows the date. */
   timed: boolean;
-  /** The name without them. Any other date stays, since it tells namesakes apart. */
+  /** The name without the visit's date and time. Any other date stays, since it tells namesakes apart. */
   rest: string;
 }
 
@@ -24,7 +24,7 @@ export function splitVisitDate(name: string): DatedName {
     const date = calendarDay(year, month, day);
     const time = hours && minutes ? clockTime(hours, minutes, seconds) : null;
     const before = name.slice(0, match.index);
-    // A date of birth neither leads a name, nor stands between the patient's number and a time.
+    // A date that starts the name, or lies between a patient number and a time, is not a date of birth.
     const surelyVisit = before === '' || (time !== null && /\d/.test(before));
     if (date === null || date < (surelyVisit ? EARLIEST_VISIT : LATEST_BIRTH)) return [];
     const length = time ? whole.length : 8 + 2 * separator.length;

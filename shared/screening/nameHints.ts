@@ -22,13 +22,13 @@ const CAMERA_NAME = /^(img|dsc[nf]?|im|pict|photo|dcim|\d{3}[a-z_]{5})([ _-]?\d+
 const STEP_FOLDER =
   /^((visit|session|exam|study|series|field|day|year)[_-]?\d*|baseline|follow[_-]?up|(st|se)0\d{5}|\d\d?[-._]\d\d?[-._](\d\d){1,2}|(19|20)\d\d[-._]\d\d)$/i;
 const YEAR = /^(19[89]|20[0-4])\d$/;
-/** A number after the eye counts a visit's shots up to this. Beyond it, it may count patients. */
+/** After the eye, a number up to this is taken as a shot number. A larger one may be a patient number. */
 const MOST_SHOTS = 20;
 
 const isCommon = (word: string): boolean => COMMON_WORD.test(word);
 const hasDigit = (word: string): boolean => /\d/.test(word);
 const isShot = (word: string): boolean => /^\d+$/.test(word) && Number(word) <= MOST_SHOTS;
-/** Unlike "cam2" or "study1", which many patients share. */
+/** Whether a word looks like a patient number, unlike "cam2" or "study1", which many patients share. */
 const isNumbered = (word: string): boolean => /^\d+$|^[a-z]\d\d$|\d{3}|\d-\d|-\d\d/i.test(word);
 
 function wordsOf(text: string): string[] {
@@ -92,7 +92,7 @@ function filePatient({ before, after, timed }: Part, folder: string | null): str
   if (CAMERA_NAME.test(named.join('_'))) return null;
   if (named.some(isNumbered))
     return [...named, ...after.filter((word) => /\d\d/.test(word) && !isShot(word))].join('_');
-  // Such a name may be the same for every photo that a camera takes.
+  // A name with a timestamp but no patient number may be a prefix that the camera gives every photo.
   if (timed && !after.some(isNumbered)) return null;
   if (named.length > 0) return [...named, ...after].join('_');
   if (folder === null)

@@ -18,7 +18,7 @@ export interface SignedPhoto {
 export function signedPhotos(signature: Signature, signatures: readonly Signature[]): SignedPhoto[] {
   const { id, stage, grader, madeAt, fields, takenBack } = signature;
   const earlier = signatures.filter((each) => each.id < id);
-  // What went to an arbitrator was not final, even if the grading rules have changed since and the reads now agree.
+  // A second read that went to arbitration was not final, even if the reads agree under today's grading rules.
   const arbitrated = stage === 'second' && signatures.find((each) => each.id > id)?.stage === 'arbitration';
   const final = arbitrated
     ? null
@@ -31,9 +31,9 @@ export function signedPhotos(signature: Signature, signatures: readonly Signatur
   const missingEye =
     findingsMet(read).includes('unseen') && !photos.some(({ met }) => met.includes('unseen'));
   return photos.map(({ photoId, met }) => {
-    // A recall for an eye with no photo has no photo of its own to follow.
+    // A recall for an eye that has no photo is recorded on all of the visit's photos.
     if (missingEye) met.push('unseen');
-    // Another cause is given for the visit and not for an eye, so it follows every photo.
+    // A referral for another cause applies to the visit, not to one eye, so it is recorded on every photo.
     if (read.otherReferral.trim() !== '') met.push('moderate');
     const signedFor = outcome.met.filter((finding) => met.includes(finding));
     return {

@@ -1,4 +1,4 @@
-// Findings that a grader has entered are findings in certain photos, and must not be signed over others.
+// Unsigned findings apply to the photos that they were entered on, and must not be signed for different photos.
 import { byKey } from '../layers.ts';
 import { EYES, unremarkableEye, type Eye, type EyeRead } from './eye.ts';
 import type { VisitRead } from './outcome.ts';
@@ -15,7 +15,7 @@ export interface UnsignedRead {
 const isBlank = (entry: EyeRead): boolean =>
   JSON.stringify(entry) === JSON.stringify(unremarkableEye(entry.view !== 'missing'));
 
-/** The entries as they stand for the photos in `now`. */
+/** Updates the entries for the visit's current photos, `now`. An eye that has lost a photo is cleared. */
 export function afterMoves({ read, fields, cleared: before }: UnsignedRead, now: string): UnsignedRead {
   const photosOf = (key: string, eye: Eye): number[] =>
     fieldsIn(key).flatMap((field) => (field.eye === eye ? field.id : []));

@@ -11,11 +11,11 @@ export interface Signature {
   grader: string;
   stage: Stage;
   read: VisitRead;
-  /** By the project's table at the time, so that editing the table changes no signed report. */
+  /** From the project's outcome table at the time of signing, so that editing the table changes no signed report. */
   outcome: Outcome;
-  /** Decided when a first read is signed, for the same reason. */
+  /** Fixed when a first read is signed, so that a later change of policy does not affect it. */
   needsSecond: boolean;
-  /** Which photos stood under which eye, as `fieldsKey` writes it. A read holds only for those. */
+  /** The visit's photos and their eyes at signing, as `fieldsKey` writes them. The read is valid only for those. */
   fields: string;
   modelVisible: boolean;
   model: string | null;
@@ -46,8 +46,8 @@ export function fieldsIn(key: string): { id: number; eye: Eye | null }[] {
 const UNREAD: Standing = { status: 'first', round: [], final: null };
 
 /**
- * `signatures` are oldest first, and `fields` is the visit as it is now. `lastOnPhotos` is the id of the last signature
- * that covers any of those photos: one made while a photo was in another visit is the later word on it.
+ * `signatures` are oldest first, and `fields` is the visit as it is now. `lastOnPhotos` is the id of the last signature on
+ * any of those photos: a later one, made while a photo was in another visit, supersedes this visit's reads.
  */
 export function standingOf(signatures: readonly Signature[], fields: string, lastOnPhotos = 0): Standing {
   const kept = signatures.filter(({ takenBack }) => !takenBack);
@@ -60,7 +60,7 @@ export function standingOf(signatures: readonly Signature[], fields: string, las
   if (!first.needsSecond) return { status: 'signed', round, final: first };
   if (arbitration) return { status: 'signed', round, final: arbitration };
   if (!second) {
-    // A second read showed the first to everyone. Once it is taken back, nobody can be sure of reading blind.
+    // Signing a second read reveals the first to everyone, so after its withdrawal no blind second read is possible.
     const revealed = signatures.some(({ id, stage }) => stage === 'second' && id > first.id);
     return revealed ? UNREAD : { status: 'second', round, final: null };
   }

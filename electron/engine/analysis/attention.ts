@@ -3,7 +3,7 @@ import { codesOf } from '../../../shared/words.ts';
 import type { EdemaRisk, Grade } from '../../../shared/grading.ts';
 import { LESIONS, type LesionClass } from '../../../shared/layers.ts';
 
-/** Nine healthy eyes in ten get fewer sure marks than these, so fewer contradict nothing. */
+/** Nine healthy eyes in ten get fewer confident marks than these, so lower counts are no contradiction. */
 const SEVERAL = { dots: 6, larger: 6, exudates: 4 };
 
 type Counts = Record<LesionClass, number>;

@@ -83,7 +83,7 @@ function allowingForEdge(outlined: Disc['disc'], hint: Point, fovea: Point, reti
     : outlined;
 }
 
-/** Looks where the field network points, then again from the distance that suits the disc found there. */
+/** Runs the disc network where the field network points, then again on a crop sized for the disc found there. */
 export async function outlineDisc(
   picture: Picture,
   retina: Retina,

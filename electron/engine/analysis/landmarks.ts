@@ -2,7 +2,7 @@ import { distance, fromCrop, type Point, type Square } from '../../../shared/geo
 import type { Eye } from '../../../shared/screening/eye.ts';
 import type { Landmarks } from '../../../shared/screening/fields.ts';
 
-/** What the landmarks' order is worth beside the field network's own answer, and what it takes to name an eye. */
+/** The odds factor that the disc's side of the fovea adds to the field network's answer, and the odds needed to name an eye. */
 const ODDS_FROM_LANDMARKS = 50;
 const ODDS_NEEDED = 2;
 

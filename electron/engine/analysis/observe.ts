@@ -29,14 +29,14 @@ export interface ProposedLayer extends ProbabilityMap {
 
 export interface Segmentation {
   photo: Size;
-  /** Those that these networks propose. */
+  /** Only the layers that these networks propose. */
   layers: ProposedLayer[];
   lesions: Lesion[];
 }
 
 export interface SeenRetina extends Pick<RetinaFindings, 'counts' | 'disc' | 'fovea' | 'eye' | 'quality'> {
   view: View;
-  /** Of the lesions that the network is sure of. */
+  /** The number of high-confidence lesions of each class. */
   sure: Record<LesionClass, number>;
   features: Float32Array;
   dust?: RemovedDust;

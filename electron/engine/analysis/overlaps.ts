@@ -1,4 +1,4 @@
-// One spot is one thing. A loser is held just under its threshold, so that an annotator's slider can still find it.
+// Each spot gets one class. The losing class is set just under its threshold, so that an annotator's slider can still find it.
 import { fromCrop, distance } from '../../../shared/geometry.ts';
 import type { LesionClass } from '../../../shared/layers.ts';
 import { components } from '../../../shared/masks/components.ts';

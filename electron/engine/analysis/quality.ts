@@ -9,7 +9,7 @@ import { range } from 'd3-array';
 const FEWEST_VESSELS = 0.03;
 const LEAST_SHARPNESS = 0.33;
 const CERTAINLY_REFERABLE = 0.9;
-/** The macula's radius, as a share of the field's width, and its light beside the whole retina's in a shadow and a flash. */
+/** The macula's radius as a share of the field's width, and the limits on its brightness relative to the whole retina. */
 const MACULA = { radius: 0.06, darkest: 0.25, brightest: 2 };
 
 export interface View {
@@ -19,9 +19,9 @@ export interface View {
   isRetina: boolean;
   clear: boolean;
   partial: boolean;
-  /** It lies in the field, and nothing hides it. */
+  /** True if the macula lies in the field and nothing hides it. */
   macula: boolean;
-  /** Of the retina. */
+  /** The share of the retina that vessels cover. */
   vesselShare: number;
   sharpness: number;
 }

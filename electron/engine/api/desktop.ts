@@ -13,7 +13,7 @@ function unlessProblem(action: () => void): void {
   try {
     action();
   } catch (error) {
-    // The page meets the same problem when it uses that folder, and shows it there.
+    // Ignored here: the page hits the same problem when it uses that folder, and shows it then.
     if (!(error instanceof Problem)) throw error;
   }
 }

@@ -22,14 +22,14 @@ function withProblems(text: string, problems: readonly RefusedFile[]): Notice {
   return { tone: lines.length > 0 ? 'problem' : 'result', text: [text, ...lines].join('\n') };
 }
 
-/** Each job has a new folder, so one that is whole was finished just before a crash. */
+/** Each job has a new folder, so if that is already complete, the job finished just before a crash. */
 const finished = (out: string): Notice => ({
   tone: 'result',
   text: 'An interrupted export or backup has been finished.',
   made: { folder: out },
 });
 
-/** A job that resumes comes from the project's own records, and a project may come from anywhere. */
+/** A resumed job's destination comes from the project's records, which are untrusted, so it is checked again. */
 function checkDestination(out: string, { allowed }: JobHost): void {
   if (!existsSync(dirname(out)))
     throw new Problem(

@@ -12,17 +12,17 @@ import { counted } from '../../../shared/words.ts';
 import type { EngineEvent } from './events.ts';
 import type { RequestOf } from './jobKinds.ts';
 
-/** A file whose size has stood still this long is taken as written. One that is not is refused, and tried when it next grows. */
+/** A file counts as written once its size is unchanged for this long. An incomplete one is refused, and retried if it grows. */
 const QUIET_MS = 2000;
 
-/** One import serves all the watched files that wait, so it names none. */
+/** One import job handles all waiting files of the watched folder, so its request lists no paths. */
 export const isOfWatchedFolder = ({ paths }: RequestOf<'import'>): boolean => paths.length === 0;
 
 interface WatchedFile {
   folder: string;
-  /** Stands for the file's path, size and time. */
+  /** A key made from the file's path, size and time. */
   state: string;
-  /** Its import was cancelled or failed. It waits for the user, or for the project to be opened again. */
+  /** True if its import was cancelled or failed. The file then waits for the user, or for the project to be reopened. */
   heldBack: boolean;
 }
 
@@ -31,7 +31,7 @@ export class FolderWatch {
   readonly #project: Project;
   readonly #emit: (event: EngineEvent) => void;
   readonly #startImport: () => void;
-  /** Those that are not imported yet, by path. */
+  /** The files that are not imported yet, by path. */
   readonly #files = new Map<string, WatchedFile>();
   #watcher: FSWatcher | undefined;
 

@@ -18,7 +18,7 @@ import { asGrader, changing, id, inProject, search, shortText } from './trpc.ts'
 import { announceWithPhotos } from './visitEvents.ts';
 import type { Workstation } from './workstation.ts';
 
-/** More would only be scrolled past; the search finds the rest. */
+/** The most visits that the Intake screen lists; the search finds the rest. */
 const TIDIED = 30;
 const date = z.iso.date('Enter a whole date, with a four-digit year.').nullable();
 const placements = z.array(z.object({ patient: shortText.nullable(), date, photoIds: z.array(id).min(1) }));

@@ -37,15 +37,15 @@ export interface JobHost {
 
 interface JobKind<Request> {
   lane: LaneName;
-  /** What tells it from other jobs of its kind, on screen. */
+  /** On-screen text that distinguishes a job from others of its kind. */
   detail?: (request: Request) => string;
-  /** Whether it finds, as it runs, the work that has come since it began. */
+  /** Whether a running job also picks up work that arrives after it began. */
   takesNewWork?: (request: Request) => boolean;
   /** Returns what to tell the user. */
   perform: (job: StagedContext, request: Request, host: JobHost) => Promise<Notice | undefined>;
-  /** At the moment that it is cancelled or fails. */
+  /** Called as soon as the job is cancelled or fails. */
   onStop?: (request: Request, host: JobHost) => void;
-  /** Removes what a cancelled or failed job wrote. One that is cut short by closing keeps that, to resume. */
+  /** Removes the output of a cancelled or failed job. A job interrupted by closing the project keeps its output, to resume. */
   discard?: (request: Request, host: JobHost) => Promise<void>;
   onEnd?: (request: Request, end: JobEnd, host: JobHost) => void;
 }

@@ -60,7 +60,7 @@ export const methodsRouter = router({
     .query(({ ctx, input }) => ctx.open.stagesOf(input.method, input.photoId)),
 
   grade: inProject.input(z.object({ method, photoId: id })).query(async ({ ctx, input }) => {
-    // A method's answer would give the model's away.
+    // A method's grade would hint at the model's hidden one.
     if (await sightOf(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
       return { status: 'withheld' } as const;
     return ctx.open.researchGrade(input.method, input.photoId);

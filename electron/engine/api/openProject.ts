@@ -29,7 +29,7 @@ interface Surroundings {
   grader: () => string | null;
 }
 
-/** A project while the workstation has it open: what the API's procedures reach it through. */
+/** The workstation's open project. The API's procedures reach the project through this. */
 export class OpenProject {
   /** Sent with every request, so that a window left on another project cannot write into this one. */
   readonly key: string;
@@ -37,14 +37,14 @@ export class OpenProject {
   readonly watch: FolderWatch;
   /** The photos that a grader has open. */
   viewing: number[] = [];
-  /** The latest result, which lasts until the project is closed. */
+  /** The latest evaluation, kept until the project is closed or other models are adopted. */
   evaluation: Evaluation | null = null;
-  /** Likewise. */
+  /** The latest result of spreading labels, kept until the project is closed. */
   spread: Spread | null = null;
   readonly #around: Surroundings;
   readonly #analysis: ProjectAnalysis;
   readonly #queue: JobQueue;
-  // Its own process, so that showing a photo never waits behind a batch.
+  // A separate process, so that showing a photo never waits behind a batch.
   readonly #pictures = new WorkerProcess(undefined, OCCASIONAL);
 
   constructor(project: Project, around: Surroundings) {
@@ -119,7 +119,7 @@ export class OpenProject {
   announce(photoId: number): void {
     const { db } = this.project;
     const visitId = visitIdOf(db, photoId);
-    // Their grades can hang on this one's showing the macula.
+    // The grades of the visit's other fields can depend on whether this photo shows the macula.
     const partners = getVisit(db, visitId).fields.filter(
       ({ prediction }) =>
         prediction && 'maculaUnseen' in prediction.findings && prediction.findings.maculaUnseen,
@@ -168,7 +168,7 @@ export class OpenProject {
     try {
       discardUploads(this.project);
     } catch {
-      // The project must close whatever its disk does. Opening it tries again.
+      // A disk error must not prevent closing. The uploads are discarded again when the project is next opened.
     }
     this.project[Symbol.dispose]();
   }

@@ -7,7 +7,7 @@ import { isOutdated, modelsInUse, modelsOf } from '../project/modelVersions.ts';
 import type { Project } from '../project/project.ts';
 import type { EngineEvent } from './events.ts';
 
-/** Damaged models must not lock people out of their work, so the bundled ones stand in, and analyse nothing. */
+/** Damaged models must not lock people out of their work, so the bundled ones are loaded instead, with analysis disabled. */
 function readModels(project: Project): { models: ModelSet; damage: string | null; outdated: boolean } {
   try {
     const models = modelsInUse(project);
@@ -19,7 +19,7 @@ function readModels(project: Project): { models: ModelSet; damage: string | null
 
 /** An open project's models, and the workers that analyse its photos with them. */
 export class ProjectAnalysis implements Disposable {
-  /** After it is cancelled or fails, an import that is under way does not start it again. */
+  /** Set when analysis is cancelled or fails, so that a running import does not restart it. */
   paused = false;
   readonly #project: Project;
   readonly #emit: (event: EngineEvent) => void;
@@ -55,7 +55,7 @@ export class ProjectAnalysis implements Disposable {
     this.#inUse = readModels(this.#project);
   }
 
-  /** If other models are adopted meanwhile, it goes on with those. `urgent` gives the photos that go first. */
+  /** Switches to other models if they are adopted meanwhile. `urgent` gives the photos to analyse first. */
   async run(job: JobContext, urgent: () => number[]): Promise<void> {
     const damage = this.findDamage();
     if (damage !== null)

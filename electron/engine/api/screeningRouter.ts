@@ -33,7 +33,7 @@ export const screeningRouter = router({
     )
     .query(({ ctx: { db, workstation }, input }) => ({
       ...visitPage(db, input, input.limit, workstation.settings.grader),
-      // Each signature, regrouping and erasure moves it on.
+      // Increases with each signature, regrouping and erasure.
       audited: auditLength(db),
     })),
 
@@ -56,7 +56,7 @@ export const screeningRouter = router({
     )
     .mutation(({ ctx: { db, workstation }, input }) => {
       const visit = getVisit(db, input.visitId);
-      // One that arrives after its own signature must not come back as an amendment.
+      // A draft that arrives after its read was signed must not reappear as an amendment.
       if (!input.version.startsWith(readsVersion(visit))) return false;
       keepUnsignedRead(db, visit, input.grader, input.unsigned);
       workstation.emit({ type: 'unsigned', visitId: visit.id, window: input.window });
@@ -71,7 +71,7 @@ export const screeningRouter = router({
 
   takeBack: asGrader.input(id).mutation(({ ctx, input }) => {
     const { stage } = retractable(getVisit(ctx.db, input), ctx.grader) ?? {};
-    // Photos that have moved since took its warning to other visits.
+    // Photos that have moved since signing carry the signature's warning, so their new visits change too.
     for (const visitId of takeBack(ctx.db, input, ctx.grader)) announceWithPhotos(ctx, visitId);
     return {
       visit: { id: input, status: getVisit(ctx.db, input).standing.status },

@@ -8,7 +8,7 @@ const schema = z.object({
   blankStart: z.boolean().default(false),
   /** By project. Kept here, since a project from elsewhere must not be able to name a folder to read. */
   watched: z.record(z.string(), z.string()).default({}),
-  /** By project, the places that were granted to its latest jobs. Kept here for the same reason. */
+  /** By project, the paths granted to its latest jobs. Kept here so that a project from elsewhere cannot grant itself paths. */
   jobPlaces: z.record(z.string(), z.array(z.string()).optional()).default({}),
   recent: z.array(z.string()).default([]),
 });
@@ -20,7 +20,7 @@ export function readSettings(home: string): Settings {
   try {
     return schema.parse(JSON.parse(readFileSync(join(home, 'settings.json'), 'utf8')));
   } catch {
-    // Missing or damaged, it costs only a name and the list of recent projects.
+    // A missing or damaged settings file loses little, so the defaults are used.
     return schema.parse({});
   }
 }

@@ -15,7 +15,7 @@ const MOST_LAYOUTS = 100;
 
 const source = z.union([z.object({ paths: z.array(z.string()).min(1) }), z.object({ batch: z.uuid() })]);
 
-// Its own process, so that a preview never waits behind an import. It keeps nothing, and ends when idle.
+// A separate process, so that a preview never waits behind an import. It keeps no state, and exits when idle.
 const worker = new WorkerProcess(undefined, OCCASIONAL);
 
 function reach(
@@ -33,7 +33,7 @@ function reach(
 export const tablesRouter = router({
   find: inProject.input(source).query(({ ctx, input }) => findTables(...reach(ctx, input))),
 
-  // A mutation, since it tries the rows on the database before it takes them back.
+  // A mutation, since it writes the rows to the database and then rolls them back.
   preview: inProject
     .input(z.object({ source, name: z.string(), choices: tableChoicesSchema }))
     .mutation(({ ctx, input }) => previewTable(...reach(ctx, input.source), input.name, input.choices)),

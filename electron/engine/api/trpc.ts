@@ -35,7 +35,7 @@ export const asGrader = inProject.use(({ ctx, next }) => {
   return next({ ctx: { grader } });
 });
 
-/** For changes that any number of visits may show. */
+/** For changes that may affect any number of visits: every window refreshes afterwards. */
 export const changing = asGrader.use(async ({ ctx, next }) => {
   const result = await next();
   ctx.workstation.emit({ type: 'refresh' });

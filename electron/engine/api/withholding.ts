@@ -22,9 +22,9 @@ const isHeadTask = (task: Task): boolean => HEADS.some((head) => head === task);
 /** `withheld` is true if anything was taken out. */
 type Shown<T> = T & { withheld: boolean };
 
-/** What one grader may see. It remembers its answers, so it serves one request. */
+/** Which of the model's results one grader may see. It caches its answers, so make a new one for each request. */
 export interface Sight {
-  /** Those whose photo the model's answer may be shown for. */
+  /** Keeps the entries for whose photo the model's answer may be shown. */
   visible: <T>(entries: readonly T[], idOf: (entry: T) => number) => Promise<T[]>;
   hidesAny: (photoIds: readonly number[]) => Promise<boolean>;
   hidesHeldOut: () => Promise<boolean>;
@@ -65,7 +65,7 @@ export function sightOf(db: Database, grader: string | null): Sight {
 
 const ofPhoto = ({ photoId }: { photoId: number }): number => photoId;
 
-/** A confusion table or a curve has a cell or a step for a single photo, so those go too. */
+/** A confusion matrix or a curve can reveal a single photo's result, so those are withheld too. */
 export async function shownReport(report: TrainingReport, sight: Sight): Promise<Shown<TrainingReport>> {
   if (report.referrals) {
     const changed = await sight.visible(report.referrals.changed, ofPhoto);

@@ -66,7 +66,7 @@ export class Workstation {
     try {
       writeSettings(this.home, this.settings);
     } catch (error) {
-      // They hold until Redfree is closed, and a full disk must not stop a backup to another.
+      // Not thrown: the settings still apply until Redfree is closed, and a full disk must not block a backup to another disk.
       this.emit({
         type: 'notice',
         tone: 'problem',

@@ -12,7 +12,7 @@ const ADVICE =
   'For a native back end, which is several times faster than WASM, run `redfree setup` where npm can be reached. ' +
   (process.platform === 'win32' ? 'onnxruntime also needs the Microsoft Visual C++ Redistributable.' : '');
 
-/** Tries them afresh, since whoever asks may just have changed a driver. */
+/** Tests the back ends afresh, since the user may just have changed a driver. */
 export async function doctor(flags: Flags): Promise<void> {
   if (!process.env.REDFREE_BACKEND) keepVerdict(null);
   const [{ backend, reason }] = await rankBackends();

@@ -134,7 +134,7 @@ command('setup', 'get the native back ends')
 command('doctor', 'try the back ends, and name the one in use').action(doctor);
 
 try {
-  // `serve` returns at once, and has its own care of this.
+  // `serve` returns at once, and keeps the machine awake by itself.
   using _ = keepAwake();
   await program.parseAsync();
 } catch (error) {

@@ -44,7 +44,7 @@ export function warnIfSlow({ backend, reason, tookOver }: Backend): void {
     console.error(`Analysing on the slower WASM back end. ${reason} See \`redfree doctor\`.`);
 }
 
-/** Past the `most` that have one cause, the others are only counted. */
+/** Lists at most `most` files for each cause, and only counts the rest. */
 export function listCauses(files: readonly { name: string; reason: string }[], most = Infinity): string {
   const byCause = [...Map.groupBy(files, ({ reason }) => reason)];
   const listed = new Set(byCause.flatMap(([, same]) => same.slice(0, most)));

@@ -36,7 +36,7 @@ export async function importCommand(
   using worker = new WorkerProcess();
   const { db } = project;
   const policy = policyOf(db);
-  // The latest word stands, so this takes the place of what was chosen in previews.
+  // The latest choice wins, so `--column` replaces the layouts that were chosen in previews.
   if (flags.column)
     savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column }, layouts: {} });
   const { encoding, sheet, scale, dates, ignore, grade: grades, maskValues } = flags;
@@ -44,7 +44,7 @@ export async function importCommand(
     tables: [{ choices: { encoding, sheet, scale, dates, ignore, grades } }],
     maskValues,
   });
-  // Capture times are too weak a hint to go unseen, so those proposals always wait for a person.
+  // Capture times are too weak a hint to apply unreviewed, so those proposals always wait for a person.
   const byName = proposals(db, Number.MAX_SAFE_INTEGER - 1).groups.filter(
     ({ basis }) => basis !== 'capture times',
   );

@@ -10,7 +10,7 @@ export const rename = (from: string, to: string): Promise<void> =>
 export const renameSync = (from: string, to: string): void =>
   stubborn.retry.renameSync({ timeout: 5000 })(from, to);
 
-/** It begins with its file's name, which is how an erasure or a cancelled backup finds one that a crash has left. */
+/** A temporary name that starts with the file's own, so that an erasure or a cancelled backup finds one left by a crash. */
 const draftOf = (path: string): string => `${path}.${randomInt(2 ** 32)}`;
 
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {

@@ -39,7 +39,7 @@ const dataSet = z.object({
 
 export interface CocoFile {
   images: (CocoImage | { file: string; problem: string })[];
-  /** Those that have annotations, but no layer. */
+  /** Categories that have annotations, but map to no layer. */
   unknownCategories: { name: string; problem: string }[];
 }
 

@@ -11,7 +11,7 @@ export interface Line {
   line: number;
   /** Up to the last that is filled. */
   cells: string[];
-  /** With the empty cells at its end. A sheet's rows have no end. */
+  /** The number of cells, including trailing empty ones. A sheet's rows have no fixed end. */
   width: number;
 }
 

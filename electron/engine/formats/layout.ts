@@ -19,7 +19,7 @@ export interface KnownHeaders {
 const USUAL = new Map(
   COLUMN_KEYS.flatMap((column) => COLUMNS[column].map((header) => [header, column] as const)),
 );
-/** A list may well have a local and a national identifier. Two grades or dates are two claims, and a person must choose. */
+/** Columns that take the best of several headers, as with two identifiers. For two grades or dates, a person must choose. */
 const RANKED: Column[] = ['file', 'patient', 'time'];
 
 /** A digest, since the first row of a table with no header is somebody's data. */
@@ -53,7 +53,7 @@ export function layoutByHeaders(headers: readonly string[], { columns = {} }: Kn
   );
 }
 
-/** A photo with anything else, or patients alone. */
+/** A usable layout has a file column and at least one other or, without a file column, a patient column. */
 export function suffices(layout: Layout): boolean {
   return layout.includes('file') ? layout.filter(Boolean).length > 1 : layout.includes('patient');
 }

@@ -26,7 +26,7 @@ export function maskPath(out: string, kind: ImageKind, stem: string, layer: Laye
   return join(out, kind, `${stem}_${layer}.png`);
 }
 
-/** The caller has made sure that nobody else's files stand there. */
+/** The caller has checked that no one else's files are at these paths. */
 export async function writeMaskFiles(
   { photo, layers }: Segmentation,
   out: string,

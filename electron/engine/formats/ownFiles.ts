@@ -15,12 +15,12 @@ type Content = Uint8Array | string;
 /** Whether Redfree wrote this content at this path. */
 export type Proof = (path: string, content: Buffer) => boolean;
 
-/** Someone else's files stand where Redfree would write. */
+/** Files that Redfree did not write are at its output paths. */
 export class FilesInTheWay extends Problem {
   readonly paths: readonly string[];
 
   constructor(folder: string, paths: readonly string[]) {
-    // Names below the top come from photos, and this message may end up in a log.
+    // Paths below the top folder are named after photos, and this message may end up in a log.
     const [top, ...below] = relative(folder, paths[0]).split(sep);
     const place = below.length > 0 ? `a file in ${join(folder, top)}` : paths[0];
     super(

@@ -79,7 +79,7 @@ function isFirstImage(path: string, start: Buffer): boolean {
   return place !== null && existsSync(receiptPath(place.out, place.stem));
 }
 
-/** Whether it may be an image of version 0.1.0, which marked none. Doubt is enough to keep it from being ground truth. */
+/** Whether this may be model output of version 0.1.0, which marked no images. If in doubt, it is refused as ground truth. */
 export function mayBeUnmarked(path: string, start: Buffer): boolean {
   const place = placeOf(path);
   return place !== null && (isUnlisted(place.out) || isFirstImage(path, start));

@@ -63,7 +63,7 @@ export const statedIn = ({ patient, eye, date }: Capture): Omit<FileResult, 'fil
   date,
 });
 
-/** The same for files that are said to be one patient's same eye, on one day and in one folder. Null where that is not said. */
+/** A key shared by files of one patient's eye, on one day and in one folder. Null if the patient or the eye is not stated. */
 export function eyeOfFile({ file, patient, eye, date }: Omit<FileResult, 'findings'>): string | null {
   const hints = nameHints(file);
   const whose = patient ?? hints.patient;

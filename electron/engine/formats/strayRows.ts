@@ -14,7 +14,7 @@ export function shapeFault(
   if (cells.length > header.width) return 'The row has more cells than the header.';
   const later = cells.flatMap((cell) => cell.split('\n').slice(1));
   const lastUsed = layout.findLastIndex(Boolean);
-  // A note may run over several lines. These are rows if they have the header's cells, or a value where a label belongs.
+  // A quoted note may span lines. They are swallowed rows instead if they have the header's cells, or a value in a label's place.
   const isRow = (parts: string[]): boolean =>
     (parts.length > 1 && parts.length >= header.cells.length) ||
     /^\S*\d\S*$/.test(parts.at(lastUsed)?.trim() ?? '');

@@ -125,7 +125,7 @@ async function sheetLines(part: ZipEntry | undefined, book: Book, count: { cells
     checkSize(filledRows.add(y).size, columns.size, ++count.cells);
   }
 
-  /** A cell merged down several rows speaks for each of them. */
+  /** A cell merged down several rows applies to each of them. */
   function merge(range: string): void {
     const [first, last = first] = range.split(':').map(positionOf);
     const text = columns.get(first.column)?.get(first.row);

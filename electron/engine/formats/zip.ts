@@ -9,7 +9,7 @@ const MOST_ENTRIES = 100_000;
 export interface ZipEntry {
   /** With `/`, and never leading out of the archive. A folder's ends in `/`. */
   name: string;
-  /** Unpacked. Reading fails rather than give more. */
+  /** The unpacked size. Reading fails rather than exceed it. */
   size: number;
   locked: boolean;
   isLink: boolean;

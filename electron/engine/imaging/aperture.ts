@@ -36,7 +36,7 @@ export type Doubt = 'no rim' | 'several pictures' | 'marks at the rim';
 type Colour = readonly number[];
 const BLACK: Colour = [0, 0, 0];
 
-/** Each cut is infinitely far away where the picture's own edge makes it, or nothing does. */
+/** The sensor's straight edges. Each is infinite if that side is uncut, or is cut only by the picture's own edge. */
 interface Aperture extends Ellipse {
   left: number;
   right: number;
@@ -233,7 +233,7 @@ export async function findAperture(photo: Picture): Promise<Mask | Doubt> {
       const blobs = blobsAmong(patches, sketch);
       const aperture = blobs.length > 0 && fitTo(blobs[0], sketch);
       if (!aperture) continue;
-      // One grade cannot stand for both, and the other could be anything.
+      // One grade cannot apply to two pictures, and the second could show anything.
       if (blobs.slice(1).some((other) => area(other) > 0.3 * area(blobs[0]))) return 'several pictures';
       const others = [...islands, ...patches.filter((patch) => patch !== blobs[0])];
       if (

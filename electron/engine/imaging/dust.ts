@@ -6,7 +6,7 @@ import { forEachSpan, fromPixels, measure, type Mask } from '../../../shared/mas
 import type { Picture } from '../formats/photo.ts';
 import { shadingOf, STEP, UNLIT, type Shading } from './shading.ts';
 
-/** A speck's core is this dark in the median eye, and dark in so many standard errors more than half of the eyes. */
+/** A speck's core is at least this dark in the median eye, and dark in a majority of eyes by `AGREEMENT` standard errors. */
 const LEAST_DEPTH = 0.015 / STEP;
 const AGREEMENT = 4;
 /** In the shading's pixels. Less is noise. */
@@ -25,7 +25,7 @@ interface Speck extends Box {
 
 export interface CameraProfile {
   id: string;
-  /** Of the shadings that it was learnt from. */
+  /** The size of the shadings that the profile was learnt from. */
   size: Size;
   specks: Speck[];
 }
@@ -96,7 +96,7 @@ export function findDust(shadings: readonly Shading[]): CameraProfile | null {
   return { id: `c-${hash('sha256', JSON.stringify(specks)).slice(0, 10)}`, size: { width, height }, specks };
 }
 
-/** Not so in a photo from another camera of this size, nor in one taken after the camera was cleaned. */
+/** False for a photo from another camera of this size, or one taken after the camera was cleaned. */
 function showsSpeck({ x, y, width, depths }: Speck, shading: Shading): boolean {
   let found = 0;
   let expected = 0;

@@ -6,7 +6,7 @@ const GRID = 16;
 const BYTES = (GRID * GRID) / 8;
 /** The middle of the frame only: the camera's rim is the same in every photo. */
 const MIDDLE = 0.6;
-/** Of the 256 bits. */
+/** The most of the 256 bits in which two copies may differ. */
 const MOST_DIFFERING = 40;
 
 /** For each cell, whether it is darker than those around it. Null for a picture too plain to recognise. */

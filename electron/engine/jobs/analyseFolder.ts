@@ -75,7 +75,7 @@ function imagesOf(out: string, stem: string, kinds: readonly ImageKind[]): strin
   return kinds.flatMap((kind) => LAYERS.map((layer) => maskPath(out, kind, stem, layer)));
 }
 
-/** Stops unless all that the run may replace is Redfree's own. Returns the proof of that. */
+/** Throws if the run could replace a file that Redfree did not write. Returns the test for Redfree's own files. */
 async function checkOutputs(out: string, stems: string[], kinds: readonly ImageKind[]): Promise<Proof> {
   const notFolders = kinds
     .map((kind) => join(out, kind))
@@ -95,7 +95,7 @@ export async function analyseFolder(
   const wanted = IMAGE_FOLDERS.filter((kind) => options[kind]);
   const table = join(out, RESULTS_TABLE);
   const listed = (await listFiles(paths)).filter(({ path }) => !isModelOutput(path));
-  // Of the whole listing, so that the shards' masks can be put together.
+  // Stems come from the whole listing, so that the shards' masks can be merged without name clashes.
   const stems = maskStems(listed.map((file) => file.name));
   const files = listed
     .map((file, i) => ({ ...file, stem: stems[i] }))
@@ -107,7 +107,7 @@ export async function analyseFolder(
   );
   const method = options.method && { folder: options.method, name: readMethodFolder(options.method).method };
   using analysts = new Analysts(options.onBackend);
-  // Before anything of an earlier run is removed.
+  // Loaded first, so that unusable models fail before an earlier run's output is removed.
   await analysts.load(models);
   if (method) await (await analysts.worker(0)).run('loadMethodFolder', method.folder);
   await mkdir(join(out, RECEIPTS), { recursive: true });

@@ -16,13 +16,13 @@ export interface AnalysisSummary {
 
 interface Options {
   models: ModelSet;
-  /** All of them, if left out. */
+  /** All photos, if omitted. */
   only?: ReadonlySet<number>;
   /** The photos that a grader has open, which jump the queue. */
   urgent?: () => number[];
   /** Ends the job early: other models have taken over. */
   superseded?: () => boolean;
-  /** Workers that outlive the job. If left out, it has its own. */
+  /** Workers that outlive the job. If omitted, the job starts its own. */
   analysts?: Analysts;
 }
 
@@ -70,7 +70,7 @@ export async function analyseProject(
   await onFreeWorkers(nextPhoto, async (id, slot) => {
     const photo = getPhoto(db, id);
     const result = observationOf(db, id, models.networks) ?? (await analyse(photo, slot));
-    // Where no network ran, nothing else would let the API answer.
+    // Yields to the API, which would otherwise be blocked while photos need no network run.
     await setImmediate();
     signal?.throwIfAborted();
     db.transaction(() => {

@@ -7,7 +7,7 @@ import { messageOf, Problem } from '../problem.ts';
 import { rankBackends, type Backend } from './chooseBackend.ts';
 import { WorkerHung, WorkerProcess, WorkerStopped } from './workerProcess.ts';
 
-/** A third would take the whole to 3 GB. */
+/** A third worker would raise total memory use to 3 GB. */
 const ANALYSTS = availableParallelism() > 1 && totalmem() > 3.5e9 ? 2 : 1;
 /** Longer than the pause between two patients at a camera. */
 const REST_MS = 15 * 60_000;
@@ -56,7 +56,7 @@ export class Analysts implements Disposable {
   readonly #rank: () => Promise<Backend[]>;
   #ranked: Promise<Backend[]> | undefined;
 
-  /** `onBackend` hears of the first back end, and of each that takes over. */
+  /** `onBackend` is called with the first back end, and with each fallback that takes over. */
   constructor(onBackend?: (backend: Backend) => void, rank = rankBackends) {
     this.#onBackend = onBackend;
     this.#rank = rank;
@@ -87,7 +87,7 @@ export class Analysts implements Disposable {
         this.#closing.signal.throwIfAborted();
         const hung = error instanceof WorkerHung;
         if (ready && hung) {
-          // It may have been the card that hung, and the next photo must not wait as long.
+          // The graphics card may have hung, so it is dropped rather than make the next photo wait as long.
           if (suspect) await this.#dismiss(slot.backend, error);
           return error.message;
         }
@@ -129,7 +129,7 @@ export class Analysts implements Disposable {
     const old = this.#slots.get(number);
     if (old?.backend === backend) return old;
     old?.worker.close();
-    // A card that has crashed a worker gets no second chance.
+    // A task is not retried on a graphics card that has crashed a worker.
     const attempts = onCard(backend) ? 1 : undefined;
     const slot = {
       backend,
@@ -155,7 +155,7 @@ export class Analysts implements Disposable {
     slot.loaded = state();
   }
 
-  /** Returns whether another back end takes over. The next start tries them all again. */
+  /** Drops a failed back end, and returns whether another takes over. The next start tests them all again. */
   async #dismiss(failed: Backend, error: unknown): Promise<boolean> {
     const ranked = await this.#backends();
     if (ranked[0] !== failed) return true;

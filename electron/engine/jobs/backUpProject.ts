@@ -16,7 +16,7 @@ import { DATABASE } from '../project/project.ts';
 import type { JobContext } from './job.ts';
 import { finishBackup, isUnfinishedBackup, removeCopies, UNFINISHED } from './unfinishedBackup.ts';
 
-/** Of the database, between two looks at whether the job has been cancelled. */
+/** How many database pages are copied between checks for cancellation. */
 const PAGES_AT_A_TIME = 1000;
 
 export interface BackupSummary {
@@ -29,7 +29,7 @@ export interface BackupSummary {
 function settle(snapshot: string): { photos: PhotoRecord[]; parts: KeptPart[] } {
   const copy = new Sqlite(snapshot);
   try {
-    // Or opening the backup would start this very job again.
+    // Otherwise, opening the backup would resume this backup job.
     copy.exec("UPDATE job SET state = 'cancelled' WHERE state = 'open'");
     return { photos: allPhotos(copy), parts: keptParts(copy) };
   } finally {

@@ -23,7 +23,7 @@ export class CameraSample {
     return this.#shadings.length >= ENOUGH_EYES;
   }
 
-  /** `eye` is whatever tells whose eye it is, if anything does. */
+  /** `eye` is any key that identifies a patient's eye, or null if that is unknown. */
   has(eye: string | null): boolean {
     return eye !== null && this.#eyes.has(eye);
   }

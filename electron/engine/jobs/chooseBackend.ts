@@ -7,7 +7,7 @@ import { WorkerProcess } from './workerProcess.ts';
 export interface Backend {
   backend: BackendName;
   reason: string;
-  /** From one that failed in mid-batch. */
+  /** True if this back end replaced one that failed in mid-batch. */
   tookOver?: boolean;
 }
 

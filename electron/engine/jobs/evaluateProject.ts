@@ -36,7 +36,7 @@ export interface Evaluation {
   model: string;
   /** Labelled photos that could not be analysed, and so are in no score. */
   notAnalysed: number;
-  /** `judged` are the photos whose grade or other diseases the group scores. */
+  /** `judged` holds the ids of the photos whose grade or other diseases the group scores. */
   groups: (Scorecard & { group: Group; judged: number[] })[];
   leftOut: LeftOut[];
   provenance: Provenance;
@@ -103,7 +103,7 @@ function addReads(
   prediction: Prediction,
 ): void {
   const { id: visitId, fields, signatures } = getVisit(db, visitIdOf(db, photo.id));
-  // The visit shows the predictions of the models in use, which these may not be.
+  // The visit's own predictions are by the models in use, which may not be the models being evaluated.
   const paired = withPartners(
     fields.map((field) => ({ ...field, prediction: predictionOf(db, field.id, prediction.model) })),
   );
@@ -127,7 +127,7 @@ function addReads(
       chance: showsRetina(findings) ? findings.quality : 0,
     });
 
-  // Signing confirms an eye that the model may have suggested.
+  // A signed eye counts as assisted, since signing confirms an eye that the model may have suggested.
   if (eye) casesFor(['field'], signatures.length > 0).eyes.push({ patient, truth: eye, findings });
 }
 

@@ -34,7 +34,7 @@ async function learn(files: readonly FoundFile[], worker: WorkerProcess): Promis
   return cameras;
 }
 
-/** They are kept beside the receipts, and learnt again only when other files are drawn. */
+/** Profiles are cached beside the receipts, and learnt again only when the sample of files changes. */
 export async function camerasAmong(
   listed: readonly FoundFile[],
   out: string,

@@ -8,7 +8,7 @@ const WINDOWS =
   "(Add-Type -PassThru -Name Power -MemberDefinition ('[DllImport(' + [char]34 + 'kernel32' + [char]34 + ')] " +
   "public static extern int SetThreadExecutionState(int flags);'))::SetThreadExecutionState(0x80000001); [Console]::In.ReadToEnd()";
 
-/** Each holds off sleep until its input ends, which it does when this process dies too. */
+/** Each command blocks sleep until its stdin closes, which also happens if this process dies. */
 const HOLDERS: Partial<Record<NodeJS.Platform, string[]>> = {
   linux: ['systemd-inhibit', '--what=sleep', '--who=Redfree', '--why=A job is running', 'cat'],
   darwin: ['caffeinate', '-i', 'cat'],

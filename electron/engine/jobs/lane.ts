@@ -21,16 +21,16 @@ export interface Job extends JobRecord {
 export interface JobStatus extends JobProgress {
   id: number;
   kind: JobRequest['kind'];
-  /** What tells it from other jobs of its kind. */
+  /** On-screen text that distinguishes the job from others of its kind. */
   detail?: string;
 }
 
 export interface LaneOwner {
   project: Project;
   perform: (request: JobRequest, context: StagedContext) => Promise<void>;
-  /** At the moment that a job is cancelled or fails. */
+  /** Called as soon as a job is cancelled or fails. */
   onStop: (request: JobRequest) => void;
-  /** Once such a job is at rest, and before its end is recorded, so that a crash cannot orphan what it wrote. */
+  /** Called after a cancelled or failed job stops but before its end is recorded, so a crash cannot orphan its output. */
   discard: (request: JobRequest) => Promise<void>;
   onEnd: (request: JobRequest, end: JobEnd, failures: string[]) => void;
   onChange: () => void;
@@ -50,7 +50,7 @@ export class Lane {
     this.#owner = owner;
   }
 
-  /** Those that have not ended, oldest first. */
+  /** The jobs that have not ended, oldest first. */
   get jobs(): Job[] {
     return [...this.#jobs.values()];
   }

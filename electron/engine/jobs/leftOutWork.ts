@@ -10,7 +10,7 @@ import { photoNames } from '../project/photos.ts';
 import { decidedDiseases, decidedGrade } from '../screening/photoLabel.ts';
 import type { Lookup } from '../screening/trainingLabels.ts';
 
-/** Those whose work is in force, and could have been used. */
+/** The authors whose work is in force on the photo. */
 function authorsOf(db: Database, photoId: number, work: Work): { author: string }[] {
   switch (work) {
     case 'grade':

@@ -13,7 +13,7 @@ export const UNFINISHED = '.unfinished';
 const hex = (digits: number): string => '[0-9a-f]'.repeat(digits);
 const PHOTO_FOLDERS = `photos/${hex(2)}`;
 const PART_FOLDERS = `models/{${TASKS.join()}}-${hex(12)}`;
-/** All that a backup writes. The open endings take in the files that were half written. */
+/** Patterns for all that a backup writes. The trailing wildcards also match half-written files. */
 const OWN_FILES = [
   `${UNFINISHED}/${DATABASE}*`,
   `${PHOTO_FOLDERS}/${hex(64)}.*`,
@@ -50,7 +50,7 @@ export async function removeUnfinishedBackup(out: string): Promise<void> {
   }
 }
 
-/** Takes the mark off a backup whose database is in place. Returns whether it is whole. */
+/** Removes the unfinished marker from a backup whose database is in place. Returns whether the backup is complete. */
 export async function finishBackup(out: string): Promise<boolean> {
   if (!isProject(out)) return false;
   for (const path of await find(out, OWN_FILES[0])) await rm(path);

@@ -1,9 +1,9 @@
-// What a worker's native libraries are told. It is all set before the process starts: on Windows they see nothing later.
+// Environment variables for a worker's native libraries. Set before the process starts: on Windows they miss later changes.
 import { backendNamed, BACKENDS, type BackendName } from '../networks/backends.ts';
 import { readVerdict } from '../networks/verdict.ts';
 
 export interface WorkerSettings {
-  /** Without one, the worker takes the best that it can train on. */
+  /** If omitted, the worker uses the best back end that it can train on. */
   backend?: BackendName;
   /** All the cores, if left out. */
   threads?: number;
@@ -22,7 +22,7 @@ const TENSORFLOW = {
   TF_FORCE_GPU_ALLOW_GROWTH: 'true',
 };
 
-/** onnxruntime's cards are left out: they cannot train, and only analysis knows how to go on when one fails. */
+/** onnxruntime's GPU back ends are excluded: they cannot train, and only analysis can recover when one fails. */
 function trainingBackends(): BackendName[] {
   const trains = (name: BackendName): boolean => name === 'cuda' || !BACKENDS[name].onCard;
   const asked = backendNamed(process.env.REDFREE_BACKEND);
@@ -36,7 +36,7 @@ export function workerEnvironment({ backend, threads, frugal }: WorkerSettings):
   const count = threads?.toString();
   return {
     MALLOC_ARENA_MAX: '1',
-    // onnxruntime scatters what is kept, and two workers would then hold 3 GB.
+    // onnxruntime fragments the retained memory, and two workers would then hold 3 GB.
     ...(!frugal && BACKENDS[backends[0]].library !== 'onnxruntime' && KEEP_MEMORY),
     ...TENSORFLOW,
     TF_NUM_INTRAOP_THREADS: count,

@@ -13,13 +13,13 @@ const PATIENCE_MS = 10 * 60_000;
 export const OCCASIONAL = { restsAfterMs: 30_000, frugal: true };
 
 export class WorkerStopped extends Problem {}
-/** Unlike a death, a hang is not tried again: it would most likely cost the same wait. */
+/** Unlike a crash, a hang is not retried: it would most likely cost the same wait. */
 export class WorkerHung extends Problem {}
 
 interface Options extends WorkerSettings {
-  /** How often a task is begun before the deaths of its workers fail it. */
+  /** How many times a task is tried before worker crashes fail it. */
   attempts?: number;
-  /** For one whose tasks leave nothing for the next: after so long idle it ends, and frees its memory. */
+  /** The idle time after which the process exits to free its memory. Only for workers that keep no state between tasks. */
   restsAfterMs?: number;
 }
 
@@ -31,7 +31,7 @@ export class WorkerProcess {
   #rest: NodeJS.Timeout | undefined;
   #closed = false;
 
-  /** The signal closes it, in mid-task too. */
+  /** Aborting the signal closes the worker, even in mid-task. */
   constructor(signal?: AbortSignal, options: Options = {}) {
     this.#options = options;
     signal?.addEventListener('abort', () => this.close());

@@ -9,9 +9,9 @@ import type { GradeLabel } from './gradeScores.ts';
 import { diseaseChances } from './questions.ts';
 
 const FEWEST_PHOTOS = 20;
-/** Under a half, which labels that have nothing to do with their photos would reach only some of the time. */
+/** The share of differing labels that counts as widespread. Random labels would reach a half only some of the time. */
 const WIDESPREAD = 0.4;
-/** Standard errors below zero. Labels that have nothing to do with their photos get there once in 200 projects. */
+/** A z-score for the correlation. Random labels fall below it in one project out of 200. */
 const CLEARLY_NEGATIVE = -2.58;
 
 export interface Answered {
@@ -76,7 +76,7 @@ export function diseaseContradictions(
       disease,
       photos.flatMap(({ truth: { [d]: present } }, i) => {
         const chance = chances[i][d];
-        // A model whose flag is withdrawn says nothing that a label could differ from. It still ranks the photos.
+        // A disabled flag cannot disagree with a label, but its chance still ranks the photos.
         const differs = head.effects[disease] !== 'none' && chance >= head.thresholds[disease] !== present;
         return present === null ? [] : [{ label: Number(present), chance, differs }];
       }),

@@ -13,8 +13,8 @@ export interface GradeCase {
 }
 
 /**
- * An ungradable photo is referred, so it counts as the least grade that is; refusing hard photos must not flatter
- * a model. A retina that was not recognised as one counts as missed.
+ * An ungradable photo is referred, so it counts as grade 2, the lowest referable: refusing hard photos must not raise a
+ * model's score. A retina that was not recognised as one counts as missed.
  */
 export function gradeCalled(findings: Findings): Grade {
   return findings.status === 'graded' ? findings.grade : findings.status === 'ungradable' ? 2 : 0;

@@ -1,7 +1,7 @@
 import { sigmoid } from '../networks/heads.ts';
 
 const MOST_SWEEPS = 80;
-/** In logits. */
+/** The convergence tolerance, in logits. */
 const SETTLED = 1e-3;
 
 export interface Column {

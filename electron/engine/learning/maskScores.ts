@@ -109,7 +109,7 @@ export function detectionCurve(photos: Photos): [falseLesions: number, found: nu
 }
 
 export interface MaskCase {
-  /** Of the layers that have a ground truth. */
+  /** Only for the layers that have a ground truth. */
   counts: Partial<Record<Layer, MaskCounts>>;
 }
 

@@ -2,12 +2,12 @@
 import { figure } from '../../../shared/evaluation.ts';
 import type { BeforeAndAfter } from '../../../shared/training.ts';
 
-/** A few borderline photos among hundreds. */
+/** Allows for a few borderline photos among hundreds. */
 const SLIGHT_FALL = 0.02;
 const LEAST_TRADED_SPECIFICITY = 0.7;
-/** Of healthy eyes from other cameras, since fitting one camera costs a little on the rest. */
+/** The share of healthy eyes from other cameras that may be lost, since fitting one camera costs a little on the rest. */
 export const MOST_HEALTHY_LOST = 0.125;
-/** Small losses must not add up over many versions, nor a bad parent excuse its child. */
+/** An absolute floor, so that small losses cannot add up over versions, and a bad parent cannot excuse its child. */
 const LEAST_HEALTHY_PASSED = 0.6;
 const ROUNDING = 1e-9;
 

@@ -1,4 +1,4 @@
-// Which labelled photos train a model and which judge it. Once given, a photo's part never changes.
+// Splits labelled photos into training and held-out parts. Once assigned, a photo's part never changes.
 import { ascending } from 'd3-array';
 import type { Split } from '../formats/datasets/place.ts';
 
@@ -12,9 +12,9 @@ export interface Splittable {
   /** Photos that share any of these stay together: a patient, a picture. */
   ties: string[];
   imported: Split | null;
-  /** From an earlier retraining. */
+  /** The part assigned by an earlier retraining. */
   part: Part | null;
-  /** By the current model or an ancestor. */
+  /** True if the current model or an ancestor was trained on the photo. */
   seen: boolean;
   /** Null if it has no label. Each stratum gets its share of held-out photos. */
   stratum: string | null;
@@ -23,7 +23,7 @@ export interface Splittable {
 export interface Placed {
   /** Null where either part would leak into the other. */
   part: Part | null;
-  /** The same for all that are tied together. */
+  /** A key shared by all photos that are tied together. */
   patient: string;
 }
 
@@ -53,7 +53,7 @@ const labelled = ({ stratum }: Splittable): boolean => stratum !== null;
 
 /** Places every labelled photo. */
 export function splitPhotos(photos: readonly Splittable[]): Map<number, Placed> {
-  // A training split with no test split beside it still has to give up some photos.
+  // If the imported data has no test split, some of its training photos must be held out.
   const hasTestSplit = photos.some((photo) => labelled(photo) && forTesting(photo));
   const bound = (photo: Splittable): boolean => hasTestSplit && photo.imported === 'train';
   const placed = new Map<number, Placed>();

@@ -127,7 +127,7 @@ export function taskOf(
 }
 
 export const method: Method<Features, 'neighbours', Fitted> = {
-  // Of the k-NN that it is compared with. Where labels are hidden, it takes the same share of these.
+  // For the k-NN baseline. When only a share of the labels is kept, k is scaled by that share.
   settings: { neighbours: { usual: 500, paper: 500, least: 1 } },
   revision: '2',
   fitted: fittedSchema,

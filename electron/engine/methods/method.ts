@@ -57,7 +57,7 @@ export interface Outcome<Fitted = unknown> {
   /** For each disease, the chance above which it counts as called. */
   flagAt?: number[];
   note?: string;
-  /** Of the main row. */
+  /** Set only on the main row's outcome. */
   trained?: Trained<Fitted>;
 }
 

@@ -14,7 +14,7 @@ const FORMAT = 1;
 const descriptionSchema = z.object({
   format: z.literal(FORMAT, 'it was saved by a later version of Redfree'),
   method: z.enum(METHOD_NAMES),
-  /** The row of the study that it is. */
+  /** The name of the study's row that this method came from. */
   row: z.string(),
   madeAt: z.iso.datetime(),
   settings: z.record(z.string(), z.int()),

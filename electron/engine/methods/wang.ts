@@ -110,7 +110,7 @@ export const rowOf = ({ features }: Described<Features>): Float32Array => featur
 export const method: Method<Features, 'passes' | 'epochs', Boosted> = {
   settings: {
     passes: { usual: 8, paper: 50, least: 2, changesFeatures: true },
-    // The bundled network has had the paper's training on retinas. These go on with the project's photos.
+    // The bundled network has had the paper's training on retinas. These epochs continue it on the project's photos.
     epochs: { usual: 0, paper: 0, least: 0, changesFeatures: true },
   },
   revision: bundledRevision('densenet'),

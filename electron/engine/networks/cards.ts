@@ -24,7 +24,7 @@ const NEEDED: Record<Task, readonly string[]> = {
   grade: ['grade-1', 'grade-2', 'grade-3', 'grade-4', 'edema-1', 'edema-2'],
   diseases: [],
 };
-/** These are read as they are, and every other output against a threshold. */
+/** These outputs are used as raw values. Every other output is compared with a threshold. */
 const UNTHRESHOLDED = ['quality', 'right-eye', 'features'];
 
 const common = z.object({
@@ -99,7 +99,7 @@ export function readCard(folder: string, task: Task): Card {
       .discriminatedUnion('task', [networkCard, headCard])
       .parse(JSON.parse(readFileSync(path, 'utf8')));
     if (card.task !== task) throw new Error(`it is for ${card.task}, not ${task}`);
-    // An encoder is of use as it came.
+    // An encoder is used as pretrained, so it may have no training steps.
     if (card.training.steps === 0 && task !== 'encoder') throw new Error('the model is untrained');
     checkOutputs(card);
     return card;

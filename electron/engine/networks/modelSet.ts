@@ -28,7 +28,7 @@ export interface ModelSet {
   heads: Record<HeadTask, Head>;
   /** Changes with anything that could change a result. */
   version: string;
-  /** The same without the heads. Sets that share it see a photo alike, and differ only in what they conclude. */
+  /** Like `version`, but without the heads. Sets that share it extract the same features and masks from a photo. */
   networks: string;
 }
 

@@ -1,4 +1,4 @@
-// Holds a bundled network to the outputs that the recipe recorded from PyTorch, on a pattern that both can draw.
+// Checks a bundled network against the outputs that the recipe recorded from PyTorch, on a pattern that both can generate.
 import { sum } from 'd3-array';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -6,7 +6,7 @@ export interface Compiled extends Disposable {
   run: (input: tf.Tensor) => Promise<tf.Tensor[]>;
 }
 
-/** The least that a network can do with. A runtime may compute in more. */
+/** The lowest precision that a network tolerates. A runtime may use a higher one. */
 export type Precision = 'float32' | 'bfloat16';
 
 /** Readies a model, with the weights that it has now, for one picture at a time of this shape. */

@@ -9,13 +9,13 @@ export interface TokenOps<T> {
   reduce: (op: 'Mean' | 'Max', x: T, axis: number) => T;
   reshape: (x: T, shape: number[]) => T;
   transpose: (x: T, order: number[]) => T;
-  /** Both along the first axis. */
+  /** `slice` and `concat` work along the first axis. */
   slice: (x: T, from: number, to: number) => T;
   concat: (parts: T[]) => T;
 }
 
 export interface TokenConfig {
-  /** Of its weights. */
+  /** The shapes of the layer's weights. */
   shapes: number[][];
   heads: number;
   /** How many tokens come before the patches'. */

@@ -16,7 +16,7 @@ const SLOWEST_MS = 500;
 const TIMED_AT = 512;
 
 async function withNetwork<T>(task: NetworkTask, work: (network: Network) => Promise<T>): Promise<T> {
-  // Apart from the loading, so that its failure is not laid to the model.
+  // Started before loading, so that a back end's failure is not blamed on the model.
   await startBackend();
   const network = await loadNetwork(
     join(BUNDLED_MODELS, task),
@@ -50,10 +50,10 @@ function time(task: NetworkTask, size: number, runs: number): Promise<number> {
   });
 }
 
-/** Enough to show that the back end starts and computes. */
+/** A quick check that the back end starts and computes. */
 export const glance = (): Promise<void> => check('disc');
 
-/** Returns its time in milliseconds. */
+/** Checks the back end, and returns its benchmark time in milliseconds. */
 export async function trial(): Promise<number> {
   const { onCard } = BACKENDS[(await startBackend()).backend];
   if (onCard && (await time('disc', 128, 1)) > SLOWEST_MS) throw new Problem('it is too slow');

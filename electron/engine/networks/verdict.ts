@@ -43,13 +43,13 @@ export function readVerdict(): Verdict | null {
   }
 }
 
-/** Null forgets it. */
+/** Null deletes the stored verdict. */
 export function keepVerdict(verdict: Verdict | null): void {
   try {
     mkdirSync(dirname(path()), { recursive: true });
     if (verdict) writeWholeSync(path(), JSON.stringify(verdict));
     else rmSync(path(), { force: true });
   } catch {
-    // With nowhere to keep it, each start has its own trial.
+    // If the verdict cannot be stored, each start repeats the trial.
   }
 }

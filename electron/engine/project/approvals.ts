@@ -14,8 +14,8 @@ function digestsOf(revisions: readonly Revision[]): string[] {
 }
 
 /**
- * Gives an empty basis to each new approved revision that has none, and whose pixels had none before.
- * Without one, the clock would say what its author knew, and a late import could be overruled unseen.
+ * Gives an empty basis to each new approved revision that has none, unless the same pixels had one before. With no basis,
+ * timestamps would decide what the author had seen, and a late import could be overruled unnoticed.
  */
 export function withBases(db: Database, photo: PhotoRecord, key: LayerKey, added: Revision[]): Revision[] {
   if (added.every(({ approved, basis }) => !approved || basis)) return added;

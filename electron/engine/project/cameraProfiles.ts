@@ -5,7 +5,7 @@ import { profileSchema } from '../formats/analysisSchemas.ts';
 import type { CameraProfile } from '../imaging/dust.ts';
 
 export interface CameraRecord {
-  /** The newest photo that there was when it was last examined. */
+  /** The id of the newest photo when the camera was last examined for dust. */
   upTo: number;
   /** Whether there were enough different eyes to tell. */
   known: boolean;

@@ -1,6 +1,6 @@
 import type { Database } from 'better-sqlite3';
 
-/** Makes changes to see what comes of them, and takes them all back. */
+/** Runs `work` for its result, then rolls back all its changes. */
 export function dryRun<T>(db: Database, work: () => T): T {
   db.exec('SAVEPOINT dry_run');
   try {

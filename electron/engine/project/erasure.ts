@@ -10,7 +10,7 @@ export interface Erasure {
 
 const THEIR_VISITS = 'SELECT id FROM visit WHERE id = :visitId OR patient_id = :patientId';
 const THEIR_PHOTOS = `SELECT id FROM photo WHERE visit_id IN (${THEIR_VISITS})`;
-/** A read of one of their photos may speak of them, in whichever visit it was signed. */
+/** Signatures on any of the patient's photos, in whichever visit: their text may identify the patient. */
 const SIGNED_ON_THEIRS = `SELECT signature_id FROM signed_photo WHERE photo_id IN (${THEIR_PHOTOS})`;
 
 export function photosOf(db: Database, whom: Erasure): number[] {
@@ -19,7 +19,7 @@ export function photosOf(db: Database, whom: Erasure): number[] {
 
 export function deleteRecords(db: Database, whom: Erasure): void {
   for (const sql of [
-    // Another patient's report may have gone out on such a signature, so their next one is an amendment.
+    // Another patient's report may have been issued from such a signature, so that visit's next report is an amendment.
     `UPDATE visit SET reassigned = 1 WHERE id IN (SELECT visit_id FROM signature WHERE id IN (
        SELECT signature_id FROM signed_photo WHERE final_id IS NOT NULL AND photo_id IN (${THEIR_PHOTOS})))`,
     `DELETE FROM signature WHERE id IN (${SIGNED_ON_THEIRS})`,

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { FACTS, type Facts } from '../../../shared/columns.ts';
 
-/** The latest word on each. */
+/** The latest value of each fact. */
 export function factsOf(db: Database, photoId: number): Facts {
   const rows = db
     .prepare<[number], { fact: string; holds: number }>(

@@ -5,7 +5,7 @@ import { timeAfter } from './clock.ts';
 
 export const LANDMARKS = ['disc', 'fovea'] as const;
 
-/** Where a person put the disc's centre or the fovea. A null point takes their earlier mark back. */
+/** Where a person put the disc's centre or the fovea. A null point withdraws their earlier mark. */
 export interface Landmark {
   kind: (typeof LANDMARKS)[number];
   author: string;

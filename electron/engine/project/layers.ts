@@ -14,7 +14,7 @@ export interface LayerKey extends Owner {
   layer: Layer;
 }
 
-/** Its two masks hold the pixels that flipped. Its threshold and approval are the layer's afterwards. */
+/** `mask` and `touched` hold the pixels that flipped. The threshold and approval are the layer's after this revision. */
 export interface Revision extends LayerState {
   /** The same in every project that the revision travels to. */
   uid: string;
@@ -38,8 +38,8 @@ const bind = (photoId: number, { layer, role, annotator }: LayerKey): object => 
 });
 
 export function layerHeads(db: Database, photoId: number): LayerHead[] {
-  // A layer that began blank counts as the model's once a proposal has joined it.
-  // An undo that brings approved pixels back also brings back what that approval knew, and no more.
+  // A layer that began blank has the origin 'proposal' once a proposal has been added to it. An undo that restores approved
+  // pixels also restores that approval's basis, unchanged.
   return db
     .prepare<
       [number],

@@ -8,14 +8,14 @@ import { fileName } from '../../../shared/words.ts';
 export interface VisitListing {
   id: number;
   status: Standing['status'];
-  /** The keys of those who have read it, while it is not final. */
+  /** The person keys of the graders who have read the visit, while it is not final. */
   readers: string[];
   risk: number;
   referred: boolean;
   flagged: boolean;
   identifier: string;
   date: string;
-  /** What a search finds it by. */
+  /** The text that a search matches against. */
   words: string;
 }
 
@@ -26,7 +26,7 @@ export interface PhotoListing {
   graded: boolean;
   model: string;
   eye: Eye | null;
-  /** It could be proposed for a visit. */
+  /** True if the photo is unplaced, and so can be proposed for a visit. */
   loose: boolean;
   words: string;
 }

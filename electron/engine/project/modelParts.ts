@@ -85,7 +85,7 @@ export function damageTo(project: string, { task, name, versions }: KeptPart): R
   );
 }
 
-/** Copies a whole part into the project, unless it is there and whole. Returns its name. */
+/** Copies a part into the project, unless an intact copy is already there. Returns its name. */
 export function keepPart(project: string, from: string, task: Task): string {
   const name = partName(from, task);
   const kept = partFolder(project, name);
@@ -93,7 +93,7 @@ export function keepPart(project: string, from: string, task: Task): string {
   return name;
 }
 
-/** Puts these whole models in the place of their damaged copies. If it mends a version that is these very models, returns that. */
+/** Replaces damaged parts with these intact copies. Returns the id of a repaired version made of exactly these models, if any. */
 export function mendParts({ db, folder }: Project, { folders }: ModelSet): number | undefined {
   const sources = new Map(
     entriesByTask(folders).flatMap(([task, from]) =>

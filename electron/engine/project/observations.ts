@@ -49,7 +49,7 @@ export function saveObservation(
   { observation, layers }: PackedAnalysis,
 ): StoredObservation {
   return db.transaction(() => {
-    // Training analyses photos too, and may have got there first.
+    // Training analyses photos too, and may have stored this observation already.
     const known = observationOf(db, photoId, networks);
     if (known) return known;
     const { features, ...seen } = { features: null, ...observation };

@@ -128,7 +128,7 @@ export function dropIfUnused(db: Database, id: number | null): void {
   ).run({ id });
 }
 
-/** Those who have neither photos nor a booking, and are kept for a read that was signed under their name. */
+/** Patients with neither photos nor a booking, who are kept because a read was signed for them. */
 export function patientsWithOnlyReads(db: Database): Patient[] {
   return db
     .prepare<[], Patient>(

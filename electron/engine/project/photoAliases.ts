@@ -12,7 +12,7 @@ export function addAliases(db: Database, { hash }: Hashed, aliases: readonly str
   for (const alias of aliases) if (alias !== hash) insert.run(alias, hash);
 }
 
-/** Its own comes first. */
+/** The photo's own hash, then its aliases. */
 export function hashesOf(db: Database, { id, hash }: Hashed): string[] {
   return [
     hash,

@@ -107,7 +107,7 @@ export async function readOriginal(folder: string, stored: StoredPhoto): Promise
   return bytes;
 }
 
-/** To show or export. Earlier versions took in files of several pictures, and people have graded their first. */
+/** For display or export. Earlier releases accepted files of several pictures, so the first, which was graded, is decoded. */
 export async function decodeOriginal(folder: string, stored: StoredPhoto): Promise<Photo> {
   return decodeFirstPhoto(await readOriginal(folder, stored));
 }

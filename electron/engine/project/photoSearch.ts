@@ -38,7 +38,7 @@ export function findPhotos(
     .all({ ...values, limit });
 }
 
-/** `waiting` lack a prediction by the given models, and `unseen` by any. */
+/** `waiting` counts photos with no prediction by the given models, and `unseen` those with none by any model. */
 export type PhotoCounts = Record<'all' | 'graded' | 'waiting' | 'unseen', number>;
 
 export function countPhotos(db: Database, model: string): PhotoCounts {

@@ -29,7 +29,7 @@ export function getPhoto(db: Database, id: number): PhotoRecord {
   return fromRow(row);
 }
 
-/** Those whose file has one of these hashes, or had it before or after losing its metadata. */
+/** Photos whose file has one of these hashes, or had it before or after losing its metadata. */
 export function photosWithContent(db: Database, ...hashes: string[]): PhotoRecord[] {
   const among = 'hash IN (SELECT value FROM json_each(:hashes))';
   return db
@@ -59,8 +59,8 @@ export function allPhotos(db: Database): PhotoRecord[] {
 }
 
 /**
- * The same content under the same file name is the same photo, whichever folder it came through. It gets a row
- * of its own under another name, or if another file has `claimed` that row: it may stand for another patient.
+ * The same content under the same file name is the same photo, whatever its folder. A file gets a new row if its name
+ * differs, or if another file has `claimed` the matching row, since it may belong to another patient.
  */
 export function addPhoto(
   db: Database,
@@ -133,7 +133,7 @@ export function forgetRefusedFiles(db: Database): void {
   db.exec('DELETE FROM refused_file');
 }
 
-/** Of those photos that are still in the project. */
+/** Omits photos that are no longer in the project. */
 export function photoNames(db: Database, ids: readonly number[]): Map<number, string> {
   return new Map(
     db

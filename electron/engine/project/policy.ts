@@ -29,7 +29,7 @@ export const policySchema = z.object({
   columns: z.partialRecord(z.enum(COLUMN_KEYS), z.string().max(100)).default({}),
   /** The columns that were chosen in a table's preview, by the digest of its headers. */
   layouts: z.record(z.string(), layoutSchema).default({}),
-  /** The one last chosen in a preview, for tables that are not Unicode. */
+  /** The encoding last chosen in a preview, for tables that are not Unicode. */
   encoding: z.enum(ENCODING_KEYS).optional(),
 });
 

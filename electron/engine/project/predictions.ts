@@ -43,7 +43,7 @@ export function analysisFailures(
     .all(JSON.stringify(ids));
 }
 
-/** Those after a given photo, oldest first. `seen` is 1 for those that other models have analysed. */
+/** Photos with ids above `after` that lack this model's prediction, oldest first. `seen` is 1 if other models analysed one. */
 export function photosAwaiting(db: Database, model: string, after = 0): { id: number; seen: number }[] {
   return db
     .prepare<[number, string], { id: number; seen: number }>(
@@ -70,7 +70,7 @@ export function predictionById(db: Database, id: number): Prediction | null {
   return find(db, 'id = ?', id);
 }
 
-/** By the models in use if they have seen the photo, else by the latest that did. */
+/** The prediction by the models in use if there is one, else the latest. */
 export function shownPrediction(db: Database, photoId: number): Prediction | null {
   return find(
     db,

@@ -83,7 +83,7 @@ function held(folder: string, db: Database): Project {
       checkStillHeld();
       hold(folder);
     } catch {
-      // The next write meets the same cause, and reports it.
+      // The next write will hit the same error and report it.
     }
   }, RENEW_MS).unref();
   // Ctrl+C ends a command without closing its project, and other machines must not be kept waiting.
@@ -115,7 +115,7 @@ export function openProject(path: string, { create = false, migrations = MIGRATI
         throw new Problem(`${folder} already holds other files. A new project needs an empty folder.`);
       }
     } else accessSync(join(folder, DATABASE), constants.W_OK);
-    // SQLite would open it, and fail only at the first grade.
+    // SQLite would open a read-only project, and fail only at the first write.
     accessSync(folder, constants.W_OK);
     refuseIfHeldElsewhere(folder);
     return held(folder, connect(folder, migrations));

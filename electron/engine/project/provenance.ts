@@ -8,7 +8,7 @@ import type { ModelSet } from '../networks/modelSet.ts';
 const rowsOf = (table: string): string =>
   `SELECT count(*), (SELECT rowid || made_at FROM ${table} ORDER BY rowid DESC LIMIT 1) FROM ${table}`;
 
-/** A signed read speaks for a photo only while that stays in its visit, and on its eye. */
+/** A signed read applies to a photo only while the photo stays in the same visit and under the same eye. */
 const SIGNED = [
   rowsOf('signature'),
   rowsOf('retraction'),
@@ -34,7 +34,7 @@ function labelDigests(db: Database): (kind: LabelKind) => string {
   return (kind) => hash('sha256', QUERIES[kind].map(answer).join()).slice(0, 16);
 }
 
-/** Take it before reading the labels, so that one changed in mid-run makes the result out of date. */
+/** Call this before reading the labels, so that a label changed in mid-run marks the result as out of date. */
 export function provenanceNow(
   db: Database,
   models: ModelSet | null,

@@ -1,4 +1,4 @@
-// These rows hold no words and no patient, so they can outlive a signature that is erased with another patient.
+// These rows hold no free text and no patient, so they can outlive a signature that is erased with another patient.
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { FINDING_KEYS } from '../../../shared/screening/outcome.ts';
@@ -7,7 +7,7 @@ import type { SignedPhoto } from '../../../shared/screening/signedPhotos.ts';
 export interface StoredSignedPhoto extends SignedPhoto {
   /** What the model said of the photo when it was signed. */
   predictionId: number | null;
-  /** The other cause that its final read gave for a referral. It is looked up, and so goes with an erased signature. */
+  /** The final read's other cause for referral. It is read from the signature, and so disappears when that is erased. */
   cause: string;
 }
 

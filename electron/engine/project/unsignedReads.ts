@@ -5,7 +5,7 @@ import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { unsignedReadSchema } from './visitReadSchema.ts';
 import type { Visit } from './visits.ts';
 
-/** Only under the status that it was begun in, so that it never turns into an amendment of what another has signed. */
+/** Returned only while the visit's status is unchanged, so that a draft never becomes an amendment of someone else's read. */
 export function unsignedRead(db: Database, { id, standing }: Visit, grader: string): UnsignedRead | null {
   const json = db
     .prepare<[number, string, string], string>(
@@ -33,7 +33,7 @@ export function keepUnsignedRead(
     );
 }
 
-/** An amendment that was begun is of a read that no longer holds. */
+/** Discards draft amendments, for when the read that they amend is no longer in force. */
 export function dropUnsignedAmendments(db: Database, visitId: number): void {
   db.prepare("DELETE FROM unsigned_read WHERE visit_id = ? AND status = 'signed'").run(visitId);
 }

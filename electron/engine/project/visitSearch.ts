@@ -21,7 +21,7 @@ const FILTERS: Record<VisitQuery['filter'], string> = {
   flagged: 'flagged',
 };
 
-/** An order is some parts, one after another: which visits, and how they are sorted. */
+/** Each sort order is a list of segments, concatenated in turn. A segment is a WHERE condition and an ORDER BY clause. */
 const ORDERS: Record<VisitQuery['sort'] | 'flaggedFirst', [where: string, order: string][]> = {
   risk: [
     [MINE, BY_RISK],
@@ -36,7 +36,7 @@ const ORDERS: Record<VisitQuery['sort'] | 'flaggedFirst', [where: string, order:
 };
 
 interface Sought {
-  /** A visit must pass them all. */
+  /** A visit must pass every filter. */
   filters: VisitQuery['filter'][];
   sort: keyof typeof ORDERS;
   search: string;

@@ -17,13 +17,13 @@ export interface Field extends Size {
   id: number;
   name: string;
   takenAt: string | null;
-  /** By a file, a table or a person. */
+  /** The eye stated by a file, a table or a person. */
   statedEye: Eye | null;
-  /** By the model. */
+  /** The eye that the model suggests. */
   suggestedEye: Eye | null;
   /** The stated eye, else the suggested one. */
   eye: Eye | null;
-  /** The same picture stands in another visit too. */
+  /** True if the same picture is in another visit too. */
   repeated: boolean;
   prediction: Prediction | null;
   /** The reads that were signed on it, here or in another visit. */
@@ -39,9 +39,9 @@ export interface Visit {
   bookedFor: string | null;
   /** A person has grouped it, so it is left out of proposals. */
   confirmed: boolean;
-  /** What its report says of the patient or the date changed after a signature. */
+  /** True if the patient or the date on the visit's report changed after a signature. */
   reassigned: boolean;
-  /** From 0 to 100, drawn once, so that signing again cannot dodge a second read. */
+  /** A random number from 0 to 100 that samples visits for a second read. Drawn once, so that signing again cannot dodge it. */
   lot: number;
   key: string;
   fields: Field[];

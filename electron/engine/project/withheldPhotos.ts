@@ -4,7 +4,7 @@ import type { Database } from 'better-sqlite3';
 export const isWithheld = (db: Database, photoId: number): boolean =>
   db.prepare('SELECT 1 FROM photo WHERE id = ? AND withheld').get(photoId) !== undefined;
 
-/** With the copies of its file, which show the same. */
+/** Applies to every photo with the same file content. */
 export function setWithheld(db: Database, photoId: number, withheld: boolean): void {
   db.prepare('UPDATE photo SET withheld = ? WHERE hash = (SELECT hash FROM photo WHERE id = ?)').run(
     Number(withheld),

@@ -23,9 +23,9 @@ const time = z.iso.datetime();
 const entrySchema = z.object({
   name: z.string().min(1),
   hash: z.string(),
-  /** Other files that hold the same pixels. */
+  /** The hashes of other files that hold the same pixels. */
   aliases: z.array(z.hash('sha256')).max(100).default([]),
-  /** It may have been known from tags that are gone. */
+  /** Stored because the eye may have come from tags that were stripped from the file. */
   eye: z.enum(EYES).nullable().default(null),
   collection: z.string().nullable(),
   split: z.enum(SPLITS).nullable(),
@@ -90,7 +90,7 @@ function checked<T>(read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof Problem) throw error;
-    // SQLite's codes are worded elsewhere for the project's own database, which is not at fault here.
+    // The usual messages for SQLite's codes blame the project's database, but here the package is at fault.
     throw new Problem(
       /^SQLITE_(CANTOPEN|IOERR|BUSY)/.test(codeOf(error) ?? '')
         ? 'The work package cannot be read. Copy it to this machine, and import the copy.'

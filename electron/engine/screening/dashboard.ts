@@ -25,7 +25,7 @@ export interface Dashboard {
   agreements: Agreement[];
 }
 
-/** What the model said when the read was signed. A later model was not there to agree with, or to be followed. */
+/** The model's grade at the time of signing. Agreement is not measured against models that were adopted later. */
 function modelGradeAt(db: Database, { id }: Signature, fields: readonly Field[]): Grade | null {
   return modelOpinion(
     fields.map(({ statedEye, signed }) => {

@@ -10,7 +10,7 @@ import { BACKUPS, type Project } from '../project/project.ts';
 import { updateListings } from './listings.ts';
 import { forgetGraph } from '../project/trainedMethods.ts';
 
-/** Leaves no trace in the folder. */
+/** Erases a patient or a visit, leaving no trace in the project's folder. */
 export function erase({ db, folder }: Project, whom: Erasure, actor: string): void {
   const theirs = new Set(photosOf(db, whom));
   const stillUsed = new Set(

@@ -1,4 +1,4 @@
-// Regrouping as a person does it under Intake: checked first, and with its consequences known beforehand.
+// Manual regrouping from the Intake screen: validates a change, and previews its consequences.
 import type { Database } from 'better-sqlite3';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
 import { displayName } from '../formats/capture.ts';
@@ -28,11 +28,11 @@ export function groupByHand(db: Database, placements: readonly Placement[], acto
 
 /** Each entry names a patient, or a photo where there is none. */
 export interface Consequences {
-  /** They already have other photos. */
+  /** Patients who already have other photos. */
   joined: string[];
-  /** Their visits have been read, and would have to be read again. */
+  /** Visits that have been read, and would have to be read again. */
   reopened: string[];
-  /** Their visits have been read, and would go with their signatures to another patient or date. */
+  /** Visits that have been read, and would move with their signatures to another patient or date. */
   reassigned: string[];
 }
 

@@ -24,7 +24,7 @@ export interface PhotoEntry extends Size, Landmarks {
   /** Why the last attempt at analysis failed. */
   failure: string | null;
   grade: Decision<GradeOpinion>;
-  /** Every grade that speaks for the photo. A read that is not final is not among them. */
+  /** Every grade that applies to the photo, excluding reads that are not final. */
   opinions: GradeOpinion[];
   layers: LayerHead[];
 }

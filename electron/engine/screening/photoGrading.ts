@@ -46,7 +46,7 @@ export function settleGrade(db: Database, photoId: number, grader: string, seen:
     ({ kind, signed, author }) => kind === 'person' && !signed && samePerson(author, grader),
   );
   if (!own) throw new Problem('Give your own grade first.');
-  // A second click finds the ruling that the first has made.
+  // The grader's own ruling is excluded, so that a repeated click is not taken for someone else's change.
   const others = opinions.filter(({ kind, author }) => kind !== 'ruling' || !samePerson(author, grader));
   if (others.some(({ id }) => !seen.includes(id)))
     throw new Problem('The grades of this photo have just changed. Look at them again.');

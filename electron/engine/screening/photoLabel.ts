@@ -1,4 +1,4 @@
-// Gathers what people have said of a photo, for the rules in shared/decisions. A model has no say here.
+// Gathers people's labels of a photo, for the rules in shared/decisions. Predictions are never included.
 import type { Database } from 'better-sqlite3';
 import type { Decision } from '../../../shared/decisions/decide.ts';
 import { diseaseDecision, type DiseaseOpinion } from '../../../shared/decisions/diseases.ts';

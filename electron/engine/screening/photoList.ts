@@ -6,7 +6,7 @@ import { updateListings } from './listings.ts';
 
 export interface PhotoPage {
   ids: number[];
-  /** The first of the list that nobody has graded, even if they lie beyond `ids`. */
+  /** The first ungraded photos of the list, even if they lie beyond `ids`. */
   upNext: number[];
   counts: PhotoCounts;
 }

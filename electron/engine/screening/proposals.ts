@@ -18,7 +18,7 @@ const PROPOSED_AT_ONCE = 1000;
 export interface Proposals {
   groups: Group[];
   photos: (Loose & { statedEye: Eye | null })[];
-  /** Older photos wait behind these. */
+  /** True if there are older unplaced photos beyond these. */
   more: boolean;
 }
 
@@ -33,7 +33,7 @@ export function proposals(db: Database, most = PROPOSED_AT_ONCE): Proposals {
     ...group,
     date: group.date ?? dateFor(group.patient),
   }));
-  // The oldest group may be cut short, and so may its day, which bookings would then be paired with wrongly.
+  // The limit may have cut off the oldest group and its day, so that group is dropped and bookings are not paired.
   if (photos.length > most)
     return { groups: groups.filter(({ photoIds }) => !photoIds.includes(photos[0].id)), photos, more: true };
   const timed = groups.some(({ basis }) => basis === 'capture times');

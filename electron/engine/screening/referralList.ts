@@ -31,7 +31,7 @@ export interface ReferralList {
     urgent: boolean;
     provisional: boolean;
   })[];
-  /** How much of the batch the list does not speak for. */
+  /** Says how much of the batch the list does not cover. */
   note: string;
   complete: boolean;
 }
@@ -49,7 +49,7 @@ function tickedIn({ eyes }: VisitRead): string {
     .join(' ');
 }
 
-/** The eyes that have it. It is `none seen` only if both were assessed for it. */
+/** The eyes with maculopathy. `none seen` is given only if both eyes were assessed for it. */
 function maculopathyIn({ eyes }: VisitRead): string {
   const affected = EYES.filter((eye) => findingsInEye(eyes[eye]).includes('maculopathy'));
   if (affected.length > 0) return affected.length === EYES.length ? 'both' : affected[0];

@@ -12,13 +12,13 @@ import type { Visit } from '../project/visits.ts';
 
 export interface Referral extends Pick<Signature, 'grader' | 'madeAt'> {
   outcome: Outcome;
-  /** What a grader gave as another cause for it. */
+  /** The other cause for referral that a grader entered. */
   cause: string;
-  /** No final read stands behind it yet. */
+  /** True if no final read supports the referral yet. */
   provisional: boolean;
 }
 
-/** Counted from the photographs, since that is when the eye was as it was graded. They cannot be later than the read. */
+/** Counted from the day of the photos, which show the eye as graded, or from the day of signing if that is earlier. */
 export function dueDate(
   { date, bookedFor }: Visit,
   { madeAt, outcome }: Pick<Referral, 'madeAt' | 'outcome'>,
@@ -40,7 +40,7 @@ export function needsAmending({ standing: { final } }: Visit): boolean {
   return final?.outcome.finding === 'routine' && findingsMet(final.read)[0] !== 'routine';
 }
 
-/** What puts a visit on the referral list, if anything does. `table` serves where no signed outcome does. */
+/** The visit's referral, or null if it has none. `table` is used where there is no signed outcome. */
 export function referralOf(visit: Visit, table: OutcomeTable): Referral | null {
   const { final } = visit.standing;
   if (final && needsAmending(visit))

@@ -10,7 +10,7 @@ import { dropIfUnused, ensurePatient } from '../project/patients.ts';
 import { addVisit, confirmVisit, deleteVisit } from '../project/placements.ts';
 import { getVisit, visitIdOf, visitIdsOn, type Visit } from '../project/visits.ts';
 
-/** With no date to go by, a visit that has been read is over, and only the photos that were read in it can return. */
+/** The patient's visits on that date. An undated one that has been read counts only if all these photos were read in it. */
 function visitsOfDay(
   db: Database,
   patientId: number | null,
@@ -27,7 +27,7 @@ function visitsOfDay(
     );
 }
 
-/** A visit takes its reads to another patient only if every photo that they speak of goes too. */
+/** A visit's reads move to another patient only if every photo that they cover moves too. */
 function movesWhole(visit: Visit, photoIds: readonly number[], patientId: number | null): boolean {
   const signed = visit.signatures.flatMap(({ fields }) => fieldsIn(fields));
   const keepsPatient = visit.patientId === null || visit.patientId === patientId;
@@ -38,7 +38,7 @@ function targetVisit(db: Database, sameDay: Visit[], whole: Visit[]): Visit {
   return (
     sameDay.find(({ fields }) => fields.length > 0) ??
     whole.find(({ standing }) => standing.round.length > 0) ??
-    // Photos that return to a visit which they had all left find its signature again.
+    // Reuses an emptied visit, so that photos which return to it regain its signature.
     sameDay.at(0) ??
     whole.at(0) ??
     getVisit(db, addVisit(db))
@@ -73,7 +73,7 @@ export function placeInVisit(
   })();
 }
 
-/** For what a file or a table states. It never moves a photo that a patient already has. */
+/** Assigns the patient that a file or a table states. Never moves a photo that already has a patient. */
 export function identify(
   db: Database,
   photoId: number,

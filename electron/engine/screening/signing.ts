@@ -16,7 +16,7 @@ import { getVisit, hasPhoto, lastSigned, visitIdOf, type Visit } from '../projec
 import { referralOf } from './referrals.ts';
 import { setEye } from '../project/placements.ts';
 
-/** The start of a version, which changes only with the visit's reads. */
+/** The prefix of `versionOf`. It changes only with the visit's reads. */
 export const readsVersion = ({ signatures, standing }: Visit): string =>
   JSON.stringify([standing.status, signatures.map(({ takenBack }) => takenBack)]);
 
@@ -31,7 +31,7 @@ export function maySeeModel(visit: Visit, policy: Policy, grader: string | null)
   );
 }
 
-/** Also where the grader saw its answer for one of the photos in another visit. */
+/** Like `maySeeModel`, but also true if the grader has signed one of the photos in another visit. */
 export function hasSeenModel(visit: Visit, policy: Policy, grader: string): boolean {
   return (
     maySeeModel(visit, policy, grader) ||
@@ -39,7 +39,7 @@ export function hasSeenModel(visit: Visit, policy: Policy, grader: string): bool
   );
 }
 
-/** Only a visit's last signature, since later ones rest on the earlier. */
+/** Only a visit's last signature can be withdrawn, since later signatures depend on earlier ones. */
 export function retractable({ signatures }: Visit, grader: string | null): Signature | undefined {
   const last = signatures.findLast(({ takenBack }) => !takenBack);
   return last && samePerson(last.grader, grader) ? last : undefined;
@@ -71,7 +71,7 @@ export function sign(db: Database, visitId: number, version: string, read: Visit
     if (visit.fields.length === 0) throw new Problem('This visit has no photos any more.');
     if (stage === null) throw new Problem('You read this visit, so a third grader must arbitrate.');
     checkAgainstPhotos(visit, read);
-    // No referral is cleared on one person's word, and no read escapes its check by a photo being moved.
+    // Clearing an existing referral needs a second read, and moving a photo must not bypass one that is due.
     const checked =
       isAbnormal(read) ||
       visit.lot < policy.normalsPercent ||

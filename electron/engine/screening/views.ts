@@ -33,10 +33,10 @@ export interface VisitSummary {
   photos: Pick<Field, 'id' | 'name' | 'eye' | 'statedEye' | 'takenAt'>[];
   warnings: string[];
   status: Standing['status'];
-  /** Whether it waits for a read that this grader may give. */
+  /** Whether the visit waits for a read that this grader may give. */
   mine: boolean;
   outcome: Outcome | null;
-  /** The referral that stands until the visit has a final read again. A blind second reader is not told. */
+  /** The referral that applies until the visit has a final read again. Hidden from a blind second reader. */
   provisional: (Outcome & { cause: string }) | null;
   model: ReturnType<typeof modelOpinion> | null;
 }

@@ -12,7 +12,7 @@ export function visitCounts(db: Database, grader: string | null = null): VisitCo
 
 export interface VisitPage {
   ids: number[];
-  /** The first of the list that wait for this grader, even if they lie beyond `ids`. */
+  /** The first visits of the list that wait for this grader, even if they lie beyond `ids`. */
   upNext: number[];
   counts: VisitCounts;
 }
@@ -31,7 +31,7 @@ export function visitPage(
   };
 }
 
-/** For the Intake screen: those with a warning first, and then the latest. */
+/** Visits for the Intake screen: those with a warning first, then the newest. */
 export function visitsToTidy(db: Database, search: string, limit: number): number[] {
   updateListings(db);
   return findVisits(db, { filters: [], sort: 'flaggedFirst', search, grader: null }, limit);

@@ -23,7 +23,7 @@ function bindingPackage(): string {
   } catch {
     addPackage(APP_FOLDER, TENSORFLOW_PACKAGE);
     const packages = join(addedFolder(APP_FOLDER, TENSORFLOW_PACKAGE), 'node_modules');
-    // It brings its own tfjs, and must use Redfree's.
+    // tfjs-node installs its own copy of tfjs, which is removed so that it uses Redfree's.
     for (const name of readdirSync(join(packages, '@tensorflow')))
       if (!TENSORFLOW_PACKAGE.endsWith(name))
         rmSync(join(packages, '@tensorflow', name), { recursive: true });
@@ -71,7 +71,7 @@ function fromCondaForge(): void {
   ]);
 }
 
-/** Elsewhere its binding must be compiled, and its large download would usually be in vain. */
+/** On other platforms the binding must be compiled, so the large download would usually be wasted. */
 export const TENSORFLOW_IS_PREBUILT = process.arch === 'x64' && process.platform !== 'win32';
 
 /** The ways to get native TensorFlow, best first. Each throws if it fails. */

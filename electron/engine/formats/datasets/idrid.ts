@@ -9,7 +9,7 @@ const ORIGINALS = '1. Original Images';
 
 export const SEGMENTATION = 'A. Segmentation';
 export const GRADING = 'B. Disease Grading';
-/** Ours, and kept out of part A: in there, a missing file would say "no such lesion". */
+/** Redfree's own folder, outside part A: in there, a missing file would mean "no such lesion". */
 export const PARTLY_ANNOTATED = 'Partly annotated';
 
 const letter = (split: Split | null): string => (split === 'test' ? 'b' : 'a');

@@ -3,7 +3,7 @@ import { withoutExtension } from '../results.ts';
 import { partsOf, placeOf, type Place } from './place.ts';
 
 export interface Indexed extends Place {
-  /** Null for a file that could not be imported. It must still attract its own masks, or a namesake would. */
+  /** Null for a file that could not be imported. It stays indexed, or its masks would match another photo of the same name. */
   id: number | null;
   /** On disk for a photo of this import; its name in the project otherwise. */
   path: string;

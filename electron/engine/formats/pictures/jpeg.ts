@@ -79,7 +79,7 @@ export function bareJpeg(jpeg: Buffer): Buffer {
 
 const PICTURE_LIST = 0xb002;
 const LISTING_BYTES = 16;
-/** The classes of picture that only serve the first one: its previews, and its gain map for bright screens. */
+/** MPO classes of auxiliary pictures: previews, and the gain map for HDR screens. */
 const SERVING_CLASSES = [0x01, 0x05];
 /** Phones leave the class unset, and say in the picture's own header that it is a gain map or a depth map. */
 const SERVING_NOTE = /hdr-gain-map|HDRGainMap|iso:ts:21496|apdi:AuxiliaryImageType/;

@@ -8,7 +8,7 @@ import { DOUBTS, whyNotRetina } from './deidentified.ts';
 import { chosenPhotos, type ExportContext } from './exporter.ts';
 import { EXPORTERS } from './formats.ts';
 
-/** The photos that the format asks for. It is told that each is left out, and so writes nothing. */
+/** The photos that the format would export. The exporter runs with a stub `writePhoto`, and so writes nothing. */
 export async function photosWanted(job: JobContext, choices: ExportChoices): Promise<PhotoRecord[]> {
   const photos = chosenPhotos(job.project.db, choices);
   const wanted = new Set<PhotoRecord>();

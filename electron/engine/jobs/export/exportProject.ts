@@ -19,7 +19,7 @@ import { refuseMixing } from './keepApart.ts';
 
 export interface ExportSummary {
   out: string;
-  /** Photos. */
+  /** The number of photos exported. */
   exported: number;
   /** The files that hold them. Several photos may share one, as in a report. */
   files: number;
@@ -39,7 +39,7 @@ function refuseToReplace(out: string, names: string[]): void {
 const listOf = (format: string): string => `${format}-left-out.csv`;
 const finishedIn = (out: string, format: string): string => join(out, `.finished-${format}`);
 
-/** Moves a whole export into its place, from wherever a crash left that. Returns whether it is there. */
+/** Moves a finished export into place, also after a crash in mid-move. Returns whether the export is in place. */
 export async function finishExport({ out, format }: ExportRequest): Promise<boolean> {
   const folder = finishedIn(out, format);
   if (existsSync(folder)) {
@@ -112,7 +112,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     }
     summary.files = new Set(names.map(({ exported_as }) => exported_as)).size;
     await exporter.finish?.();
-    // Both lists would undo the de-identification.
+    // File names or authors in either list would undo the de-identification.
     if (!anonymous)
       await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
     await writeFile(

@@ -40,7 +40,7 @@ export const exportIdrid: Exporter = (context) => {
       for (const layer of IDRID_LAYERS) await mkdir(folderOf(layer), { recursive: true });
     for (const layer of LAYERS) {
       const mask = approved.masks[layer];
-      // Part A says "no such lesion" by having no file. Anywhere else that takes a blank one.
+      // In IDRiD's part A, a missing file means "no such lesion". Elsewhere, that needs a blank mask.
       if (!mask || (mask.length === 0 && approved.complete && isLesion(layer))) continue;
       await worker.run('exportMask', mask, photo, join(folderOf(layer), `${stemOf(photo)}_${layer}.tif`));
     }

@@ -11,7 +11,7 @@ import { fieldOf } from '../../project/visits.ts';
 import { setEye } from '../../project/placements.ts';
 import { identify } from '../../screening/regroup.ts';
 
-/** Returns whether the project learnt anything. */
+/** Returns whether any label was new to the project. */
 export function applyLabels(db: Database, id: number, labels: Labels): boolean {
   const photo = getPhoto(db, id);
   const { grade, split } = labels;

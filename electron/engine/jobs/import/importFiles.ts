@@ -32,7 +32,7 @@ const BATCH = 100;
 const isPackage = (path: string): boolean => path.toLowerCase().endsWith(PACKAGE_EXTENSION);
 
 export interface ImportOptions extends Omit<ListOptions, 'except'> {
-  /** What was chosen for the table of each name. Choices with no name hold for all. */
+  /** The choices for each table, by its name. Choices with no name apply to all tables. */
   tables?: { name?: string; choices: TableChoices }[];
   maskValues?: MaskValues;
 }

@@ -29,7 +29,7 @@ export interface ImportSummary {
 /** What the parts of one import share. */
 export interface Intake extends JobContext {
   index: PhotoIndex;
-  /** The photos that files of this import have turned out to be. */
+  /** The ids of the photos that this import's files have already been matched to. */
   claimed: Set<number>;
   summary: ImportSummary;
   /** Lists a file, or a part of one such as a line, with the cause. */

@@ -29,7 +29,7 @@ export interface TableReport {
   scale: Scale | null;
 }
 
-/** Reads a table by what was chosen for it, and else by what the project remembers. */
+/** Reads a table with the choices made for it, falling back on those that the project remembers. */
 export async function readProjectTable(
   { project, worker, signal }: JobContext,
   file: FoundFile,
@@ -58,7 +58,7 @@ export async function misspeltNames(
   { encoding, layout, rows }: LabelTable,
   choices: TableChoices,
 ): Promise<(db: Database) => void> {
-  // Unless a person has just chosen one, the new reading is no likelier to be right than the old.
+  // Only if a person has just chosen an encoding: otherwise the new spelling is no likelier to be right than the old.
   const chosen = encoding !== null && choices.encoding && layout.includes('name');
   const defaults = new Set([systemEncoding(), policyOf(context.project.db).encoding]);
   const misread: LabelRow[] = [];

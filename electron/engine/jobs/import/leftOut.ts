@@ -20,7 +20,7 @@ export class LeftOut {
     else kind.more++;
   }
 
-  /** Whether this is one of the rows that are kept, as the table's first few are if they were left out. */
+  /** Whether this line is among the kept rows. Any of the table's first few rows that was left out is. */
   lists(line: number): boolean {
     return [...this.#kinds.values()].some(({ rows }) => rows.some((row) => row.line === line));
   }

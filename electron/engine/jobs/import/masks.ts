@@ -96,7 +96,7 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
       taken.set(slot, { name: file.name, digest });
       store(intake, photo, { layer, secondObserver }, mask, 'Imported from a file');
     }
-    // The same pixels under a layer that the file no longer names came from it by an earlier, wrong mapping.
+    // Identical pixels under a layer that the file no longer maps to came from an earlier import with a wrong mapping.
     for (const layer of layers.length > 1 && !secondObserver ? LAYERS.filter((each) => !masks[each]) : []) {
       const { mask } = stateAfter(revisionsOf(intake.project.db, photo, { layer, ...FIRST }));
       if (mask.length > 0 && layers.some((now) => sameMask(now.mask, mask)))
@@ -104,7 +104,7 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
     }
   }
 
-  /** A refusal counts as done. */
+  /** Runs `work`, and records a Problem as a refusal. A refused file counts as handled, so that returns true. */
   async function orRefuse(
     file: FoundFile,
     part: string | undefined,

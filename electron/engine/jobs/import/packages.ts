@@ -49,7 +49,7 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
     const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);
     const after = readsOf(db, id);
     summary.grades += after.length - before.length;
-    // Tables have no author, so no dispute can show that two projects' tables differ.
+    // Imported grades all share one author, so a conflict between two projects' tables would not show as a dispute.
     const [ours, theirs, now] = [before, unpacked.work.reads, after].map(
       (reads) => reads.findLast(({ stage }) => stage === 'imported')?.verdict,
     );

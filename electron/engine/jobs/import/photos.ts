@@ -22,7 +22,7 @@ export async function importPhoto(intake: Intake, file: FoundFile): Promise<numb
     intake.claimed.add(id);
     const { patient, date } = stored.capture;
     try {
-      // A person's own grouping stands, even against the file's tags.
+      // A person's confirmed grouping takes precedence over the file's tags.
       if (patient && !getVisit(project.db, visitIdOf(project.db, id)).confirmed)
         identify(project.db, id, patient, date, IMPORTED);
     } catch (error) {

@@ -61,7 +61,7 @@ async function stillThere({ path, hash }: ShardEntry, allowed: Allowed): Promise
 
 async function take(intake: Intake, models: ModelSet, entry: ShardEntry, allowed: Allowed): Promise<void> {
   const { db } = intake.project;
-  // Two files of one content may be two patients', so each name gets its own photo where the file is at hand.
+  // Identical files may belong to two patients, so each name gets its own photo if its file is still available.
   const known = photosWithContent(db, entry.hash).some(({ name }) => basename(name) === basename(entry.name));
   if (!known && (await stillThere(entry, allowed)))
     await importPhoto({ ...intake, onPhoto: undefined }, entry);

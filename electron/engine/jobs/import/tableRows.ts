@@ -47,7 +47,7 @@ function disputes(claims: Claim[]): { aspect: (claim: Claim) => unknown; sides: 
 
 /** All of an import's tables together, so that two which disagree about a photo are both left out. */
 export class TableRows {
-  /** The rows that told the project something new. */
+  /** The number of rows that added something new to the project. */
   learnt = 0;
   readonly #db: Database;
   readonly #index: PhotoIndex;

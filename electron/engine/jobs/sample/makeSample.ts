@@ -40,7 +40,7 @@ const READS: [SamplePatient, Feature[][][]][] = [
   ],
 ];
 
-/** If somebody has not erased it meanwhile. */
+/** Undefined if the patient has been erased meanwhile. */
 const leftPhotoOf = (db: Database, patient: SamplePatient): number | undefined =>
   allPhotos(db).find(({ name }) => name.endsWith(photoNameOf(patient, 'left')))?.id;
 

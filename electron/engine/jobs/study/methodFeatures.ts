@@ -12,7 +12,7 @@ export interface Setting {
   changesFeatures: boolean;
 }
 
-/** The method's usual settings or its paper's, under any that the user has chosen. */
+/** The method's usual settings or its paper's, overridden by any that the user has chosen. */
 export function settle(
   known: Method['settings'],
   chosen: Partial<Record<string, number>> = {},

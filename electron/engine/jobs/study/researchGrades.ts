@@ -11,7 +11,7 @@ import type { JobContext } from '../job.ts';
 
 export type PhotoResearchGrade =
   | { status: 'notAnalysed' | 'notGradable' }
-  /** `learntFrom` is true for a photo on the training side, whose grade flatters the method. */
+  /** `learntFrom` is true for a training photo, whose grade overstates the method's accuracy. */
   | ({ status: 'graded'; learntFrom: boolean } & ResearchGrade);
 
 export async function researchGradeOf(

@@ -63,7 +63,7 @@ async function ownOutcome(
   return { name: IN_USE, chances, called: all.map((findings) => classOf[gradeCalled(findings)]) };
 }
 
-/** The graph's chances are not probabilities, so every row calls a disease as often as the training photos have it. */
+/** The graph's scores are not probabilities, so each row's threshold flags a disease at its rate in the training photos. */
 function flagAt({ training, validation }: Study<string>, { chances }: Outcome): number[] {
   return DISEASE_KEYS.map((_, d) => {
     const share = mean([...training, ...validation], ({ diseases }) => diseases[d]) ?? 0;

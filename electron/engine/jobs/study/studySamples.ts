@@ -27,7 +27,7 @@ import { Refusal } from '../train/refusal.ts';
 import { DISEASE_LABELS, GRADE_LABELS } from '../train/subjects.ts';
 import { methodFeatures, type Setting } from './methodFeatures.ts';
 
-/** One training patient in this many validates. */
+/** One in this many training patients is used for validation. */
 const VALIDATION = 8;
 
 type Labels = { label: number; diseases: Answers };

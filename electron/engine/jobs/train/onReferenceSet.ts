@@ -27,7 +27,7 @@ export async function onReferenceSet(
       function row(measure: string, diseased: boolean): BeforeAndAfter {
         const shareRight = (eyes: ReferenceFeatures[], head: Head): number | null =>
           meanOf(({ features }: ReferenceFeatures) => {
-            // A withdrawn flag is judged at its threshold too, or any flag at all would count as a loss of healthy eyes.
+            // A disabled flag is still scored at its threshold, or enabling it would always count as a loss of specificity.
             const alarmed = chance(answersOf(head, features)) >= head.thresholds[key];
             return alarmed === diseased;
           })(eyes.filter((eye) => (diseased ? eye.shows.includes(key) : isHealthy(eye))));

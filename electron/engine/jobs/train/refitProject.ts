@@ -1,4 +1,4 @@
-// Moves a project whose models rest on an older base to the bundled one, by retraining on that what it had retrained.
+// Moves a project from an older base to the bundled models, by repeating its retraining on top of them.
 import { depthsOf } from '../../../../shared/training.ts';
 import { NOT_BETTER } from '../../learning/objections.ts';
 import { retrainedIn } from '../../networks/lineage.ts';
@@ -17,8 +17,8 @@ import { discardWork, keepChild, trainChild, type Child, type TrainingResult } f
 const INSTEAD = 'To use the bundled models as they are, adopt them.';
 
 /**
- * Each step is a version, and is compared with the models in use. The last is adopted unless a step did worse than
- * those; it need not do better, since the new base brings what held-out grades cannot show.
+ * Each step becomes a version, and is compared with the models in use. The last is adopted unless a step did worse than
+ * those. It need not do better, since the new base has gains that held-out grades cannot measure.
  */
 export async function refitProject(
   context: Omit<StagedContext, 'worker'>,

@@ -15,7 +15,7 @@ import { allPhotos, type PhotoRecord } from '../../project/photos.ts';
 import { decidedGrade } from '../../screening/photoLabel.ts';
 import type { JobContext } from '../job.ts';
 
-/** Of each kind of referral. Every photo costs a whole analysis. */
+/** The most photos tried for each kind of referral, since each costs a full analysis. */
 const MOST_TRIED = 30;
 
 function labelOf(db: Database, photoId: number): Referral | null {
@@ -26,14 +26,14 @@ function labelOf(db: Database, photoId: number): Referral | null {
   return isReferable({ grade: verdict, edemaRisk }) ? 'referable' : 'notReferred';
 }
 
-/** Whether it would get a grade if its vessels looked well. New masks cannot clear any other ungradable photo. */
+/** Whether the photo would be gradable given good vessel masks. New masks cannot make any other photo gradable. */
 function hangsOnVessels(seen: Observation, { heads }: ModelSet): boolean {
   if ('noRetina' in seen) return false;
   const view = { ...seen.view, partial: false, vesselShare: 1, sharpness: 1 };
   return judge({ ...seen, view }, heads).status === 'graded';
 }
 
-/** Of the photos that are analysed or graded. Those on which a change would matter most come first. */
+/** Samples the photos that are analysed or graded, preferring those on which a change would matter most. */
 async function someOfEachKind(db: Database, parent: ModelSet): Promise<PhotoRecord[]> {
   const candidates = [];
   for (const [i, photo] of allPhotos(db).entries()) {
@@ -59,7 +59,7 @@ async function someOfEachKind(db: Database, parent: ModelSet): Promise<PhotoReco
   );
 }
 
-/** `known` are photos that both have just analysed. */
+/** `known` lists photos that the parent and the child have both just analysed. */
 export async function trialReferrals(
   { project: { db, folder }, worker, signal, onProgress }: JobContext,
   parent: ModelSet,

@@ -41,7 +41,7 @@ function tally(
   rows: Int32Array,
   into: Histogram,
 ): Histogram {
-  // Gathered once, so that each column reads them in order.
+  // Copied once, so that the loop over each column reads them sequentially.
   const ownGradients = Float64Array.from(rows, (row) => gradients[row]);
   const ownCurvatures = Float64Array.from(rows, (row) => curvatures[row]);
   into.fill(0);
@@ -95,7 +95,7 @@ function examine(
   return leaf;
 }
 
-/** The most rewarding leaf is split first. `histograms` has room for each leaf's. */
+/** The leaf with the highest gain is split first. `histograms` has room for one per leaf. */
 function grow(growth: Growth, histograms: Histogram[]): { tree: Tree; leaves: Leaf[] } {
   const { data, gradients, settings } = growth;
   const all = Int32Array.from(gradients.keys());

@@ -16,7 +16,7 @@ function moments(values: number[]): { centre: number; variance: number } {
   return { centre, variance: mean(values, (value) => (value - centre) ** 2) ?? 0 };
 }
 
-/** Gaussian. */
+/** Gaussian naive Bayes. */
 export function naiveBayes({ rows, labels, classes }: Table): Predictor {
   const columns = range(rows[0].length);
   const floor = 1e-9 * (max(columns, (j) => moments(columnOf(rows, j)).variance) || 1);

@@ -16,7 +16,7 @@ export function* batchesOf<T>(items: readonly T[], size = BATCH): Generator<T[],
   }
 }
 
-/** One step down the cross-entropy. `weights` has one for each class. */
+/** One gradient descent step on the cross-entropy. `weights` has one for each class. */
 export function descend(
   optimiser: tf.Optimizer,
   variables: tf.Variable[],

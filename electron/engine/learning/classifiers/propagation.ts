@@ -75,7 +75,7 @@ export function propagate(
   return { p, q };
 }
 
-/** Where the updates settle for an unlabelled photo that no other points at. */
+/** The converged distribution of a new unlabelled photo that has no incoming edges. */
 export function joinGraph({ width, distributions }: Propagated, near: Neighbour[]): number[] {
   return geometricMean(edgesTo(near, width), logsOf(distributions));
 }

@@ -7,7 +7,7 @@ interface Svm {
   predictOneProbability: (row: number[]) => { estimates: { label: number; probability: number }[] };
 }
 
-/** LIBSVM's code for a kernel that it is handed ready. It takes minutes to compute one on hundreds of features. */
+/** LIBSVM's code for a precomputed kernel. LIBSVM itself takes minutes to compute one on hundreds of features. */
 const PRECOMPUTED = '4';
 
 function dot(a: Row, b: Row): number {
@@ -22,7 +22,7 @@ const KERNELS = {
   rbf: (a, b, gamma) => Math.exp(-gamma * squaredDistance(a, b)),
 } satisfies Record<string, (a: Row, b: Row, gamma: number) => number>;
 
-/** LIBSVM on a ready kernel: each row, to learn from or to predict, holds its likeness to every training row. */
+/** LIBSVM on a precomputed kernel: each row, in training or prediction, holds its similarity to every training row. */
 export function kernelMachine({ rows, labels, classes }: Table, cost = 1): Predictor {
   const Machine = createRequire(import.meta.url)('libsvm-js/asm') as new (options: object) => Svm;
   // Each row starts with its number, from 1.

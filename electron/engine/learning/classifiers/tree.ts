@@ -110,7 +110,7 @@ function examine({ edges, bins }: Binned, growth: Growth, rows: Int32Array): Lea
   return leaf;
 }
 
-/** Midway across any bins that hold none of this node's rows. */
+/** Puts the split midway across any bins that hold none of this node's rows. */
 export function splitAt(
   { bins, edges }: Binned,
   { column, bin }: Leaf,
@@ -126,7 +126,7 @@ export function splitAt(
   };
 }
 
-/** Leaf by leaf, the most rewarding first. */
+/** Grows leaf by leaf, highest gain first. */
 export function growTree(data: Binned, growth: Growth): Tree {
   const root = examine(data, growth, growth.rows);
   const leaves = new Set([root]);

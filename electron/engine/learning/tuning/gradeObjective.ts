@@ -13,7 +13,7 @@ import { valuesOf } from '../../networks/values.ts';
 const FRESH = 3;
 const REPLAYED = 4;
 const REHEARSED = 3;
-/** What a held answer costs for each squared logit that it moves. */
+/** The loss per squared logit by which an unlabelled answer drifts from its starting value. */
 const HOLD = 0.1;
 /** A crop is 1 MB and a view 0.2 MB. */
 const MOST_CROPS = 1000;
@@ -22,7 +22,7 @@ const MOST_VIEWS = 1500;
 interface Taught {
   /** For each of the heads' rows, from 0 to 1. Null holds that row to the answer that it gives now. */
   targets: (number | null)[];
-  /** As the grading network gives them now. */
+  /** The features from the grading network before fine-tuning. */
   features: Float32Array;
 }
 

@@ -18,7 +18,7 @@ const BATCH = 6;
 /** About 25 MB each. */
 export const MOST_HELD = 48;
 
-/** A blank frame whose empty layers were approved teaches nothing, and must not stop training. */
+/** Used for a blank frame with approved empty layers, which has nothing to learn from but must not stop training. */
 const NOTHING: Retina = { outline: [], square: { left: 0, top: 0, side: 2 } };
 
 export interface OutlinedPhoto {

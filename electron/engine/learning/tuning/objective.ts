@@ -6,7 +6,7 @@ export type Random = () => number;
 export interface Objective {
   variables: tf.Variable[];
   optimiser: tf.Optimizer;
-  /** At its highest. */
+  /** The peak learning rate. */
   rate: number;
   metric: string;
   /** Draws a batch, and returns what gives its loss and its metric. */

@@ -10,7 +10,7 @@ export interface Layered {
 
 export interface Pose {
   centre: Point;
-  /** Source pixels to each of the result's. */
+  /** Source pixels per output pixel. */
   stride: number;
   angle: number;
   mirrored: boolean;

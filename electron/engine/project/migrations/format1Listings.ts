@@ -2,7 +2,7 @@
 // visits that a change touches, and screening/listings.ts lists those again.
 import { touches } from './triggers.ts';
 
-/** A picture's being in two visits can change only while its other copies are in one, so any copy will do. */
+/** A photo's visit and that of one copy. One is enough: `repeated` can change only if all other copies share a visit. */
 const withCopy = (row: string): string => `
   SELECT ${row}.visit_id UNION ALL
   SELECT * FROM (SELECT visit_id FROM photo WHERE hash = ${row}.hash AND id != ${row}.id LIMIT 1)`;

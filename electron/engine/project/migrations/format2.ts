@@ -1,4 +1,4 @@
-// Format 2 records what each decision rests on: an approval knows the masks before it, and a photo its signed reads.
+// Format 2 records each decision's basis: the masks that existed at an approval, and the signed reads of each photo.
 import type { Database } from 'better-sqlite3';
 import { storeCodes } from './format2Codes.ts';
 import { digestMasks } from './format2Masks.ts';

@@ -1,4 +1,4 @@
-/** People's work is added to and never rewritten. */
+/** Makes a table append-only: people's work is never rewritten. */
 export const appendOnly = (table: string): string => `
   CREATE TRIGGER ${table}_is_append_only BEFORE UPDATE ON ${table}
   BEGIN SELECT RAISE(ABORT, '${table} is append-only'); END;`;
