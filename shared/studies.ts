@@ -48,7 +48,7 @@ export function describeSettings({ settings }: StudyResult): string {
   return settings
     .map(
       ({ name, value, paper }) =>
-        `${name} ${value}${value === paper ? '' : ` (the paper's setting: ${paper})`}`,
+        `${name} = ${value}${value === paper ? '' : ` (the paper's setting: ${paper})`}`,
     )
     .join(', ');
 }

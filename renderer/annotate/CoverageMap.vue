@@ -117,7 +117,7 @@ useKeys('Review', [{ keys: ['N'], label: 'Go to the next part that you have not 
   <section class="coverage" aria-label="Coverage">
     <div class="stack grow">
       <h2>{{ Math.floor(share * 100) }}% seen close up</h2>
-      <p class="small quiet">The dark parts are still to be seen.</p>
+      <p v-if="share < 1" class="small quiet">The dark parts are still to be seen.</p>
       <button class="small" @click="goToUnseen">Next part <kbd>N</kbd></button>
     </div>
     <canvas ref="canvas" :width :height @click="goToClick" />

@@ -21,8 +21,12 @@ export function approveLayers(editor: PhotoEditor, chosen: readonly Layer[]): vo
   if (!editor.commit('Approved', inTurn(...approving.map((layer) => approve(layer, editor.basisOf(layer))))))
     return;
   const empty = approving.filter((layer) => layers[layer].mask.length === 0);
-  if (empty.length > 0) editor.say(`Approved as "none here": ${listed(empty)}.`);
-  if (skipped.length > 0) editor.say(`Not approved, because there is no work to settle: ${listed(skipped)}.`);
+  const sentences = [
+    approving.length > 1 && `Approved ${approving.length} layers.`,
+    empty.length > 0 && `An empty layer is approved as "none here": ${listed(empty)}.`,
+    skipped.length > 0 && `Nobody has annotated these, so there is nothing to settle: ${listed(skipped)}.`,
+  ].filter(Boolean);
+  if (sentences.length > 0) editor.say(sentences.join(' '));
 }
 
 export function toggleApproval(editor: PhotoEditor, layer: Layer): void {

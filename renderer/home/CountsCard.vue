@@ -19,7 +19,7 @@ defineProps<{ workspace: Purpose; counts: Count[] }>();
     </h2>
     <ul>
       <li v-for="{ name, value, open } in counts" :key="name">
-        <button class="plain" @click="open">
+        <button class="plain" :disabled="value === 0" @click="open">
           <span class="grow">{{ name }}</span>
           <strong :class="{ quiet: value === 0 }">{{ value.toLocaleString('en') }}</strong><ChevronRight
             class="quiet"
@@ -38,5 +38,11 @@ button {
   width: 100%;
   font-weight: 400;
   text-align: left;
+}
+button:disabled {
+  opacity: 1;
+}
+button:disabled svg {
+  visibility: hidden;
 }
 </style>

@@ -17,16 +17,15 @@ const visits = useVisits();
 const worklist = useWorklist();
 const navigation = useNavigation();
 const { value: referrals, failure } = useLoaded(
-  () => visits.page?.audited,
+  () => [visits.page?.audited, session.state?.grader],
   () => api.screening.referrals.query(),
-  { keep: true },
 );
 const { value: unread } = useLoaded(
   () => [visits.stamp, worklist.counts.waiting],
   () => api.project.urgentUnread.query(),
   { keep: true },
 );
-const urgent = computed(() => referrals.value?.rows.filter((row) => row.urgent) ?? []);
+const urgent = computed(() => referrals.value?.rows.filter((row) => row.urgent && !row.blind) ?? []);
 const forScreening = computed(() => session.project?.purpose === 'screening');
 </script>
 
@@ -52,17 +51,16 @@ const forScreening = computed(() => session.project?.purpose === 'screening');
     </table>
     <p v-else :class="failure ? 'caution' : 'quiet'">
       {{
-        failure ??
-        (referrals
-          ? 'No visit that has been read needs an urgent referral.'
-          : 'Looking for urgent referrals…')
+        failure ?? (referrals ? 'No signed visit needs an urgent referral.' : 'Looking for urgent referrals…')
       }}
     </p>
-    <p v-if="referrals?.rows.length">
+    <p v-if="visits.page?.counts.all">
       <button class="link" @click="navigation.go('referrals')">
-        Open the list of {{ counted(referrals.rows.length, 'referral')
-        }}{{ urgent.length > LISTED ? `, ${urgent.length} of them urgent` : '' }}
+        Open the referral list{{ urgent.length > LISTED ? `, where ${urgent.length} are urgent` : '' }}
       </button>
+      <span v-if="visits.page.counts.second" class="quiet">
+        It also has any urgent visits that await your second read, which are hidden here.</span
+      >
     </p>
   </section>
 </template>

@@ -80,14 +80,15 @@ useKeys('Methods', [{ keys: ['Enter'], label: 'Run the method', run, when: () =>
       </p>
     </section>
     <RefusedRun v-if="chosen?.refusal" :refusal="chosen.refusal" />
-    <StudyTable v-if="result" :key="result.madeAt" :result :method />
     <ResearchGrade
       v-if="result && chosen?.trained"
       :method
       :photo-id="entry.id"
+      :classifier="result.rows.at(0)?.name"
       :trained-at="result.madeAt"
     />
     <p v-else-if="result" class="quiet">Run this method again to grade new photos with it.</p>
+    <StudyTable v-if="result" :key="result.madeAt" :result :method />
     <SpreadLabels v-if="method === 'grml'" />
     <MethodStages v-if="methods" :method :photo-id="entry.id" />
   </main>

@@ -5,7 +5,7 @@ import { percent } from '../project/wording.ts';
 import { useResult } from '../scores/useResult.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
-const props = defineProps<{ method: MethodName; photoId: number; trainedAt: string }>();
+const props = defineProps<{ method: MethodName; photoId: number; trainedAt: string; classifier?: string }>();
 const worklist = useWorklist();
 const { value: grade, failure } = useResult(
   // The entry changes when the photo's analysis arrives.
@@ -36,7 +36,7 @@ const NO_GRADE = {
         >
       </p>
       <p class="quiet small">
-        {{ listed(grade.chances) }}
+        <template v-if="classifier">From “{{ classifier }}”. </template>{{ listed(grade.chances) }}
       </p>
     </template>
   </section>

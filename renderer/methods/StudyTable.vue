@@ -44,8 +44,9 @@ const plotted = computed(() =>
       Accuracy is the share of right answers, and kappa is agreement beyond chance; 1 is best. Sensitivity is
       the share of {{ about.classOf ? 'referable eyes' : 'eyes with a disease' }} that are caught, and
       specificity the share of the others that are passed. AUC is how well the two are told apart; 0.5 is
-      guessing. A McNemar's p under 0.05 means that the row differs from the first. The small ranges are 95%
-      intervals. Click a row to see its curve and its confusion table below.
+      guessing. A McNemar's p under 0.05 means that the row is right more or less often than the first, on who
+      has disease. The small ranges are 95% intervals. Click a row to see its curve and its confusion table
+      below.
       <template v-if="about.published"
         >The paper's figures are from other photos ({{ about.published.data }}).</template
       >

@@ -14,7 +14,13 @@ onMounted(() => dialog.value?.showModal());
 </script>
 
 <template>
-  <dialog ref="dialog" class="stack" :aria-labelledby="heading" @close="$emit('close')">
+  <dialog
+    ref="dialog"
+    class="stack"
+    :aria-labelledby="heading"
+    @close="$emit('close')"
+    @mousedown.self.prevent
+  >
     <h2 :id="heading">{{ title }}</h2>
     <slot />
     <p v-if="problem" class="note urgent" role="alert">{{ problem.text }}</p>

@@ -9,6 +9,8 @@ export interface Shortcut {
   each?: readonly string[];
   /** More words for the command palette to show and search. */
   detail?: string;
+  /** The palette asks before it runs this, since there a slip of Enter could choose it. */
+  weighty?: boolean;
   run: (index: number) => unknown;
   /** Called when a held key is let go. */
   release?: () => void;
@@ -52,7 +54,22 @@ function belongsToControl({ target, key, altKey, ctrlKey, metaKey }: KeyboardEve
   return target.matches('button, input, summary') && ['Enter', ' '].includes(key);
 }
 
+/** Enter closes a dialog or a search, and also signs a visit. A second press this soon was meant for the first of those. */
+const DOUBLE_PRESS_MS = 700;
+let enteredControlAt = -Infinity;
+
+window.addEventListener(
+  'keydown',
+  (event) => {
+    const again = event.timeStamp - enteredControlAt < DOUBLE_PRESS_MS;
+    enteredControlAt =
+      event.key === 'Enter' && (again || belongsToControl(event)) ? event.timeStamp : -Infinity;
+  },
+  // Before the control acts, which may close it.
+  { capture: true },
+);
 window.addEventListener('keydown', (event) => {
+  if (event.timeStamp === enteredControlAt) return;
   // Escape leaves a text box, so that the shortcuts work again.
   if (
     event.key === 'Escape' &&

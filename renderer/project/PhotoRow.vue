@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Check } from '@lucide/vue';
+import { BrainCircuit, Check, User } from '@lucide/vue';
 import { computed } from 'vue';
 import { STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { fileName } from '../../shared/words.ts';
@@ -33,12 +33,20 @@ const work = computed(() => {
         v-if="entry.grade.inForce"
         class="verdict small"
         :title="`Final grade, by ${entry.grade.inForce.author}`"
-        >{{ String(entry.grade.inForce.verdict).replace('ungradable', 'U') }}</span
+      >
+        <User />{{ String(entry.grade.inForce.verdict).replace('ungradable', 'U') }}</span
       >
     </div>
     <div class="grow">
       <p class="clip">{{ fileName(entry.name) }}</p>
-      <p v-if="!session.modelHidden" class="clip small" :class="model.tone || 'quiet'">{{ model.text }}</p>
+      <p
+        v-if="!session.modelHidden"
+        class="row small model"
+        :class="model.tone || 'quiet'"
+        title="The model's suggestion"
+      >
+        <BrainCircuit /><span class="clip">{{ model.text }}</span>
+      </p>
       <p class="clip small" :class="work.tone">{{ work.text }}</p>
     </div>
   </div>
@@ -59,8 +67,9 @@ const work = computed(() => {
 .ticked,
 .verdict {
   position: absolute;
-  display: grid;
-  place-content: center;
+  display: flex;
+  align-items: center;
+  padding-inline: 3px;
   min-width: 18px;
   height: 18px;
   font-weight: 700;
@@ -74,5 +83,11 @@ const work = computed(() => {
 }
 .verdict {
   inset: auto 0 0 auto;
+}
+.model {
+  gap: 3px;
+}
+.small svg {
+  width: 1em;
 }
 </style>

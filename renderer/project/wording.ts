@@ -28,7 +28,7 @@ export function headline(
   if (!findings) return { text: 'Hidden until you sign', tone: 'quiet' };
   if (seriousIn(findings).length > 0) {
     const grade = findings.status === 'graded' ? `grade ${findings.grade}` : 'ungradable';
-    const text = brief ? 'Other disease, refer' : `${suspicionOf(seriousIn(findings))}; ${grade}`;
+    const text = brief ? 'Other disease' : `${suspicionOf(seriousIn(findings))}; ${grade}`;
     return { text: `⚑ ${text}`, tone: 'urgent' };
   }
   if (findings.status === 'graded') {

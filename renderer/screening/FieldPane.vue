@@ -80,6 +80,13 @@ watch(photo, (pixels, _, onCleanup) => {
 });
 watch([() => props.spot, photo], ([spot]) => spot && canvas.value?.viewer?.closeUp(spot), { flush: 'post' });
 
+// A tool keeps its own state, so nothing else tells the pane that its marks have moved.
+watch(
+  () => props.field,
+  () => canvas.value?.viewer?.redrawMarks(),
+  { flush: 'post' },
+);
+
 defineExpose({ canvas });
 </script>
 

@@ -56,7 +56,12 @@ useKeys('Reading', [
         <span class="quiet" title="For the chosen field">Model: </span
         ><strong :class="summary.tone">{{ summary.text }}</strong>
       </p>
-      <button v-if="nearest" class="small" @click="visit([nearest.lesion])">
+      <button
+        v-if="nearest"
+        class="small"
+        title="The nearest exudate that the model has marked"
+        @click="visit([nearest.lesion])"
+      >
         Exudate {{ nearest.discDiameters.toFixed(1) }} DD from fovea
       </button>
       <QuadrantCounts

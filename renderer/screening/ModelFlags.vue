@@ -5,7 +5,11 @@ import { flagName, suspicionOf } from '../../shared/screening/eye.ts';
 import { percent } from '../project/wording.ts';
 import { useDisplay } from '../stores/display.ts';
 
-const EDEMA = ['no hard exudate', 'exudate away from the fovea', 'exudate within 1 DD of the fovea'];
+const EDEMA = [
+  'no hard exudate',
+  'exudate is likely, away from the fovea',
+  'exudate is likely within 1 DD of the fovea, marked or not',
+];
 
 defineProps<{ findings: Findings }>();
 const display = useDisplay();

@@ -43,6 +43,16 @@ useKeys(
     when: () => aids.value[aid] || !props.without.includes(aid),
   })),
 );
+useKeys('Reading', [
+  // Enter is a natural way to finish a move, and must not sign the visit.
+  {
+    keys: ['Enter', 'Escape'],
+    label: '',
+    run: () => toggle('landmarks'),
+    when: () => aids.value.landmarks,
+    urgent: () => true,
+  },
+]);
 </script>
 
 <template>

@@ -101,8 +101,8 @@ function signClean(): Promise<void> | undefined {
 }
 
 useKeys('Signing', [
-  { keys: ['N'], label: 'Sign as no disease, and go on', run: signClean },
-  { keys: ['Enter'], label: 'Sign and go on', run: sign },
+  { keys: ['N'], label: 'Sign as no disease, and go on', run: signClean, weighty: true },
+  { keys: ['Enter'], label: 'Sign and go on', run: sign, weighty: true },
   {
     keys: ['Shift+A'],
     label: 'Amend the signed read',

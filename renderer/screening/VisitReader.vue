@@ -2,6 +2,7 @@
 import { SearchX } from '@lucide/vue';
 import { computed, onMounted, reactive, ref, shallowRef, watch } from 'vue';
 import type { Box } from '../../shared/geometry.ts';
+import { byKey } from '../../shared/layers.ts';
 import { GRADES } from '../../shared/grading.ts';
 import { EYES, type Eye, type EyeRead } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
@@ -90,6 +91,13 @@ function chooseEye(eye: Eye): void {
   activeId.value = visit.value?.fields.find((field) => field.eye === eye)?.id ?? activeId.value;
 }
 
+/** The photo stays chosen as it changes sides, so that the other key puts it back. */
+async function setEye(eye: Eye): Promise<void> {
+  if (!active.value) return;
+  activeId.value = active.value.id;
+  await changeEye(active.value, eye, visit.value);
+}
+
 const unseen = computed(() => visit.value?.fields.filter(({ id }) => !shown.has(id)).length ?? 1);
 watch(unseen, (count) => {
   if (count === 0)
@@ -108,6 +116,16 @@ const regrade = computed(() =>
   EYES.filter((eye) => cleared.value[eye] && read.value && !isEntered(read.value.eyes[eye])),
 );
 const adopt = (from: VisitRead): unknown => visits.forms.set(form.value, startingFrom(from));
+
+/** The grades come from the other read. Words that the arbitrator has written stay. */
+function startFrom(other: VisitRead): void {
+  const words = byKey(['note', 'otherReferral'] as const, (box) => {
+    const written = read.value?.[box] ?? '';
+    const copied = visit.value?.signatures.some((signature) => signature.read[box] === written);
+    return written.trim() && !copied ? written : other[box];
+  });
+  adopt({ ...other, ...words });
+}
 const briefly = (eye: EyeRead): string =>
   editable.value && !isEntered(eye) ? 'Not graded yet' : eyeInBrief(eye);
 
@@ -125,13 +143,15 @@ useKeys('Grading an eye', [
     when: () => visits.selectedId !== undefined && visits.selectedId !== visit.value?.id,
   },
 ]);
-useKeys('Signing', [{ keys: ['Backspace'], label: 'Take your last signature back', run: takeBackLast }]);
+useKeys('Signing', [
+  { keys: ['Backspace'], label: 'Take your last signature back', detail: 'undo', run: takeBackLast },
+]);
 useKeys('Reading', [
   {
     keys: ['[', ']'],
     label: 'This photo is of the right or left eye',
     each: EYES.map((eye) => `This photo is of the ${eye} eye`),
-    run: (i) => active.value && changeEye(active.value, EYES[i], visit.value),
+    run: (i) => setEye(EYES[i]),
     when: () => current.value,
   },
 ]);
@@ -159,7 +179,7 @@ useKeys('Reading', [
         <button class="link" @click="navigation.go('intake')">Name the patient</button>
       </p>
       <p v-for="warning in visit.warnings" :key="warning" class="strip caution small">{{ warning }}</p>
-      <PriorReads :visit @adopt="adopt" />
+      <PriorReads :visit @adopt="startFrom" />
     </FieldGrid>
     <aside class="side panel" aria-label="Grading" tabindex="0">
       <section v-if="!session.state?.grader">
@@ -261,6 +281,8 @@ useKeys('Reading', [
 }
 textarea {
   padding-block: 6px;
+  max-height: 9rem;
+  field-sizing: content;
   resize: vertical;
 }
 @media (min-height: 900px) {

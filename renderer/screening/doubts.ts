@@ -1,12 +1,31 @@
 import { EYES, gradeEye, suspicionOf } from '../../shared/screening/eye.ts';
+import { modelOpinion } from '../../shared/screening/fields.ts';
 import { findingsMet, type Outcome, type VisitRead } from '../../shared/screening/outcome.ts';
 import { EYE_NAMES } from '../../shared/screening/wording.ts';
 import type { VisitView } from '../stores/visits.ts';
+import { isEntered } from './entered.ts';
 import { earlierReferral } from './wording.ts';
 
-function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>, read: VisitRead): string[] {
+type Seen = Pick<VisitView, 'fields' | 'model'>;
+
+/** A referral for one eye still reports on the other, and says how soon the patient is seen. */
+function whenReferring({ fields, model }: Seen, read: VisitRead): string[] {
+  const untouched = EYES.filter((eye) => !isEntered(read.eyes[eye])).flatMap((eye) => {
+    const own = fields.filter((field) => field.eye === eye);
+    const start = `${EYE_NAMES[eye]}: you have entered nothing, so it will be reported as having no retinopathy.`;
+    if (!own.some((field) => field.showsMacula))
+      return `${start} But no field is known to show its macula clearly.`;
+    return modelOpinion(own).referable ? `${start} But the model would refer it.` : [];
+  });
+  const underrated = (model?.grade ?? 0) >= 3 && !findingsMet(read).includes('severe');
+  return [
+    ...untouched,
+    ...(underrated ? ['The model suspects severe or proliferative retinopathy, which would be urgent.'] : []),
+  ];
+}
+
+function whenNotReferring({ fields, model }: Seen, read: VisitRead): string[] {
   const met = findingsMet(read);
-  if (met.some((finding) => finding !== 'routine' && finding !== 'unseen')) return [];
   const doubts = EYES.flatMap((eye) => {
     const { view, missingReason, diseases } = read.eyes[eye];
     if (view === 'missing')
@@ -34,16 +53,17 @@ function whenNotReferring({ fields, model }: Pick<VisitView, 'fields' | 'model'>
     : doubts;
 }
 
-/** What a grader is asked about before a read is signed that refers for no disease, or weakens an earlier referral. */
+/** What a grader is asked about before signing a read that may pass over disease, or weakens an earlier referral. */
 export function doubtsAbout(
   visit: Pick<VisitView, 'fields' | 'model' | 'provisional' | 'status'>,
   read: VisitRead,
   { days, met }: Outcome,
 ): string[] {
+  const refers = met.some((finding) => finding !== 'routine' && finding !== 'unseen');
   const earlier = visit.status === 'first' ? visit.provisional : null;
   const weakens = earlier && (days > earlier.days || (earlier.cause !== '' && !met.includes('moderate')));
   return [
     ...(weakens ? [`${earlierReferral(earlier)} Your read replaces it.`] : []),
-    ...whenNotReferring(visit, read),
+    ...(refers ? whenReferring : whenNotReferring)(visit, read),
   ];
 }

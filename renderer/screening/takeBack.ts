@@ -1,22 +1,31 @@
 import { api } from '../engine/client.ts';
+import { useDialogs } from '../stores/dialogs.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useVisits } from '../stores/visits.ts';
 import { keyOf, restoreForm } from './useVisitForm.ts';
 
-const RESTARTED =
-  'Your signature was taken back. The first read has been shown, so yours now counts as a first read, and another grader reads after you.';
+const RESTARTS = [
+  'You have now seen the first read, so you cannot give a blind second read again.',
+  'Both reads are set aside. Your next one counts as the first read, and another grader must read after you.',
+];
 
 /** Goes back to the visit, with what had been entered if it was the last one signed. */
 export async function takeBack(visitId: number): Promise<void> {
   const visits = useVisits();
   const last = visits.lastSigned;
+  const { signatures } = await api.screening.visit.query(visitId);
+  if (
+    signatures.at(-1)?.stage === 'second' &&
+    !(await useDialogs().confirm('Take your second read back?', RESTARTS, 'Take it back'))
+  )
+    return;
   const { visit, restarted } = await api.screening.takeBack.mutate(visitId);
   if (last?.id === visitId) restoreForm(keyOf({ visit, grader: last.grader }), last);
   visits.lastSigned = undefined;
   visits.selectedId = visitId;
   useNotices().show({
     tone: 'info',
-    text: restarted ? RESTARTED : 'Your signature was taken back.',
+    text: `Your signature was taken back.${restarted ? ' The reads of this visit start again.' : ''}`,
     topic: 'signed',
   });
 }

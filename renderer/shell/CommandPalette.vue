@@ -1,25 +1,23 @@
 <script setup lang="ts">
 import { ListboxContent, ListboxFilter, ListboxItem, ListboxRoot, useFilter } from 'reka-ui';
-import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue';
+import { computed, nextTick, ref } from 'vue';
 import { shortcutGroups } from '../parts/keys.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
+import { useDialogs } from '../stores/dialogs.ts';
 import { keyCap } from '../parts/keyCap.ts';
 
 const emit = defineEmits<{ close: [] }>();
 const search = ref('');
-const list = useTemplateRef('list');
 const { contains, startsWith } = useFilter({ sensitivity: 'base' });
 
-/** Those of the open screen first. One that acts only while its key is held cannot be run from here. */
-const commands = shortcutGroups.value
-  .toReversed()
-  .flatMap(({ title, shortcuts }) =>
-    shortcuts
-      .filter(({ label, release, when }) => label && !release && (when?.() ?? true))
-      .flatMap(({ label, each = [label], detail = '', keys, run }) =>
-        each.map((name, i) => ({ group: title, name, detail, key: keys.at(i), run: () => run(i) })),
-      ),
-  );
+/** One that acts only while its key is held cannot be run from here. */
+const commands = shortcutGroups.value.flatMap(({ title, shortcuts }) =>
+  shortcuts
+    .filter(({ label, release, when }) => label && !release && (when?.() ?? true))
+    .flatMap(({ label, each = [label], detail = '', keys, weighty, run }) =>
+      each.map((name, i) => ({ group: title, name, detail, key: keys.at(i), weighty, run: () => run(i) })),
+    ),
+);
 const found = computed(() => {
   const words = search.value.split(/\s+/).filter(Boolean);
   const byName = commands.filter(({ name }) => words.every((word) => contains(name, word)));
@@ -30,19 +28,23 @@ const found = computed(() => {
     ...new Set([...byName.filter(({ name }) => startsWith(name, search.value.trim())), ...byName, ...byAny]),
   ];
 });
-onMounted(() => list.value?.highlightFirstItem());
 
 async function choose(command: (typeof commands)[number]): Promise<void> {
   emit('close');
   // The command may want the focus, which the palette holds until it has gone.
   await nextTick();
+  if (
+    command.weighty &&
+    !(await useDialogs().confirm(`${command.name}?`, ['This is recorded under your name.'], 'Go on'))
+  )
+    return;
   await command.run();
 }
 </script>
 
 <template>
   <ModalDialog title="Find an action" @close="emit('close')">
-    <ListboxRoot ref="list" class="stack palette" highlight-on-hover>
+    <ListboxRoot class="stack palette" highlight-on-hover>
       <ListboxFilter
         v-model="search"
         autofocus

@@ -37,7 +37,7 @@ export function useProjectCommands(): (Shortcut & { icon: Component })[] {
     {
       icon: FolderInput,
       keys: [],
-      label: 'Import without uploading',
+      label: 'Import from an allowed folder',
       run: withFolder('Import a folder', (folder) => intake.begin({ paths: [folder] })),
     },
     {
@@ -86,7 +86,7 @@ export function useProjectCommands(): (Shortcut & { icon: Component })[] {
     {
       keys: ['Ctrl+E'],
       label: 'Export',
-      detail: 'reports, grades, masks or a work package',
+      detail: 'reports to print, grades, masks or a work package',
       run: () => navigation.export(),
     },
     {
@@ -95,7 +95,7 @@ export function useProjectCommands(): (Shortcut & { icon: Component })[] {
       detail: 'second reads, outcomes and the watched folder',
       run: () => (navigation.dialog = 'settings'),
     },
-    { keys: ['Shift+U'], label: 'Change who is working', run: dialogs.askName },
+    { keys: ['Shift+U'], label: 'Change who is working', detail: 'enter your name', run: dialogs.askName },
     {
       keys: ['Shift+N'],
       label: 'Analyse the photos that are waiting',

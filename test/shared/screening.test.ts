@@ -173,7 +173,14 @@ test('a healthy read is questioned if the model or an earlier read refers, or th
     expect.stringContaining('macula'),
     expect.stringContaining('macula'),
   ]);
-  expect(doubts({ fields: fields(false), model: model(true) }, visitRead({ typedGrade: 2 }))).toEqual([]);
+  const unseen = { fields: fields(false), model: model(true) };
+  expect(doubts(unseen, visitRead({ typedGrade: 2 }))).toEqual([
+    expect.stringMatching(/^Left eye: you have entered nothing/),
+  ]);
+  expect(doubts(unseen, visitRead({ typedGrade: 2 }, { typedGrade: 0 }))).toEqual([]);
+  expect(doubts({ model: { ...model(true), grade: 4 } }, visitRead({ typedGrade: 2 }))).toEqual([
+    expect.stringContaining('urgent'),
+  ]);
 });
 
 test('the disc tells the quadrants and the scale', () => {

@@ -12,20 +12,20 @@ import { changesSince } from '../project/provenance.ts';
 import { studyOf } from '../project/studies.ts';
 import { isTrained, methodFilesOf } from '../project/trainedMethods.ts';
 import { id, inProject, router } from './trpc.ts';
-import { shownStudy, sightOf } from './withholding.ts';
+import { shownStudy, visibilityFor } from './withholding.ts';
 
 const LISTED = 50;
 const method = z.enum(METHOD_NAMES);
 
 export const methodsRouter = router({
   list: inProject.query(({ ctx: { db, open, workstation } }) => {
-    const sight = sightOf(db, workstation.settings.grader);
+    const visibility = visibilityFor(db, workstation.settings.grader);
     const changes = changesSince(db, open.models);
     return Promise.all(
       METHOD_NAMES.map(async (name) => {
         const study = studyOf(db, name);
         const result = study && {
-          ...(await shownStudy(study, sight)),
+          ...(await shownStudy(study, visibility)),
           leftOut: withNames(db, study.leftOut),
           outOfDate: changes(study.provenance),
         };
@@ -45,7 +45,7 @@ export const methodsRouter = router({
       refuseInsideProject(out);
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
-      const shown = await shownStudy(result, sightOf(db, workstation.settings.grader));
+      const shown = await shownStudy(result, visibilityFor(db, workstation.settings.grader));
       await writeStudy(
         out,
         shown,
@@ -61,7 +61,7 @@ export const methodsRouter = router({
 
   grade: inProject.input(z.object({ method, photoId: id })).query(async ({ ctx, input }) => {
     // A method's grade would hint at the model's hidden one.
-    if (await sightOf(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
+    if (await visibilityFor(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
       return { status: 'withheld' } as const;
     return ctx.open.researchGrade(input.method, input.photoId);
   }),
@@ -78,7 +78,7 @@ export const methodsRouter = router({
       photos.map(({ id }) => id),
     );
     const present = photos.filter(({ id }) => names.has(id));
-    const shown = await sightOf(db, workstation.settings.grader).visible(present, ({ id }) => id);
+    const shown = await visibilityFor(db, workstation.settings.grader).visible(present, ({ id }) => id);
     return {
       photos: shown.slice(0, LISTED),
       withheld: shown.length < present.length,

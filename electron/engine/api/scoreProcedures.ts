@@ -1,7 +1,7 @@
 import { withNames } from '../jobs/leftOutWork.ts';
 import { changesSince } from '../project/provenance.ts';
 import { inProject } from './trpc.ts';
-import { shownEvaluation, sightOf } from './withholding.ts';
+import { shownEvaluation, visibilityFor } from './withholding.ts';
 
 export const scoreProcedures = {
   evaluate: inProject.mutation(({ ctx }) => {
@@ -12,7 +12,7 @@ export const scoreProcedures = {
     const { evaluation, models } = open;
     if (!evaluation) return null;
     return {
-      ...(await shownEvaluation(evaluation, sightOf(db, workstation.settings.grader))),
+      ...(await shownEvaluation(evaluation, visibilityFor(db, workstation.settings.grader))),
       leftOut: withNames(db, evaluation.leftOut),
       outOfDate: changesSince(db, models)(evaluation.provenance),
     };

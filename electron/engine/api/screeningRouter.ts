@@ -88,7 +88,7 @@ export const screeningRouter = router({
       workstation.emit({ type: 'layers', photoId });
     }),
 
-  referrals: inProject.query(({ ctx }) => referralList(ctx.db)),
+  referrals: inProject.query(({ ctx }) => referralList(ctx.db, ctx.workstation.settings.grader)),
 
   quality: inProject.query(async ({ ctx }) => ({
     ...dashboard(ctx.db, await allVisits(ctx.db, 'signed')),

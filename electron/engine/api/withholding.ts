@@ -23,14 +23,14 @@ const isHeadTask = (task: Task): boolean => HEADS.some((head) => head === task);
 type Shown<T> = T & { withheld: boolean };
 
 /** Which of the model's results one grader may see. It caches its answers, so make a new one for each request. */
-export interface Sight {
+export interface Visibility {
   /** Keeps the entries for whose photo the model's answer may be shown. */
   visible: <T>(entries: readonly T[], idOf: (entry: T) => number) => Promise<T[]>;
   hidesAny: (photoIds: readonly number[]) => Promise<boolean>;
   hidesHeldOut: () => Promise<boolean>;
 }
 
-export function sightOf(db: Database, grader: string | null): Sight {
+export function visibilityFor(db: Database, grader: string | null): Visibility {
   const policy = policyOf(db);
   const visits = new Map<number, boolean>();
   async function maySee(photoId: number): Promise<boolean> {
@@ -66,16 +66,19 @@ export function sightOf(db: Database, grader: string | null): Sight {
 const ofPhoto = ({ photoId }: { photoId: number }): number => photoId;
 
 /** A confusion matrix or a curve can reveal a single photo's result, so those are withheld too. */
-export async function shownReport(report: TrainingReport, sight: Sight): Promise<Shown<TrainingReport>> {
+export async function shownReport(
+  report: TrainingReport,
+  visibility: Visibility,
+): Promise<Shown<TrainingReport>> {
   if (report.referrals) {
-    const changed = await sight.visible(report.referrals.changed, ofPhoto);
+    const changed = await visibility.visible(report.referrals.changed, ofPhoto);
     const withheld = changed.length < report.referrals.changed.length;
     const objections =
       withheld && report.referrals.photos < FEWEST_IN_A_TOTAL ? unstated(report) : report.objections;
     return { ...report, objections, referrals: { ...report.referrals, changed }, withheld };
   }
   // The model's masks are not hidden.
-  if (!isHeadTask(report.target) || !(await sight.hidesHeldOut())) return { ...report, withheld: false };
+  if (!isHeadTask(report.target) || !(await visibility.hidesHeldOut())) return { ...report, withheld: false };
   const totals = report.labels.heldOut < FEWEST_IN_A_TOTAL && {
     before: null,
     after: null,
@@ -83,7 +86,7 @@ export async function shownReport(report: TrainingReport, sight: Sight): Promise
     others: [],
     objections: unstated(report),
   };
-  const changed = await sight.visible(report.changed, ofPhoto);
+  const changed = await visibility.visible(report.changed, ofPhoto);
   return { ...report, ...totals, confusion: null, changed, withheld: true };
 }
 
@@ -93,15 +96,15 @@ function unstated({ objections }: TrainingReport): string[] {
     : [];
 }
 
-export async function shownStudy(study: StudyResult, sight: Sight): Promise<Shown<StudyResult>> {
-  if (!(await sight.hidesHeldOut())) return { ...study, withheld: false };
+export async function shownStudy(study: StudyResult, visibility: Visibility): Promise<Shown<StudyResult>> {
+  if (!(await visibility.hidesHeldOut())) return { ...study, withheld: false };
   const rows = study.labels.heldOut < FEWEST_IN_A_TOTAL ? [] : study.rows;
   return { ...study, rows: rows.map((row) => ({ ...row, confusion: [], questions: [] })), withheld: true };
 }
 
 /** A retrained head's card gives its score on the held-out photos. */
-export async function shownCards(cards: Cards, sight: Sight): Promise<Cards> {
-  if (!(await sight.hidesHeldOut())) return cards;
+export async function shownCards(cards: Cards, visibility: Visibility): Promise<Cards> {
+  if (!(await visibility.hidesHeldOut())) return cards;
   const heads = byKey(HEADS, (task) => ({
     ...cards[task],
     results: cards[task].results.filter(({ photos }) => photos >= FEWEST_IN_A_TOTAL),
@@ -109,12 +112,15 @@ export async function shownCards(cards: Cards, sight: Sight): Promise<Cards> {
   return { ...cards, ...heads };
 }
 
-export async function shownEvaluation(evaluation: Evaluation, sight: Sight): Promise<Shown<Evaluation>> {
+export async function shownEvaluation(
+  evaluation: Evaluation,
+  visibility: Visibility,
+): Promise<Shown<Evaluation>> {
   const isSafe = ({ task, photos }: Figure): boolean => !isHeadTask(task) || photos >= FEWEST_IN_A_TOTAL;
   const groups = [];
   let withheld = false;
   for (const group of evaluation.groups) {
-    const hidden = await sight.hidesAny(group.judged);
+    const hidden = await visibility.hidesAny(group.judged);
     withheld ||= hidden;
     groups.push(
       hidden ? { ...group, figures: group.figures.filter(isSafe), confusion: null, plots: [] } : group,

@@ -148,7 +148,7 @@ export class Analysts implements Disposable {
     const { backend, worker } = slot;
     const state = (): string => [worker.pid, models.version].join();
     if (slot.loaded === state()) return;
-    await worker.run(onCard(backend) ? 'glance' : 'backend').catch((error: unknown) => {
+    await worker.run(onCard(backend) ? 'quickCheck' : 'backend').catch((error: unknown) => {
       throw new Error(messageOf(error));
     });
     await worker.run('loadModels', models);

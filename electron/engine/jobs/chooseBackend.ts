@@ -51,7 +51,7 @@ async function asked(name: string): Promise<Backend> {
   const backend = backendNamed(name);
   if (!backend) throw new Problem(`REDFREE_BACKEND must be one of ${BACKEND_NAMES.join(', ')}.`);
   using worker = trialWorker(backend);
-  await worker.run('glance').catch((error: unknown) => {
+  await worker.run('quickCheck').catch((error: unknown) => {
     throw new Problem(`REDFREE_BACKEND asks for ${backend}, but ${messageOf(error).split('\n')[0]}`);
   });
   return { backend, reason: 'REDFREE_BACKEND asks for it.' };

@@ -82,7 +82,7 @@ async function analyseStored(folder: string, photo: Profiled, models: ModelSet):
 export const tasks = {
   ...studyTasks,
   backend: async () => (await (await import('../networks/backend.ts')).startBackend()).backend,
-  glance: async () => (await import('../networks/trial.ts')).glance(),
+  quickCheck: async () => (await import('../networks/trial.ts')).quickCheck(),
   trial: async () => (await import('../networks/trial.ts')).trial(),
   analyseFile,
   analyseStored,

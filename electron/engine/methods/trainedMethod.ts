@@ -1,7 +1,7 @@
 // A trained method as a folder's files. A project keeps the same files in its database.
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { globSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { METHOD_NAMES } from '../../../shared/methods.ts';
 import { messageOf, Problem } from '../problem.ts';
@@ -53,5 +53,19 @@ export function readMethod(read: (name: string) => Uint8Array, place: string): T
   }
 }
 
-export const readMethodFolder = (folder: string): TrainedMethod =>
-  readMethod((name) => readFileSync(join(folder, name)), folder);
+/** Takes a trained method's own folder, or the folder of exported results that holds it. */
+export function readMethodFolder(given: string): TrainedMethod {
+  const found = globSync([DESCRIPTION, `*-trained/${DESCRIPTION}`], { cwd: given }).map((path) =>
+    dirname(path),
+  );
+  if (found.length === 0)
+    throw new Problem(
+      `${given} holds no trained method. Export one under Methods, or with “redfree compare --out”.`,
+    );
+  if (found.length > 1)
+    throw new Problem(
+      `${given} holds several trained methods. Name one of its folders: ${found.sort().join(', ')}.`,
+    );
+  const folder = join(given, found[0]);
+  return readMethod((name) => readFileSync(join(folder, name)), folder);
+}

@@ -51,7 +51,7 @@ function time(task: NetworkTask, size: number, runs: number): Promise<number> {
 }
 
 /** A quick check that the back end starts and computes. */
-export const glance = (): Promise<void> => check('disc');
+export const quickCheck = (): Promise<void> => check('disc');
 
 /** Checks the back end, and returns its benchmark time in milliseconds. */
 export async function trial(): Promise<number> {

@@ -1,7 +1,8 @@
 import type { Database } from 'better-sqlite3';
 import { EYES, gradeEye } from '../../../shared/screening/eye.ts';
-import { findingsInEye, type VisitRead } from '../../../shared/screening/outcome.ts';
+import { findingsInEye, type Finding, type VisitRead } from '../../../shared/screening/outcome.ts';
 import { describeEye, describeTicks, EYE_NAMES, STATUS_NAMES } from '../../../shared/screening/wording.ts';
+import { stageFor } from '../../../shared/screening/workflow.ts';
 import { displayName } from '../formats/capture.ts';
 import { policyOf } from '../project/policy.ts';
 import type { Visit } from '../project/visits.ts';
@@ -30,6 +31,8 @@ export interface ReferralList {
     visitId: number;
     urgent: boolean;
     provisional: boolean;
+    /** The visit awaits this grader's blind second read. */
+    blind: boolean;
   })[];
   /** Says how much of the batch the list does not cover. */
   note: string;
@@ -56,7 +59,15 @@ function maculopathyIn({ eyes }: VisitRead): string {
   return EYES.every((eye) => gradeEye(eyes[eye]).m === 0) ? 'none seen' : 'not recorded';
 }
 
-export async function referralList(db: Database): Promise<ReferralList> {
+/** A photo of the eye that the visit is referred for, where that is known. */
+function photoOf({ fields, standing: { final } }: Visit, finding: Finding): string {
+  const referred = fields.find(
+    ({ eye }) => final && eye && findingsInEye(final.read.eyes[eye]).includes(finding),
+  );
+  return (referred ?? fields[0]).name;
+}
+
+export async function referralList(db: Database, grader: string | null = null): Promise<ReferralList> {
   // Counted first, so that a visit signed while the list is read cannot make it pass for complete.
   const { all, first, second, arbitration, signed } = visitCounts(db);
   const { outcomes } = policyOf(db);
@@ -70,6 +81,7 @@ export async function referralList(db: Database): Promise<ReferralList> {
       visitId: visit.id,
       urgent: referral.outcome.met.includes('severe'),
       provisional: referral.provisional,
+      blind: stageFor(visit.standing, grader) === 'second',
       patient: visit.patient?.identifier ?? '',
       name: visit.patient ? displayName(visit.patient.name) : 'Not identified',
       visit_date: visit.date ?? '',
@@ -80,7 +92,7 @@ export async function referralList(db: Database): Promise<ReferralList> {
       other_cause: referral.cause,
       status: statusOf(visit),
       grader: referral.grader,
-      photo: visit.fields[0].name,
+      photo: photoOf(visit, referral.outcome.finding),
       findings: final ? tickedIn(final.read) : '',
       note: final?.read.note ?? '',
       maculopathy: final ? maculopathyIn(final.read) : '',

@@ -269,3 +269,38 @@ test('an amendment that is taken back is kept as entries', async ({ page, folder
       unsigned: { read: { eyes: { right: { typedGrade: 2 } } } },
     });
 });
+
+test('Home does not show a second reader the first read, and taking a second read back asks first', async ({
+  page,
+  folder,
+}) => {
+  await using clinic = await openClinic(page, folder, bothEyes('one', 10));
+  await clinic.api.screening.setPolicy.mutate({ secondRead: true });
+  await clinic.sign('A', 1, visitRead({ typedGrade: 4 }));
+  await goTo(page, 'Home');
+  const urgent = page.getByRole('region', { name: 'Urgent' });
+  await expect(urgent).toContainText('Urgent referral (provisional)');
+  await clinic.api.setGrader.mutate('B');
+  await expect(urgent).toContainText('No signed visit needs an urgent referral');
+
+  await clinic.sign('B', 1, visitRead({ typedGrade: 4 }));
+  await goTo(page, 'Screening');
+  await signing(page).getByRole('button', { name: 'Take back' }).click();
+  await dialog(page, 'Take your second read back?').getByRole('button', { name: 'Cancel' }).click();
+  expect(await clinic.api.screening.visit.query(1)).toMatchObject({ status: 'signed' });
+});
+
+test('a photo that one bracket key gives to the other eye is put back by the other', async ({
+  page,
+  folder,
+}) => {
+  await using clinic = await openClinic(page, folder, bothEyes('one', 10));
+  const eyes = async () => (await clinic.api.screening.visit.query(1)).fields.map(({ eye }) => eye);
+  const before = await eyes();
+  await expect(eyeRow(page, 'Right')).toContainText('Not graded yet');
+  await page.keyboard.press(']');
+  await expect(eyeRow(page, 'Right')).toContainText('No photo');
+  await page.keyboard.press('[');
+  await expect(eyeRow(page, 'Right')).not.toContainText('No photo');
+  expect(await eyes()).toEqual(before);
+});

@@ -132,6 +132,32 @@ test('the sample shows a referral, an arbitration and a consensus, with nothing 
     await expect(page.locator('figcaption').first()).toHaveText('Right eye · macula');
   });
 
+  await test.step("no stray Enter signs, and starting from a read keeps the arbitrator's note", async () => {
+    const note = page.getByRole('textbox', { name: 'Note' });
+    await note.fill('My own words');
+    await click(page, 'Start from this read');
+    await expect(note).toHaveValue('My own words');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('button', { name: 'Fovea and disc' })).toHaveAttribute(
+      'aria-pressed',
+      'false',
+    );
+    for (const [words, presses] of [
+      ['rings', 2],
+      ['sign', 1],
+    ] as const) {
+      await page.keyboard.press('Control+k');
+      await page.keyboard.type(words);
+      for (let press = 0; press < presses; press++) await page.keyboard.press('Enter');
+    }
+    await page
+      .getByRole('dialog', { name: /^Sign as/ })
+      .getByRole('button', { name: 'Cancel' })
+      .click();
+    await expect(page.getByRole('button', { name: 'Rings' })).toHaveAttribute('aria-pressed', 'true');
+    await expect(page.getByRole('button', { name: 'Sign arbitration' })).toBeEnabled();
+  });
+
   await test.step('the palette finds an action on another screen, and one on this', async () => {
     for (const words of ['consensus', 'search']) {
       await page.keyboard.press('Control+k');
@@ -141,7 +167,7 @@ test('the sample shows a referral, an arbitration and a consensus, with nothing 
       await expect(page.getByRole('dialog')).toBeHidden();
     }
     await expect(page.getByRole('searchbox')).toBeFocused();
-    await answerSearch(page, 'SIM-3_left');
+    await page.keyboard.type('SIM-3_left\n');
     await expect(layerRow(page, 'Haemorrhages')).toContainText('Final: Consensus');
     await expect(layerRow(page, 'Microaneurysms')).toContainText('Disputed');
   });
@@ -154,8 +180,3 @@ test('the sample shows a referral, an arbitration and a consensus, with nothing 
   }
   expect(faults).toEqual([]);
 });
-
-async function answerSearch(page: Page, words: string) {
-  await page.keyboard.type(words);
-  await page.keyboard.press('Enter');
-}

@@ -4,6 +4,7 @@ import { appendFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
+import { readMethodFolder } from '../../../electron/engine/methods/trainedMethod.ts';
 import { runStudy } from '../../../electron/engine/jobs/study/runStudy.ts';
 import { spreadLabels } from '../../../electron/engine/jobs/study/spreadLabels.ts';
 import { WorkerProcess } from '../../../electron/engine/jobs/workerProcess.ts';
@@ -117,6 +118,9 @@ test('an exported method adds research columns to an analysis, and none for what
     research_method: 'prasad',
     research_class: '',
   });
+
+  expect(readMethodFolder(join(trained, '..')).method).toBe('prasad');
+  expect(() => readMethodFolder(folder.path('graded'))).toThrow(/holds no trained method/);
 
   appendFileSync(join(trained, 'fitted.json'), ' ');
   expect((await redfree(analyse)).stderr).toMatch(

@@ -30,7 +30,7 @@ afterEach(() => vi.unstubAllEnvs());
 onSwiftShader("WebGPU prepares an input and runs a network to the recipe's values", async () => {
   using _ = softwareCard();
   using worker = new WorkerProcess(undefined, { backend: 'webgpu' });
-  await expect(worker.run('glance')).resolves.toBeUndefined();
+  await expect(worker.run('quickCheck')).resolves.toBeUndefined();
 });
 
 onSwiftShader('a slow driver is not used, and the verdict is kept', async () => {

@@ -22,7 +22,7 @@ import { loadNetworks, weightBytes } from '../../../electron/engine/networks/net
 import { errorsOf, pattern, referenceOf } from '../../../electron/engine/networks/reference.ts';
 import { available } from '../../../scripts/tools.ts';
 import { scratch } from '../../support/files.ts';
-import { glance } from '../../../electron/engine/networks/trial.ts';
+import { quickCheck } from '../../../electron/engine/networks/trial.ts';
 import { fitsGraph } from '../../../electron/engine/networks/layerGraph.ts';
 
 const models = readModelSet(BUNDLED_MODELS);
@@ -98,12 +98,12 @@ test('models that are altered, untrained or for something else never load', asyn
 });
 
 test('a back end that computes wrongly fails its trial', async () => {
-  await glance();
+  await quickCheck();
   const kernel = tf.getKernel(tf.Multiply, tf.getBackend());
   const faulty = vi
     .spyOn(kernel, 'kernelFunc')
     .mockImplementation(tf.getKernel(tf.Add, tf.getBackend()).kernelFunc);
-  await expect(glance()).rejects.toThrow(/wrong results/);
+  await expect(quickCheck()).rejects.toThrow(/wrong results/);
   faulty.mockRestore();
 });
 
