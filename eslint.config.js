@@ -65,7 +65,7 @@ export default defineConfig(
   },
   {
     // Only vue-tsc, which checks these files too, knows the types of imported components.
-    files: ['renderer/**/*.vue', 'renderer/main.ts'],
+    files: ['renderer/**/*.vue', 'renderer/main.ts', 'renderer/shell/router.ts'],
     rules: Object.fromEntries(
       ['argument', 'assignment', 'call', 'member-access', 'return'].map((use) => [
         `@typescript-eslint/no-unsafe-${use}`,

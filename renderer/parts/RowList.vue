@@ -97,7 +97,7 @@ watch(
   user-select: none;
 }
 .item:hover {
-  background: var(--raised);
+  background: #202020;
 }
 .item[aria-selected='true'] {
   background: var(--raised);

@@ -48,7 +48,7 @@ export function useChart(
     Object.assign(Chart.defaults.plugins.title, { color: style.color, align: 'start' });
     Object.assign(Chart.defaults.plugins.legend, { position: 'bottom' });
     Object.assign(Chart.defaults.plugins.legend.labels, { boxWidth: 10, boxHeight: 10 });
-    const chart = new Chart(canvas.value, configuration() as ChartConfiguration);
+    const chart = new Chart(canvas.value, configuration());
     onCleanup(() => chart.destroy());
   });
 }

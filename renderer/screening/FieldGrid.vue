@@ -11,8 +11,8 @@ import { useKeys } from '../parts/keys.ts';
 import { longDate } from '../project/wording.ts';
 import { titleOf, type FieldView, type VisitView } from '../stores/visits.ts';
 import FieldPane from './FieldPane.vue';
-import { FIELDS_PER_EYE } from './fieldsPerEye.ts';
-import ReadingAids, { type Aids } from './ReadingAids.vue';
+import { FIELDS_PER_EYE, type Aids } from './fieldView.ts';
+import ReadingAids from './ReadingAids.vue';
 
 const props = defineProps<{
   visit: VisitView;

@@ -16,7 +16,7 @@ import { useDialogs } from '../stores/dialogs.ts';
 import { useDisplay } from '../stores/display.ts';
 import type { FieldView, VisitView } from '../stores/visits.ts';
 import { changeEye } from './changeEye.ts';
-import type { Aids } from './ReadingAids.vue';
+import type { Aids } from './fieldView.ts';
 
 /** A photo that only flashed past has not been shown. */
 const SHOWN_AFTER_MS = 300;

@@ -1,12 +1,9 @@
-<script lang="ts">
-export type Aids = Record<'lesions' | 'grid' | 'ruler' | 'landmarks' | 'enlarged' | 'previous', boolean>;
-</script>
-
 <script setup lang="ts">
 import { CircleDashed, Crosshair, History, Maximize2, Ruler, Target } from '@lucide/vue';
 import { codesOf } from '../../shared/words.ts';
 import IconButton from '../parts/IconButton.vue';
 import { useKeys } from '../parts/keys.ts';
+import type { Aids } from './fieldView.ts';
 
 const AIDS = {
   lesions: { icon: CircleDashed, key: 'K', label: 'Lesions', tip: "Outline the model's lesions" },

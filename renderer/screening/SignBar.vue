@@ -11,7 +11,7 @@ import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
 import { doubtsAbout } from './doubts.ts';
-import { FIELDS_PER_EYE } from './fieldsPerEye.ts';
+import { FIELDS_PER_EYE } from './fieldView.ts';
 import { isEntered } from './entered.ts';
 import { opinionName } from './wording.ts';
 import { takeBack } from './takeBack.ts';

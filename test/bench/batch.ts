@@ -30,7 +30,8 @@ async function watch({ api, jobs, pid }: Awaited<ReturnType<typeof servedEngine>
     () => api.project.entries.query(range(1, 30)),
     () => api.project.grade.mutate({ photoId: 1, verdict: 2, modelVisible: true }),
   ];
-  const [times, memory]: number[][] = [[], []];
+  const times: number[] = [];
+  const memory: number[] = [];
   const started = Date.now();
   for (let n = 0; n % 4 > 0 || (await jobs()).length > 0; n++) {
     const asked = performance.now();

@@ -8,7 +8,7 @@ import { damageTo, keptParts, verifyModels } from '../project/modelParts.ts';
 import { modelsOf } from '../project/modelVersions.ts';
 import { readOriginal } from '../project/photoFiles.ts';
 import { allPhotos, type RefusedFile } from '../project/photos.ts';
-import { DATABASE } from '../project/project.ts';
+import { DATABASE, isSound } from '../project/project.ts';
 import type { JobContext } from './job.ts';
 
 export interface CheckSummary {
@@ -32,11 +32,7 @@ export async function checkProject({
   }
 
   await check(DATABASE, '', () => {
-    if (
-      db.pragma('integrity_check(1)', { simple: true }) !== 'ok' ||
-      db.pragma('foreign_key_check', { simple: true })
-    )
-      throw new Error("The project's database is damaged. Open its latest backup.");
+    if (!isSound(db)) throw new Error("The project's database is damaged. Open its latest backup.");
   });
   if (problems.length > 0) return { photos: 0, problems };
 

@@ -70,7 +70,8 @@ export function pixelCurve(photos: Photos): [recall: number, precision: number][
       marked[level] += photo.marked[level];
     }
   }
-  const [curve, total]: [[number, number][], number] = [[], sum(marked)];
+  const curve: [number, number][] = [];
+  const total = sum(marked);
   for (let level = 255, hits = 0, calls = 0; level >= 0; level--) {
     hits += marked[level];
     calls += all[level];

@@ -41,7 +41,8 @@ const declared = (name: string, shape?: number[]): object => ({
 
 /** Its input and outputs have four axes, channels last. Within, channels come first, and a vector is a picture of one pixel. */
 export function asOnnx(model: tf.LayersModel, inputShape: number[]): Uint8Array {
-  const [nodes, constants]: object[][] = [[], []];
+  const nodes: object[] = [];
+  const constants: object[] = [];
   function node(
     op: string,
     inputs: string[],

@@ -29,7 +29,12 @@ const requestSchema = z.union([
   z.object({ kind: z.literal('check') }),
   z.object({ kind: z.literal('sample') }),
   z.object({ kind: z.literal('backup'), out: z.string() }),
-  z.object({ kind: z.literal('study'), method: z.enum(METHOD_NAMES), asInPaper: flag }),
+  z.object({
+    kind: z.literal('study'),
+    method: z.enum(METHOD_NAMES),
+    asInPaper: flag,
+    settings: z.record(z.string(), z.number()).optional(),
+  }),
   z.object({ kind: z.literal('spread'), features: z.enum(['network', 'paper']) }),
   trainingRequestSchema.extend(train),
   z.object({ ...train, target: z.literal('refit'), minutes: z.number() }),

@@ -22,6 +22,10 @@ export function isProject(folder: string): boolean {
   return existsSync(join(folder, DATABASE));
 }
 
+export const isSound = (db: Database): boolean =>
+  db.pragma('integrity_check(1)', { simple: true }) === 'ok' &&
+  !db.pragma('foreign_key_check', { simple: true });
+
 function backUp(db: Database, folder: string, format: number): void {
   const path = join(folder, BACKUPS, `format-${format}.sqlite`);
   mkdirSync(join(folder, BACKUPS), { recursive: true });

@@ -11,7 +11,7 @@ import { ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
 import { readCsv } from '../../support/cli.ts';
 import type { Scratch } from '../../support/files.ts';
 import { packTarball, usersEnvironment } from '../installing.ts';
-import { photoShown, rowsOf, test } from '../page.ts';
+import { goTo, photoShown, rowsOf, test } from '../page.ts';
 
 test.setTimeout(20 * 60_000);
 
@@ -113,7 +113,8 @@ test('as an app', async ({ folder }) => {
     await expect.poll(pages).toHaveLength(1);
     const [page] = pages();
     await page.getByRole('button', { name: 'Try the sample' }).click();
-    await expect(rowsOf(page)).toHaveText([/retina.jpg.*[01] ·/]);
+    await goTo(page, 'Annotation');
+    await expect(rowsOf(page).filter({ hasText: 'SIM-1_left.jpg' })).toHaveText(/[01] ·/);
     await photoShown(page);
     await page.screenshot({ path: test.info().outputPath('installed.png') });
   } finally {

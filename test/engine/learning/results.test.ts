@@ -9,7 +9,7 @@ import { openProject } from '../../../electron/engine/project/project.ts';
 import { addRead } from '../../../electron/engine/project/reads.ts';
 import { studyOf } from '../../../electron/engine/project/studies.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
-import { setEye } from '../../../electron/engine/screening/regroup.ts';
+import { setEye } from '../../../electron/engine/project/placements.ts';
 import { sign, versionOf } from '../../../electron/engine/screening/signing.ts';
 import type { Grade } from '../../../shared/grading.ts';
 import { readCsv, redfree } from '../../support/cli.ts';

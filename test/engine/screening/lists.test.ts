@@ -12,16 +12,12 @@ import { photoPage } from '../../../electron/engine/screening/photoList.ts';
 import { proposals } from '../../../electron/engine/screening/proposals.ts';
 import { referralList } from '../../../electron/engine/screening/referralList.ts';
 import { referralOf } from '../../../electron/engine/screening/referrals.ts';
-import { placeInVisit, setEye } from '../../../electron/engine/screening/regroup.ts';
+import { setEye } from '../../../electron/engine/project/placements.ts';
+import { placeInVisit } from '../../../electron/engine/screening/regroup.ts';
 import { sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
-import {
-  referralReason,
-  riskOf,
-  summarise,
-  type VisitSummary,
-} from '../../../electron/engine/screening/views.ts';
+import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
-import { GRADES, risk, type Grade } from '../../../shared/grading.ts';
+import { GRADES, referralReason, risk, type Grade } from '../../../shared/grading.ts';
 import { codesOf, fileName } from '../../../shared/words.ts';
 import {
   PHOTO_FILTERS,

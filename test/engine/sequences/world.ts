@@ -36,7 +36,8 @@ function workstationAt(folder: Scratch, name: string, worker: WorkerProcess) {
     },
     visits: async () =>
       api.screening.summaries((await api.screening.visits(EVERY_VISIT)).ids.toSorted((a, b) => a - b)),
-    photos: async () => api.project.entries((await api.project.worklist(1000)).ids.toSorted((a, b) => a - b)),
+    photos: async () =>
+      api.project.entries((await api.project.worklist(EVERY_VISIT)).ids.toSorted((a, b) => a - b)),
     async import(files: Record<string, string | Buffer>) {
       const batch = randomUUID();
       for (const [file, content] of Object.entries(files)) folder.write(`${batch}/${file}`, content);

@@ -116,7 +116,8 @@ export const studyTasks = {
 
   /** Each photo is the network's features, or the path of the paper's. The first ones have the `answers`. */
   async spreadDiseases(photos: (Float32Array | string)[], answers: Answers[]): Promise<number[][]> {
-    const [ready, papers]: [Float32Array[], Features[]] = [[], []];
+    const ready: Float32Array[] = [];
+    const papers: Features[] = [];
     for (const photo of photos) {
       if (typeof photo === 'string') papers.push((await load(photo)) as Features);
       else ready.push(photo);
