@@ -107,7 +107,7 @@ export const annotationRouter = router({
       }
       if (fovea !== undefined) addLandmark(db, photoId, { kind: 'fovea', author, point: fovea });
     })();
-    open.announce(photoId);
+    open.lists.photoChanged(photoId);
     workstation.emit({ type: 'layers', photoId, window: input.window });
     return 'saved';
   }),

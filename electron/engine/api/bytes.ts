@@ -10,6 +10,7 @@ import { Problem } from '../problem.ts';
 import { isView } from '../project/photoFiles.ts';
 import { storedMap } from '../project/observations.ts';
 import type { OpenProject } from './openProject.ts';
+import { pictureOf } from './pictures.ts';
 
 interface Route {
   method: string;
@@ -28,7 +29,7 @@ export const BYTE_ROUTES: Route[] = [
     path: /^\/api\/photos\/(\d+)\/([a-z-]+)$/,
     async handle(open, [id, view], _, response) {
       if (!isView(view)) throw new Problem('There is no such view.');
-      const bytes = await open.picture(Number(id), view);
+      const bytes = await pictureOf(open.project, open.forScreen.worker, Number(id), view);
       response.writeHead(200, { 'Content-Type': 'application/octet-stream' }).end(bytes);
     },
   },

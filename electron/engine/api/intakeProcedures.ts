@@ -15,7 +15,7 @@ import { setEye } from '../project/placements.ts';
 import { visitsToTidy } from '../screening/visitList.ts';
 import type { OpenProject } from './openProject.ts';
 import { asGrader, changing, id, inProject, search, shortText } from './trpc.ts';
-import { announceWithPhotos } from './visitEvents.ts';
+import { summariesOf } from './listUpdates.ts';
 import type { Workstation } from './workstation.ts';
 
 /** The most visits that the Intake screen lists; the search finds the rest. */
@@ -46,12 +46,12 @@ export const intakeProcedures = {
     const visitId = visitIdOf(db, input.photoId);
     setEye(db, input.photoId, input.eye);
     audit(db, grader, { code: 'eyeSet' }, visitId);
-    announceWithPhotos(ctx, visitId);
+    ctx.open.lists.visitChanged(visitId);
   }),
 
   toConfirm: inProject.query(({ ctx }) => proposals(ctx.db).groups.length),
 
-  intake: inProject.input(search).query(({ ctx: { db, open }, input }) => {
+  intake: inProject.input(search).query(({ ctx: { db, workstation }, input }) => {
     const { groups, photos, more } = proposals(db);
     const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
     const proposed = new Set([...waiting].map((photoId) => visitIdOf(db, photoId)));
@@ -60,7 +60,7 @@ export const intakeProcedures = {
       proposals: groups,
       moreProposals: more,
       photos: photos.filter((photo) => waiting.has(photo.id)),
-      settled: open.summariesOf(settled.slice(0, TIDIED)),
+      settled: summariesOf(db, settled.slice(0, TIDIED), workstation.settings.grader),
       moreSettled: settled.length > TIDIED,
       booked: bookedWithoutPhotos(db).map((booking) => ({ ...booking, name: displayName(booking.name) })),
       withoutPhotos: patientsWithOnlyReads(db).map((patient) => ({

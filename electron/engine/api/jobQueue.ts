@@ -15,7 +15,7 @@ export class JobQueue {
     const owner: LaneOwner = {
       project: host.open.project,
       async perform(request, context) {
-        const job = { ...context, onPhoto: (id: number) => host.open.announce(id) };
+        const job = { ...context, onPhoto: (id: number) => host.open.lists.photoChanged(id) };
         const notice = await kindOf(request).perform(job, request, host);
         if (notice) host.emit({ type: 'notice', ...notice });
       },

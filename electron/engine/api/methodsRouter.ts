@@ -2,7 +2,8 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { writeStudy } from '../formats/studyFiles.ts';
 import { withNames } from '../jobs/leftOutWork.ts';
-import { photoNames } from '../project/photos.ts';
+import { getPhoto, photoNames } from '../project/photos.ts';
+import { researchGradeOf } from '../jobs/study/researchGrades.ts';
 import { SPREAD_FEATURES } from '../jobs/study/spreadLabels.ts';
 import { refusalOf } from '../jobs/train/refusal.ts';
 import { METHOD_NAMES } from '../../../shared/methods.ts';
@@ -57,13 +58,20 @@ export const methodsRouter = router({
 
   stages: inProject
     .input(z.object({ method, photoId: id }))
-    .query(({ ctx, input }) => ctx.open.stagesOf(input.method, input.photoId)),
+    .query(({ ctx: { db, open }, input }) =>
+      open.forResearch.worker.run(
+        'methodStages',
+        input.method,
+        open.project.folder,
+        getPhoto(db, input.photoId),
+      ),
+    ),
 
   grade: inProject.input(z.object({ method, photoId: id })).query(async ({ ctx, input }) => {
     // A method's grade would hint at the model's hidden one.
     if (await visibilityFor(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
       return { status: 'withheld' } as const;
-    return ctx.open.researchGrade(input.method, input.photoId);
+    return researchGradeOf(ctx.open.forResearch, ctx.open.models, input.method, input.photoId);
   }),
 
   spread: inProject.input(z.enum(SPREAD_FEATURES)).mutation(({ ctx, input }) => {

@@ -2,24 +2,16 @@ import { hash } from 'node:crypto';
 import type { Evaluation } from '../jobs/evaluateProject.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { JobStatus } from '../jobs/lane.ts';
-import { researchGradeOf, type PhotoResearchGrade } from '../jobs/study/researchGrades.ts';
 import type { Spread } from '../jobs/study/spreadLabels.ts';
 import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
-import type { MethodName } from '../../../shared/methods.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { JobRequest } from '../project/jobRecords.ts';
-import type { View } from '../project/photoFiles.ts';
-import { getPhoto } from '../project/photos.ts';
-import { policyOf } from '../project/policy.ts';
 import type { Project } from '../project/project.ts';
-import { getVisit, hasPhotos, visitIdOf } from '../project/visits.ts';
-import { entriesOf } from '../screening/photoEntries.ts';
-import { summarise, type VisitSummary } from '../screening/views.ts';
 import type { EngineEvent } from './events.ts';
 import { FolderWatch } from './folderWatch.ts';
 import type { RequestOf } from './jobKinds.ts';
 import { JobQueue } from './jobQueue.ts';
-import { pictureOf } from './pictures.ts';
+import { ListUpdates } from './listUpdates.ts';
 import { ProjectAnalysis } from './projectAnalysis.ts';
 import { discardUploads, uploadsFolder } from './uploads.ts';
 
@@ -35,6 +27,7 @@ export class OpenProject {
   readonly key: string;
   readonly project: Project;
   readonly watch: FolderWatch;
+  readonly lists: ListUpdates;
   /** The photos that a grader has open. */
   viewing: number[] = [];
   /** The latest evaluation, kept until the project is closed or other models are adopted. */
@@ -51,6 +44,7 @@ export class OpenProject {
     this.key = hash('sha256', project.folder);
     this.project = project;
     this.#around = around;
+    this.lists = new ListUpdates(project.db, around.emit, around.grader);
     this.#analysis = new ProjectAnalysis(project, around.emit);
     this.watch = new FolderWatch(project, around.emit, (request) => this.#import(request));
     this.#queue = new JobQueue({ ...around, open: this, analysis: this.#analysis, watch: this.watch });
@@ -75,6 +69,11 @@ export class OpenProject {
   /** For work that somebody is waiting to see. */
   get forScreen(): JobContext {
     return { project: this.project, worker: this.#pictures };
+  }
+
+  /** For a published method's answer on one photo, which is too slow to share the pictures' worker. */
+  get forResearch(): JobContext {
+    return { project: this.project, worker: this.#queue.workerOf('scoring') };
   }
 
   get uploads(): string {
@@ -113,51 +112,6 @@ export class OpenProject {
     this.#analysis.readModels();
     this.evaluation = null;
     this.#around.emit({ type: 'refresh' });
-  }
-
-  /** Tells every window that a photo's entry has changed. */
-  announce(photoId: number): void {
-    const { db } = this.project;
-    const visitId = visitIdOf(db, photoId);
-    // The grades of the visit's other fields can depend on whether this photo shows the macula.
-    const partners = getVisit(db, visitId).fields.filter(
-      ({ prediction }) =>
-        prediction && 'maculaUnseen' in prediction.findings && prediction.findings.maculaUnseen,
-    );
-    for (const entry of entriesOf(
-      db,
-      [...new Set([photoId, ...partners.map(({ id }) => id)])],
-      this.#around.grader(),
-    ))
-      this.#around.emit({ type: 'photo', entry });
-    this.announceVisit(visitId);
-  }
-
-  announceVisit(visitId: number): void {
-    for (const visit of this.summariesOf([visitId])) this.#around.emit({ type: 'visit', visit });
-  }
-
-  summariesOf(visitIds: readonly number[]): VisitSummary[] {
-    const { db } = this.project;
-    const policy = policyOf(db);
-    const grader = this.#around.grader();
-    return visitIds
-      .filter((id) => hasPhotos(db, id))
-      .map((id) => summarise(getVisit(db, id), policy, grader));
-  }
-
-  picture(photoId: number, view: View): Promise<Buffer> {
-    return pictureOf(this.project, this.#pictures, photoId, view);
-  }
-
-  stagesOf(method: MethodName, photoId: number): Promise<{ name: string; jpeg: string }[]> {
-    const { db, folder } = this.project;
-    return this.#queue.workerOf('scoring').run('methodStages', method, folder, getPhoto(db, photoId));
-  }
-
-  researchGrade(method: MethodName, photoId: number): Promise<PhotoResearchGrade> {
-    const context = { project: this.project, worker: this.#queue.workerOf('scoring') };
-    return researchGradeOf(context, this.models, method, photoId);
   }
 
   close(): void {

@@ -42,7 +42,7 @@ export const photoProcedures = {
     )
     .mutation(({ ctx: { db, grader, open }, input: { photoId, ...read } }) => {
       gradePhoto(db, photoId, { ...read, grader });
-      open.announce(photoId);
+      open.lists.photoChanged(photoId);
     }),
 
   /** `seen` are the ids of the opinions that the page showed. */
@@ -50,6 +50,6 @@ export const photoProcedures = {
     .input(z.object({ photoId: id, seen: z.array(z.string()) }))
     .mutation(({ ctx: { db, grader, open }, input }) => {
       settleGrade(db, input.photoId, grader, input.seen);
-      open.announce(input.photoId);
+      open.lists.photoChanged(input.photoId);
     }),
 };

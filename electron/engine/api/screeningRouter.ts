@@ -14,7 +14,7 @@ import { readsVersion, retractable, sign, takeBack } from '../screening/signing.
 import { viewOf } from '../screening/views.ts';
 import { allVisits, visitPage } from '../screening/visitList.ts';
 import { intakeProcedures } from './intakeProcedures.ts';
-import { announceWithPhotos } from './visitEvents.ts';
+import { summariesOf } from './listUpdates.ts';
 import { asGrader, changing, id, inProject, personName, router, search, someIds } from './trpc.ts';
 
 const onVisit = z.object({ visitId: id, version: z.string() });
@@ -37,7 +37,9 @@ export const screeningRouter = router({
       audited: auditLength(db),
     })),
 
-  summaries: inProject.input(someIds).query(({ ctx, input }) => ctx.open.summariesOf(input)),
+  summaries: inProject
+    .input(someIds)
+    .query(({ ctx, input }) => summariesOf(ctx.db, input, ctx.workstation.settings.grader)),
 
   visit: inProject
     .input(id)
@@ -65,14 +67,14 @@ export const screeningRouter = router({
 
   sign: asGrader.input(onVisit.extend({ read: visitReadSchema })).mutation(({ ctx, input }) => {
     sign(ctx.db, input.visitId, input.version, input.read, ctx.grader);
-    announceWithPhotos(ctx, input.visitId);
+    ctx.open.lists.visitChanged(input.visitId);
     return viewOf(ctx.db, getVisit(ctx.db, input.visitId), policyOf(ctx.db), ctx.grader);
   }),
 
   takeBack: asGrader.input(id).mutation(({ ctx, input }) => {
     const { stage } = retractable(getVisit(ctx.db, input), ctx.grader) ?? {};
     // Photos that have moved since signing carry the signature's warning, so their new visits change too.
-    for (const visitId of takeBack(ctx.db, input, ctx.grader)) announceWithPhotos(ctx, visitId);
+    for (const visitId of takeBack(ctx.db, input, ctx.grader)) ctx.open.lists.visitChanged(visitId);
     return {
       visit: { id: input, status: getVisit(ctx.db, input).standing.status },
       restarted: stage === 'second',
@@ -84,7 +86,7 @@ export const screeningRouter = router({
     .input(z.object({ photoId: id, kind: z.enum(LANDMARKS), point: pointSchema.nullable() }))
     .mutation(({ ctx: { db, grader, open, workstation }, input: { photoId, ...mark } }) => {
       addLandmark(db, photoId, { ...mark, author: grader });
-      open.announce(photoId);
+      open.lists.photoChanged(photoId);
       workstation.emit({ type: 'layers', photoId });
     }),
 
