@@ -20,8 +20,8 @@ import type { Crop } from '../imaging/retina.ts';
 /** In pixels and grey levels of the paper's 720 × 560 picture. test/bench/prasad.ts chooses them on training masks. */
 export const SIZES = {
   vessels: { disc: 13, level: 16, leastArea: 200 },
-  red: { edges: 100, closing: 3, margin: 5, opening: 1, darker: 10, largestMicroaneurysm: 30 },
-  exudates: { disc: 5, level: 6, leastArea: 2, margin: 5 },
+  red: { edges: 100, closing: 3, margin: 5, opening: 1, darker: 15, largestMicroaneurysm: 30 },
+  exudates: { disc: 5, level: 6, leastArea: 1, margin: 9 },
 };
 const BORDER = 15;
 /** Around the brightest place, which is taken for the optic disc. */
