@@ -68,8 +68,8 @@ test('a grade or edema risk that the masks contradict is flagged, but a stray ma
     flags(1, 0, marks({ MA: 9 })),
     flags(2, 2, marks({ EX: 9 })),
   ]).toEqual(['', '', '']);
-  expect(flags(0, 0, marks({ EX: 9 }))).toMatch(/grade is below moderate.*edema risk is 0/);
-  expect(flags(2, 2, marks({}))).toMatch(/exudates, but none is marked.*lesions, but none is marked/);
+  expect(flags(0, 0, marks({ EX: 9 }))).toBe('lesionsButMild exudatesButNoEdema');
+  expect(flags(2, 2, marks({}))).toBe('edemaButNoExudate gradeButNoLesion');
 });
 
 test('a spot is one kind of lesion, and the disc is none', () => {

@@ -155,7 +155,7 @@ test('only disease that is both likely and visible overrides a poor view', () =>
     false,
   ]);
   expect(whyUngradable(poor, true)).toBeNull();
-  expect(whyUngradable(poor, false)).toMatch(/blurred/);
-  expect(whyUngradable({ ...poor, isRetina: false }, true)).toMatch(/no retina can be made out/);
-  expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, false)).toMatch(/vessels/);
+  expect(whyUngradable(poor, false)).toBe('unclear');
+  expect(whyUngradable({ ...poor, isRetina: false }, true)).toBe('emptyField');
+  expect(whyUngradable({ ...poor, clear: true, vesselShare: 0.01 }, false)).toBe('fewVessels');
 });

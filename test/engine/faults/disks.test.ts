@@ -88,7 +88,7 @@ test.runIf(mayMount)('a full disk and a read-only one are named as such, and dam
     '--json',
   );
   expect(JSON.parse(again.stdout)).toMatchObject({ added: 1, labels: 1, refused: [] });
-  expect((await disk.redfree('check', project)).stdout).toMatch(/sound. Photos checked: 2/);
+  expect((await disk.redfree('check', project)).stdout).toMatch(/is sound.* 2 photos were checked/);
 });
 
 test('a missing or altered photo is never shown, and `check` names it', async () => {

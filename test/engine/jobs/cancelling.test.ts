@@ -108,7 +108,7 @@ test('watched files are one job, and those that a cancel leaves come in on reque
     day.open().project.db.prepare<[], number>('SELECT visit_id FROM photo WHERE id = 5').pluck().get() ?? 0,
   );
   day.reopen();
-  await until(() => day.notices.includes('Files read from the watched folder: 8; new photos: 8.'));
+  await until(() => day.notices.includes('Imported 8 new photos from the watched folder.'));
   expect(day.names()).toHaveLength(15);
   expect(day.names()).not.toContain(erased);
 });
@@ -146,7 +146,7 @@ test('a backup that closing cuts short resumes, without the photos that the proj
   await day.idle();
   expect([readdirSync(day.safe), existsSync(stale)]).toEqual([[copy], false]);
   expect((await redfree(['check', day.folder.path('safe', copy)])).stdout).toMatch(
-    /sound. Photos checked: 4/,
+    /is sound.* 4 photos were checked/,
   );
 });
 

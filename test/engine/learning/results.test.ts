@@ -42,7 +42,7 @@ const LEFT_OUT = [
   { photoId: 1, name: '000.png', work: 'grade', author: 'Bob', reason: 'disputed' },
   { photoId: 2, name: '001.png', work: 'grade', author: 'Cy', reason: 'ungradable' },
 ];
-const study = async () => (await api.methods.list.query()).find(({ name }) => name === 'drdr2')?.result;
+const study = async () => (await api.methods.list.query()).find(({ name }) => name === 'prasad')?.result;
 const report = async () => (await api.models.list.query()).versions[0].report;
 const scores = () => api.project.evaluation.query();
 const spread = () => api.methods.mostSuspect.query();
@@ -51,7 +51,7 @@ const staleness = async () =>
 
 await api.project.evaluate.mutate();
 await api.methods.spread.mutate('network');
-workstation.current?.start({ kind: 'study', method: 'drdr2', settings: { epochs: 1 } });
+workstation.current?.start({ kind: 'study', method: 'prasad', settings: {} });
 await engine.idle();
 
 /** Signs a visit of one photo. */
@@ -101,9 +101,9 @@ test('training lists what it leaves out, hides changed photos from a blind grade
     ['labels', 'models'],
     ['labels', 'models'],
   ]);
-  const out = await api.methods.export.mutate({ method: 'drdr2', parent: folder.path() });
-  expect(readCsv(`${out}/drdr2.csv`).at(-1)?.name).toBe('The model in use at the time (the bundled models)');
-  expect(readFileSync(`${out}/drdr2.json`, 'utf8')).not.toMatch(/Bob|\.png/);
+  const out = await api.methods.export.mutate({ method: 'prasad', parent: folder.path() });
+  expect(readCsv(`${out}/prasad.csv`).at(-1)?.name).toBe('The model in use at the time (the bundled models)');
+  expect(readFileSync(`${out}/prasad.json`, 'utf8')).not.toMatch(/Bob|\.png/);
 
   const [first, ...others] = (await report())?.changed ?? [];
   expect(others.length).toBeGreaterThan(5);
@@ -114,7 +114,7 @@ test('training lists what it leaves out, hides changed photos from a blind grade
 });
 
 test('a forgotten photo leaves every stored list with its authors, and results that have no such lists still show', async () => {
-  const stored = () => [modelVersions(db)[0].report, studyOf(db, 'drdr2')];
+  const stored = () => [modelVersions(db)[0].report, studyOf(db, 'prasad')];
   const [erased, ...others] = (await report())?.changed ?? [];
   const referral = (photoId: number) => ({ photoId, label: null, before: 'referable', after: 'notReferred' });
   db.prepare("UPDATE model_version SET report = json_set(report, '$.referrals', json(?))").run(
@@ -131,7 +131,7 @@ test('a forgotten photo leaves every stored list with its authors, and results t
   db.exec(`UPDATE study SET result = json_remove(result, '$.leftOut', '$.provenance');
     UPDATE model_version SET report = json_remove(report, '$.leftOut', '$.contradictions', '$.referrals')`);
   forgetPhotos(db, new Set([2]));
-  expect(await study()).toMatchObject({ outOfDate: ['unrecorded'], leftOut: [], rows: { length: 15 } });
+  expect(await study()).toMatchObject({ outOfDate: ['unrecorded'], leftOut: [], rows: { length: 5 } });
   expect(await report()).toMatchObject({ changed: others, metric: 'quadratic kappa' });
 });
 
@@ -151,13 +151,13 @@ test('a refusal for too few labels lists what was left out, on the screen and on
 
   await api.openProject.mutate(few);
   await api.models.train.mutate({ target: 'grade', depth: 'quick', minutes: 1 });
-  await api.methods.run.mutate({ method: 'drdr2', asInPaper: false });
+  await api.methods.run.mutate({ method: 'prasad', asInPaper: false });
   await engine.idle();
   expect((await api.models.list.query()).refusal?.leftOut).toEqual(LEFT_OUT);
   expect((await api.methods.list.query()).map(({ refusal }) => refusal?.leftOut ?? [])).toEqual([
     [],
-    LEFT_OUT,
     [],
+    LEFT_OUT,
     [],
     [],
   ]);

@@ -250,7 +250,7 @@ test('a correction changes only what it names, and erasing tells of a record wit
   ]);
   await screening.eraseByIdentifier.mutate('P2');
   expect(notices).toEqual([
-    expect.stringMatching(/several days.*: 1/),
+    expect.stringMatching(/1 patient is now booked on several days/),
     expect.stringMatching(/still in the project under P1/),
   ]);
 });
