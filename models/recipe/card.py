@@ -1,5 +1,6 @@
 """Writes a model's folder: weights, card, and the values that the engine's parity test compares."""
 
+import gzip
 import hashlib
 import json
 from collections.abc import Mapping
@@ -94,6 +95,10 @@ def write_research_network(
     run: Run, folder: Path, net: SelfDescribing, steps: int, data: list[str], photos: list[Path]
 ) -> None:
     write_json(folder / "card.json", write_weights(run, folder, net, steps, data, photos), 2)
+    # Compressed, so that all the bundled models together stay within 100 MB.
+    weights = folder / "weights.bin"
+    weights.with_suffix(".bin.gz").write_bytes(gzip.compress(weights.read_bytes(), mtime=0))
+    weights.unlink()
 
 
 def publish(run: Run, net: Network, steps: int, plan: Plan, data: list[str], photos: list[Path]) -> None:

@@ -2,9 +2,10 @@
 import type * as tf from '@tensorflow/tfjs';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { BUNDLED_MODELS } from '../locations.ts';
-import { readWeights } from '../networks/cards.ts';
+import { checkedWeights } from '../networks/cards.ts';
 import { modelFrom, topologyOf, weightBytes } from '../networks/network.ts';
 import type { Files } from './method.ts';
 
@@ -15,9 +16,10 @@ const cardOf = (folder: string): z.infer<typeof cardSchema> =>
 export const bundledRevision = (folder: string): string => cardOf(folder).sha256.slice(0, 12);
 
 export function bundledFiles(name: string, folder: string): Files {
+  const weights = gunzipSync(readFileSync(join(BUNDLED_MODELS, folder, 'weights.bin.gz')));
   return {
     [`${name}.json`]: readFileSync(join(BUNDLED_MODELS, folder, 'model.json')),
-    [`${name}.bin`]: new Uint8Array(readWeights(join(BUNDLED_MODELS, folder), cardOf(folder))),
+    [`${name}.bin`]: new Uint8Array(checkedWeights(weights, cardOf(folder))),
   };
 }
 

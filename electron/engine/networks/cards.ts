@@ -114,8 +114,10 @@ export function unusable(folder: string, error: unknown): Problem {
 }
 
 /** In a buffer of their own, so that they can be viewed as floats. */
-export function readWeights(folder: string, card: Pick<Card, 'sha256'>): ArrayBuffer {
-  const weights = readFileSync(join(folder, 'weights.bin'));
+export const readWeights = (folder: string, card: Pick<Card, 'sha256'>): ArrayBuffer =>
+  checkedWeights(readFileSync(join(folder, 'weights.bin')), card);
+
+export function checkedWeights(weights: Buffer, card: Pick<Card, 'sha256'>): ArrayBuffer {
   if (hash('sha256', weights) !== card.sha256)
     throw new Error('its weights are not the ones that its card describes');
   return new Uint8Array(weights).buffer;
