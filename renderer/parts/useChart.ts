@@ -28,9 +28,9 @@ Chart.register(
 );
 
 /** Draws a chart in the page's colours and typeface, and draws it anew when its data change. */
-export function useChart(
+export function useChart<Type extends 'bar' | 'scatter'>(
   canvas: Readonly<Ref<HTMLCanvasElement | null>>,
-  configuration: () => ChartConfiguration<'bar'> | ChartConfiguration<'scatter'>,
+  configuration: () => ChartConfiguration<Type>,
 ): void {
   watchPostEffect((onCleanup) => {
     if (!canvas.value) return;
