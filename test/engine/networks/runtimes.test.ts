@@ -1,10 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
 import fc from 'fast-check';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { bundledFiles, modelIn } from '../../../electron/engine/methods/networkFiles.ts';
+import { BUNDLED_MODELS } from '../../../electron/engine/locations.ts';
+import { readCard, readWeights } from '../../../electron/engine/networks/cards.ts';
 import { startBackend } from '../../../electron/engine/networks/backend.ts';
 import { fitsGraph } from '../../../electron/engine/networks/layerGraph.ts';
-import { disposeOf, predict } from '../../../electron/engine/networks/network.ts';
+import { disposeOf, modelFrom, predict } from '../../../electron/engine/networks/network.ts';
 import { startOnnxRuntime } from '../../../electron/engine/networks/onnxRuntime.ts';
 
 const runtimes = [(await startBackend()).runtime, startOnnxRuntime('onnx')];
@@ -42,7 +45,10 @@ async function expectInEachRuntime(model: tf.LayersModel) {
 }
 
 test('each runtime gives what the layers give, for a U-Net and for a plain stack', async () => {
-  await expectInEachRuntime(await modelIn(bundledFiles('net', 'patch-vessels'), 'net'));
+  const folder = join(BUNDLED_MODELS, 'patch-vessels');
+  const weights = readWeights(folder, readCard(folder, 'vessels'));
+  const { model } = await modelFrom(readFileSync(join(folder, 'model.json'), 'utf8'), weights);
+  await expectInEachRuntime(model);
   await expectInEachRuntime(
     tf.sequential({ layers: [tf.layers.conv2d({ inputShape, filters: 2, kernelSize: 1 })] }),
   );

@@ -50,7 +50,8 @@ export interface Pyramid {
 export const bundledDetector = (): Files =>
   Object.fromEntries(PARTS.flatMap((part) => Object.entries(bundledFiles(part, `mask-rcnn/${part}`))));
 
-export const detectorRevision = (): string => bundledRevision('mask-rcnn/boxes');
+export const detectorRevision = (): string =>
+  PARTS.map((part) => bundledRevision(`mask-rcnn/${part}`)).join('-');
 
 function propose({ answers }: Pyramid): Edges[] {
   const leastLogit = Math.log(PROPOSALS.leastConfidence / (1 - PROPOSALS.leastConfidence));
