@@ -8,7 +8,7 @@ const TIERS = [
   ['cli'],
   ['api'],
   ['jobs', 'setup'],
-  ['screening'],
+  ['screening', 'accounts'],
   ['project'],
   ['methods'],
   ['analysis', 'learning'],

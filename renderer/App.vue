@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { TooltipProvider } from 'reka-ui';
 import { onMounted } from 'vue';
-import { api, desktop } from './engine/client.ts';
+import { desktop } from './engine/client.ts';
 import { droppedFiles } from './engine/dropped.ts';
 import FolderPicker from './parts/FolderPicker.vue';
 import { useKeys } from './parts/keys.ts';
@@ -17,9 +17,15 @@ import { useIntake } from './stores/intake.ts';
 import { useSession } from './stores/session.ts';
 import SaveProblems from './annotate/SaveProblems.vue';
 import ConfirmQuestion from './parts/ConfirmQuestion.vue';
+import { closeProject } from './project/closeProject.ts';
+import { useAccount } from './stores/account.ts';
 import TablePreview from './tables/TablePreview.vue';
+import OwnPassword from './team/OwnPassword.vue';
+import RecoveryCode from './team/RecoveryCode.vue';
+import SignInScreen from './team/SignInScreen.vue';
 
 const session = useSession();
+const account = useAccount();
 const dialogs = useDialogs();
 const intake = useIntake();
 const navigation = useNavigation();
@@ -32,13 +38,14 @@ useKeys('Help', [
 desktop?.onMenu((command) => {
   if (command === 'shortcuts') navigation.dialog = 'shortcuts';
   else if (!session.project) return;
-  else if (command === 'close-project') void api.closeProject.mutate();
-  else void intake.choose(command === 'import-folder' ? 'folders' : 'files');
+  else if (command === 'close-project') void closeProject();
+  else if (session.allows('screen')) void intake.choose(command === 'import-folder' ? 'folders' : 'files');
 });
 
 async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
   if (!dataTransfer?.types.includes('Files')) return;
   if (!session.project) throw new Error('Create or open a project first, then drop the photos on it.');
+  if (!session.allows('screen')) throw new Error('An annotator cannot import photos.');
   await intake.upload(await droppedFiles(dataTransfer));
 }
 </script>
@@ -51,7 +58,9 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
         {{
           desktop
             ? 'It is being started again.'
-            : 'If it has stopped, start Redfree again and open its new address.'
+            : session.state?.onNetwork
+              ? 'Check the network, and that the project is still shared. Leave this window open: it keeps trying.'
+              : 'If it has stopped, start Redfree again and open its new address.'
         }}
       </p>
       <SaveProblems />
@@ -61,6 +70,10 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
           Each address works once. Open the latest one that Redfree printed, or start it again.
         </p>
       </main>
+      <SignInScreen
+        v-else-if="session.state && session.state.locked !== null"
+        :project="session.state.locked"
+      />
       <ProjectShell v-else-if="session.project" :key="session.project.key" />
       <StartScreen v-else-if="session.state" :state="session.state" />
 
@@ -86,6 +99,12 @@ async function onDrop({ dataTransfer }: DragEvent): Promise<void> {
         :names="names"
         @answer="answer"
       />
+      <RecoveryCode
+        v-if="account.recoveryCode && session.project"
+        :code="account.recoveryCode"
+        @close="account.recoveryCode = null"
+      />
+      <OwnPassword v-if="navigation.dialog === 'password'" @close="navigation.dialog = undefined" />
       <ShortcutSheet v-if="navigation.dialog === 'shortcuts'" @close="navigation.dialog = undefined" />
       <CommandPalette v-if="navigation.dialog === 'palette'" @close="navigation.dialog = undefined" />
       <StatusBar />

@@ -40,13 +40,13 @@ const { plain, shown, failure } = usePhoto(() => props.entry);
 onMounted(dialogs.ensureName);
 
 watch(
-  () => choices.role === 'consensus' && !allowsConsensus(props.entry.layers),
+  () => choices.role === 'consensus' && !(allowsConsensus(props.entry.layers) && session.allows('arbitrate')),
   (senseless) => {
     if (!senseless) return;
     choices.role = 'annotator';
     useNotices().show({
       tone: 'info',
-      text: 'This photo has no masks to settle, so you are now working on your own layers.',
+      text: `${session.allows('arbitrate') ? 'This photo has no masks to settle' : 'An arbitrator makes the consensus'}, so you are now working on your own layers.`,
     });
   },
   { immediate: true, flush: 'sync' },

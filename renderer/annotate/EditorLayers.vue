@@ -27,6 +27,7 @@ import LayerHistory from './LayerHistory.vue';
 import NextStep from './NextStep.vue';
 import type { PhotoEditor } from './photoEditor.ts';
 import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
+import { useSession } from '../stores/session.ts';
 import ThresholdSlider from './ThresholdSlider.vue';
 
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
@@ -45,6 +46,7 @@ const counts = byKey(LESIONS, (layer) => {
 const statuses = computed(() => byKey(LAYERS, (layer) => layerStatus(props.entry.layers, layer)));
 
 const finished = computed(() => IDRID_LAYERS.every((layer) => statuses.value[layer].state === 'final'));
+const session = useSession();
 const navigation = useNavigation();
 
 function activate(layer: Layer): void {
@@ -139,7 +141,11 @@ useKeys('Layers', [
       />
     </div>
     <div class="stack" @click.capture="dropRepeatedClick">
-      <button v-if="finished" class="primary" @click="navigation.export('idrid')">
+      <button
+        v-if="finished && session.allows('administer')"
+        class="primary"
+        @click="navigation.export('idrid')"
+      >
         Finished: export the masks
       </button>
       <button v-else class="primary" @click="approveLayers(editor, IDRID_LAYERS)">

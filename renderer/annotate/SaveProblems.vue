@@ -3,9 +3,12 @@ import { computed } from 'vue';
 import { LAYER_NAMES } from '../../shared/layers.ts';
 import { useDrafts } from '../stores/drafts.ts';
 import { useNotices } from '../stores/notices.ts';
+import { useSession } from '../stores/session.ts';
 import type { SavedDraft } from './savedDraft.ts';
 
 const drafts = useDrafts();
+const session = useSession();
+const locked = computed(() => Boolean(session.state?.locked));
 const problems = computed(() =>
   drafts.unsaved
     .map((work) => ({ work, saving: work.saving.value }))
@@ -23,8 +26,12 @@ async function resolve(work: SavedDraft, keepMine: boolean): Promise<void> {
 </script>
 
 <template>
+  <p v-if="locked && problems.length" class="alarm" role="alert">
+    Some edits by {{ problems[0].work.editing.author }} are not saved yet. They will be when that person signs
+    in here again.
+  </p>
   <div
-    v-for="{ work, saving } in problems"
+    v-for="{ work, saving } in locked ? [] : problems"
     :key="work.photo.id + work.editing.role"
     class="row alarm"
     role="alert"

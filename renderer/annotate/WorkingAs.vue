@@ -19,7 +19,7 @@ const people = computed(
         .map(({ annotator }) => personKey(annotator)),
     ).size,
 );
-const maySettle = computed(() => allowsConsensus(props.entry.layers));
+const maySettle = computed(() => allowsConsensus(props.entry.layers) && session.allows('arbitrate'));
 const toggleBlank = (): Promise<void> => api.setBlankStart.mutate(!blank.value);
 
 useKeys('Layers', [
@@ -47,7 +47,13 @@ useKeys('Layers', [
         class="grow small"
         :aria-pressed="choices.role === 'consensus'"
         :disabled="!maySettle"
-        :title="maySettle ? undefined : 'A consensus needs two masks of one layer to settle.'"
+        :title="
+          maySettle
+            ? undefined
+            : !session.allows('arbitrate')
+              ? 'An arbitrator makes the consensus.'
+              : 'A consensus needs two masks of one layer to settle.'
+        "
         @click="choices.role = 'consensus'"
       >
         Consensus{{ people > 1 ? ` of ${people}` : '' }}

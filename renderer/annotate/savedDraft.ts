@@ -11,7 +11,7 @@ import type { api, Entry } from '../engine/client.ts';
 import type { PhotoLayers, Proposal } from '../engine/pictures.ts';
 import { messageOf } from '../stores/notices.ts';
 
-export type Gesture = Omit<Parameters<typeof api.annotation.save.mutate>[0], 'window'>;
+export type Gesture = Parameters<typeof api.annotation.save.mutate>[0];
 export type Saving = { state: 'saved' | 'saving' | 'conflict' } | { state: 'failed'; cause: string };
 
 export interface Loaded extends PhotoLayers {

@@ -20,12 +20,24 @@ export const addressedProject = (): string => projectKey;
 /** Tells this page's own changes from those of other windows. */
 export const WINDOW = crypto.randomUUID();
 
-function headers(): Record<string, string> {
-  return { Authorization: `Bearer ${sessionStorage.getItem('secret') ?? ''}`, 'X-Project': projectKey };
+/** Each tab has its own, so that two people can work side by side. Returns the key that this replaces. */
+export function keepSessionKey(key: string): string {
+  const before = sessionStorage.getItem('session') ?? '';
+  sessionStorage.setItem('session', key);
+  return before;
 }
 
-/** Trades the address's one-time token for the secret, which then lasts as long as this tab. */
-export async function signIn(): Promise<{ admitted: boolean; restarted: boolean }> {
+function headers(sessionKey = sessionStorage.getItem('session')): Record<string, string> {
+  return {
+    Authorization: `Bearer ${sessionStorage.getItem('secret') ?? ''}`,
+    'X-Project': projectKey,
+    'X-Session': sessionKey ?? '',
+    'X-Window': WINDOW,
+  };
+}
+
+/** Trades the address's one-time token for the secret, which then lasts as long as this tab. A shared project needs none. */
+export async function redeemToken(): Promise<{ admitted: boolean; restarted: boolean }> {
   const fragment = new URLSearchParams(location.hash.slice(1));
   history.replaceState(null, '', '/');
   const token = fragment.get('token');
@@ -36,15 +48,22 @@ export async function signIn(): Promise<{ admitted: boolean; restarted: boolean 
     });
     if (response.ok) sessionStorage.setItem('secret', await response.text());
   }
-  return { admitted: sessionStorage.getItem('secret') !== null, restarted: fragment.has('restarted') };
+  return {
+    admitted: location.protocol === 'https:' || sessionStorage.getItem('secret') !== null,
+    restarted: fragment.has('restarted'),
+  };
 }
 
 export const api = createTRPCClient<AppRouter>({
   links: [
     splitLink({
       condition: ({ path }) => path === 'events',
-      true: httpBatchStreamLink({ url: '/api', headers }),
-      false: httpLink({ url: '/api', headers, methodOverride: 'POST' }),
+      true: httpBatchStreamLink({ url: '/api', headers: () => headers() }),
+      false: httpLink({
+        url: '/api',
+        headers: ({ op }) => headers(op.context.sessionKey as string | undefined),
+        methodOverride: 'POST',
+      }),
     }),
   ],
 });

@@ -45,7 +45,7 @@ const STEPS: Record<Step, () => unknown> = {
   import: () => useIntake().choose('folders'),
   confirm: () => navigation.go('intake'),
   read: () => navigation.openVisits('all'),
-  handOver: useDialogs().askName,
+  handOver: useDialogs().handOver,
   reports: () => navigation.export('reports'),
   disputed: annotate('disputed'),
   begun: annotate('begun'),
@@ -57,12 +57,13 @@ const STEPS: Record<Step, () => unknown> = {
 const next = computed(
   () =>
     masks.value &&
-    visits.page &&
+    (visits.page !== undefined || !session.allows('screen')) &&
     worklist.page &&
     nextStep({
       purpose: purpose.value,
       photos: worklist.counts,
-      visits: visits.page.counts,
+      visits: visits.page?.counts ?? { all: 0, mine: 0, signed: 0 },
+      allows: session.allows,
       toConfirm: visits.toConfirm,
       masks: masks.value,
     }),
@@ -94,7 +95,7 @@ const cards = computed(() => {
       {
         name: 'Versions made or imported here',
         value: models.value?.versions.length ?? '',
-        open: () => navigation.go('retraining'),
+        open: () => navigation.go(navigation.mayOpen('retraining') ? 'retraining' : 'model'),
       },
       { name: 'Photos that someone has graded', value: graded, open: showPhotos('graded') },
       { name: 'Photos that nobody has graded', value: all - graded, open: showPhotos('ungraded') },
@@ -128,11 +129,13 @@ const cards = computed(() => {
           <h2 class="title">{{ next.title }}</h2>
           <p class="quiet">{{ next.text }}</p>
         </div>
-        <button class="primary" @click="STEPS[next.step]()">{{ next.action }} <ArrowRight /></button>
+        <button v-if="next.step" class="primary" @click="STEPS[next.step]()">
+          {{ next.action }} <ArrowRight />
+        </button>
       </template>
       <p v-else :class="failure ? 'caution' : 'quiet'">{{ failure ?? 'Looking at the project…' }}</p>
     </section>
-    <UrgentCard />
+    <UrgentCard v-if="session.allows('screen')" />
     <div class="cards"><CountsCard v-for="card in cards" :key="card.workspace" v-bind="card" /></div>
     <LatestPhotos />
   </main>

@@ -17,7 +17,7 @@ const visits = useVisits();
 const worklist = useWorklist();
 const navigation = useNavigation();
 const { value: referrals, failure } = useLoaded(
-  () => [visits.page?.audited, session.state?.grader],
+  () => [session.state?.shared ? visits.stamp : visits.page?.audited, session.state?.grader],
   () => api.screening.referrals.query(),
 );
 const { value: unread } = useLoaded(

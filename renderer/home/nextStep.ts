@@ -1,4 +1,5 @@
 // The one thing that the home page suggests doing next.
+import type { Permission } from '../../shared/accounts.ts';
 import type { Purpose } from '../../shared/purposes.ts';
 import { counted } from '../../shared/words.ts';
 import type { Answers } from '../engine/client.ts';
@@ -6,7 +7,8 @@ import type { Answers } from '../engine/client.ts';
 export interface Standing {
   purpose: Purpose;
   photos: { all: number; graded: number };
-  visits: Answers['screening']['visits']['counts'];
+  visits: Record<'all' | 'mine' | 'signed', number>;
+  allows: (permission: Permission) => boolean;
   toConfirm: number;
   masks: Record<keyof Answers['project']['maskProgress'], { count: number }>;
 }
@@ -25,11 +27,20 @@ export type Step =
   | 'score';
 
 export interface NextStep {
-  step: Step;
+  /** Absent if it is for someone else to take. */
+  step?: Step;
   title: string;
   text: string;
   action: string;
 }
+
+const NEEDS: Partial<Record<Step, Permission>> = {
+  import: 'screen',
+  disputed: 'arbitrate',
+  reports: 'administer',
+  masks: 'administer',
+  score: 'administer',
+};
 
 function inScreening({ visits, toConfirm }: Standing): NextStep {
   if (toConfirm > 0)
@@ -50,7 +61,7 @@ function inScreening({ visits, toConfirm }: Standing): NextStep {
     return {
       step: 'handOver',
       title: `${counted(visits.all - visits.signed, 'visit waits', 'visits wait')} for another grader`,
-      text: 'You have read them all. A second read or an arbitration must be signed by someone else.',
+      text: 'You have read all that you can. A second read or an arbitration must be signed by someone else.',
       action: 'Change who is working',
     };
   return {
@@ -61,8 +72,8 @@ function inScreening({ visits, toConfirm }: Standing): NextStep {
   };
 }
 
-function inAnnotation({ masks: { disputed, begun, notBegun } }: Standing): NextStep {
-  if (disputed.count > 0)
+function inAnnotation({ masks: { disputed, begun, notBegun }, allows }: Standing): NextStep {
+  if (disputed.count > 0 && (allows('arbitrate') || begun.count + notBegun.count === 0))
     return {
       step: 'disputed',
       title: `Settle the masks of ${counted(disputed.count, 'photo')}`,
@@ -107,7 +118,7 @@ function inModels({ photos, masks }: Standing): NextStep {
   };
 }
 
-export function nextStep(standing: Standing): NextStep {
+function ofProject(standing: Standing): NextStep {
   if (standing.photos.all > 0)
     return { screening: inScreening, annotation: inAnnotation, models: inModels }[standing.purpose](standing);
   return {
@@ -115,5 +126,16 @@ export function nextStep(standing: Standing): NextStep {
     title: 'Import your photos',
     text: 'Choose a folder, or drop one on this window. Redfree copies the photos into the project and analyses them.',
     action: 'Choose a folder',
+  };
+}
+
+export function nextStep(standing: Standing): NextStep {
+  const next = ofProject(standing);
+  const needs = next.step && NEEDS[next.step];
+  if (!needs || standing.allows(needs)) return next;
+  return {
+    title: 'Nothing waits for you',
+    text: `The next step is a colleague's: ${next.step === 'import' ? 'import photos' : next.action.toLowerCase()}.`,
+    action: '',
   };
 }

@@ -15,11 +15,13 @@ import PatientDialog, { type PatientDetails } from './PatientDialog.vue';
 import PatientsWithoutPhotos from './PatientsWithoutPhotos.vue';
 import { placePhotos, type Card } from './placePhotos.ts';
 import { LONGEST_SEARCH } from '../../shared/screening/lists.ts';
+import { useSession } from '../stores/session.ts';
 import { useWorklist } from '../stores/worklist.ts';
 
 /** As many as a person checks at one go. */
 const LISTED = 30;
 
+const session = useSession();
 const visits = useVisits();
 const worklist = useWorklist();
 const search = ref('');
@@ -214,7 +216,7 @@ useKeys('Intake', [
           <button v-if="visit.identifier" @click="correcting = { ...visit, identifier: visit.identifier }">
             Details…
           </button>
-          <button @click="erase(visit)">Erase…</button>
+          <button v-if="session.allows('administer')" @click="erase(visit)">Erase…</button>
         </GroupCard>
       </ul>
     </section>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { api } from '../engine/client.ts';
 import { useDialogs } from '../stores/dialogs.ts';
+import { useSession } from '../stores/session.ts';
 import { mayErase } from './erase.ts';
 import type { PatientDetails } from './PatientDialog.vue';
 
@@ -14,6 +15,7 @@ defineProps<{
   patients: Listed[];
 }>();
 defineEmits<{ correct: [patient: PatientDetails] }>();
+const session = useSession();
 
 async function removeBooking(patient: string, date: string | null): Promise<void> {
   const dialogs = useDialogs();
@@ -45,7 +47,9 @@ async function erase({ identifier, name }: PatientDetails): Promise<void> {
             Remove booking…
           </button>
         </td>
-        <td><button class="small" @click="erase(patient)">Erase…</button></td>
+        <td>
+          <button v-if="session.allows('administer')" class="small" @click="erase(patient)">Erase…</button>
+        </td>
       </tr>
     </table>
   </details>

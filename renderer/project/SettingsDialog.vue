@@ -1,15 +1,19 @@
 <script setup lang="ts">
 import { ref } from 'vue';
+import { MOST_IDLE_MINUTES } from '../../shared/accounts.ts';
 import { COLUMN_KEYS, COLUMN_LABELS } from '../../shared/columns.ts';
-import { FINDINGS } from '../../shared/screening/outcome.ts';
 import { api, type Answers } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { WORKSPACES } from '../shell/screens.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { messageOf } from '../stores/notices.ts';
+import { useSession } from '../stores/session.ts';
+import OutcomeRows from './OutcomeRows.vue';
+import ProtocolChoice from './ProtocolChoice.vue';
 
 const props = defineProps<{ project: NonNullable<Answers['state']['project']> }>();
 const emit = defineEmits<{ close: [] }>();
+const session = useSession();
 const dialogs = useDialogs();
 const policy = ref({ ...structuredClone(props.project.policy), purpose: props.project.purpose });
 const problem = ref('');
@@ -57,37 +61,12 @@ async function watchFolder(): Promise<void> {
         ><input v-model="policy.gradeThenReveal" type="checkbox" /> Grade, then reveal: hide the model's
         answer until the grader has signed</label
       >
-      <table class="ruled">
-        <tr>
-          <th scope="col">Finding</th>
-          <th scope="col">Outcome</th>
-          <th scope="col">Due within (days)</th>
-        </tr>
-        <tr v-for="(name, finding) in FINDINGS" :key="finding">
-          <td>{{ name }}</td>
-          <td>
-            <input
-              v-model="policy.outcomes[finding].outcome"
-              type="text"
-              size="28"
-              maxlength="60"
-              required
-              :aria-label="`Outcome: ${name}`"
-            />
-          </td>
-          <td>
-            <input
-              v-model.number="policy.outcomes[finding].days"
-              type="number"
-              min="0"
-              max="1100"
-              required
-              :aria-label="`Days: ${name}`"
-            />
-          </td>
-        </tr>
-      </table>
-      <p class="quiet small">Changes apply to visits signed from now on.</p>
+      <ProtocolChoice v-model="policy.protocol" />
+      <OutcomeRows v-model="policy.outcomes" :protocol="policy.protocol" />
+      <label v-if="session.state?.role" class="row">
+        <span class="grow">Minutes before an unused screen locks</span>
+        <input v-model.number="policy.idleMinutes" type="number" min="1" :max="MOST_IDLE_MINUTES" required />
+      </label>
       <label class="row">
         <span class="grow">This project is for</span>
         <select v-model="policy.purpose">
@@ -137,10 +116,6 @@ async function watchFolder(): Promise<void> {
 }
 [type='number'] {
   width: 80px;
-}
-.ruled td {
-  vertical-align: middle;
-  padding-block: 3px;
 }
 .headers {
   display: grid;

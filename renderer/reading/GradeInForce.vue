@@ -4,12 +4,14 @@ import type { GradeOpinion } from '../../shared/decisions/grades.ts';
 import { describePassedOver, STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { stateTone, verdictName } from '../project/wording.ts';
+import { useSession } from '../stores/session.ts';
 
 const props = defineProps<{
   entry: Entry;
   /** The grader has a grade of their own here. */ maySettle: boolean;
 }>();
 const grade = computed(() => props.entry.grade);
+const session = useSession();
 const unsettled = computed(() =>
   grade.value.passedOver.some(({ reason }) => reason === 'disputed' || reason === 'outOfDate'),
 );
@@ -42,7 +44,8 @@ const settle = (): Promise<unknown> =>
       </template>
     </template>
     <template v-if="unsettled">
-      <button v-if="maySettle" @click="settle">Make my grade final</button>
+      <p v-if="!session.allows('arbitrate')" class="small quiet">An arbitrator can settle it.</p>
+      <button v-else-if="maySettle" @click="settle">Make my grade final</button>
       <p v-else class="small quiet">To settle it, give your own grade first.</p>
     </template>
     <p v-if="grade.passedOver.length && entry.opinions.some(({ signed }) => signed)" class="small caution">

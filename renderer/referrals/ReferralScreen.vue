@@ -8,6 +8,7 @@ import EmptyState from '../parts/EmptyState.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { longDate } from '../project/wording.ts';
 import { useNavigation } from '../stores/navigation.ts';
+import { useSession } from '../stores/session.ts';
 import { useVisits } from '../stores/visits.ts';
 
 type Row = Answers['screening']['referrals']['rows'][number];
@@ -36,6 +37,7 @@ const FILTERS = {
   Provisional: ({ provisional }) => provisional,
 } satisfies Record<string, (row: Row) => boolean>;
 
+const session = useSession();
 const visits = useVisits();
 const navigation = useNavigation();
 const { value: list, failure } = useLoaded(
@@ -67,7 +69,7 @@ const rows = computed(() => found.value.filter(FILTERS[filter.value]));
         <h2 class="title">Referrals</h2>
         <p class="quiet">Everyone who needs more than routine recall, with the most urgent first.</p>
       </div>
-      <button class="primary" @click="navigation.export('reports')">
+      <button v-if="session.allows('administer')" class="primary" @click="navigation.export('reports')">
         Export the whole list and the reports
       </button>
     </div>
@@ -116,6 +118,7 @@ const rows = computed(() => found.value.filter(FILTERS[filter.value]));
           </td>
           <td class="words">
             <p>{{ row.other_cause }}</p>
+            <p v-if="row.override_reason" class="small caution">Overridden: {{ row.override_reason }}</p>
             <p class="small quiet">{{ row.findings }}</p>
             <p class="small quiet">{{ row.note }}</p>
           </td>

@@ -10,11 +10,13 @@ import {
   type EyeRead,
   type Feature,
 } from '../../shared/screening/eye.ts';
+import { featureName, PROTOCOLS, type ProtocolName } from '../../shared/screening/protocols/index.ts';
 import { useKeys } from '../parts/keys.ts';
 import { isEntered } from './entered.ts';
 import { FEATURE_GROUPS } from './featureGroups.ts';
 import { verdictName } from '../project/wording.ts';
 import { codesOf } from '../../shared/words.ts';
+import { useNotices } from '../stores/notices.ts';
 
 const KEYS: Partial<Record<Feature, string>> = {
   microaneurysm: 'A',
@@ -26,15 +28,23 @@ const KEYS: Partial<Record<Feature, string>> = {
 };
 
 const groups: Record<string, Partial<Record<Feature, string>>> = FEATURE_GROUPS;
-const props = defineProps<{ disabled: boolean }>();
+const props = defineProps<{ disabled: boolean; protocol: ProtocolName }>();
 const eye = defineModel<EyeRead>({ required: true });
 const when = (): boolean => !props.disabled && eye.value.view !== 'missing';
+const rules = computed(() => PROTOCOLS[props.protocol]);
+/** A tick that was made under another protocol stays in view, so that it can be cleared. */
+const offered = (feature: Feature): boolean =>
+  rules.value.features.includes(feature) || eye.value.features.includes(feature);
 
 const shownGrade = computed(() =>
   props.disabled || isEntered(eye.value) ? gradeEye(eye.value).grade : null,
 );
 
 function type(grade: Grade): void {
+  if (rules.value.scale && grade > 0) {
+    const text = `Tick the features that you see. ${rules.value.name}'s grades come from them, and cannot be typed.`;
+    return useNotices().show({ tone: 'problem', text, topic: 'typed grade' });
+  }
   eye.value.typedGrade = grade;
   // A grade that is not referable says that the eye could be graded after all.
   if (grade < 2) eye.value.view = 'gradable';
@@ -64,7 +74,7 @@ useKeys('Grading an eye', [
     keys: [KEYS[feature] ?? []].flat(),
     label: FEATURES[feature].name,
     run: () => tick(feature),
-    when,
+    when: () => when() && offered(feature),
   })),
 ]);
 </script>
@@ -79,27 +89,28 @@ useKeys('Grading an eye', [
       <div class="row grades">
         <span class="quiet small">Grade</span>
         <button
-          v-for="grade in GRADES"
+          v-for="grade in rules.scale ? GRADES.slice(0, 1) : GRADES"
           :key="grade"
           class="grow"
           :title="GRADE_NAMES[grade]"
           :aria-pressed="shownGrade === grade"
           @click="type(grade)"
         >
-          {{ grade }}
+          {{ rules.scale ? 'No retinopathy' : grade }}
         </button>
         <button :aria-pressed="eye.view === 'ungradable'" @click="toggleUngradable">Ungradable</button>
       </div>
       <fieldset v-for="(labels, group) in groups" :key="group" class="boxes small">
         <legend>{{ group }}</legend>
         <label
-          v-for="feature in codesOf<Feature>(labels)"
+          v-for="feature in codesOf<Feature>(labels).filter(offered)"
           :key="feature"
           class="row"
-          :title="FEATURES[feature].name"
+          :title="featureName(feature, protocol)"
         >
           <input v-model="eye.features" type="checkbox" :value="feature" />
-          {{ labels[feature] }} <kbd v-if="KEYS[feature]">{{ KEYS[feature] }}</kbd>
+          {{ rules.featureNames[feature]?.brief ?? labels[feature] }}
+          <kbd v-if="KEYS[feature]">{{ KEYS[feature] }}</kbd>
         </label>
       </fieldset>
       <fieldset class="row diseases small">

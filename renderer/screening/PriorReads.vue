@@ -14,16 +14,16 @@ const emit = defineEmits<{ adopt: [read: VisitRead] }>();
 /** Each of the first two reads is held against the other. */
 const reads = computed(() =>
   props.visit.signatures.map((signature, i, all) => {
-    const other = i < 2 && all.length > 1 ? all[1 - i] : signature;
+    const other = i < 2 && all.at(1)?.stage === 'second' ? all[1 - i] : signature;
     return {
       ...signature,
       outcomeDiffers: signature.outcome.finding !== other.outcome.finding,
       causeDiffers: !signature.read.otherReferral.trim() !== !other.read.otherReferral.trim(),
       eyes: EYES.map((eye) => ({
         eye,
-        statements: statementsOn(signature.read.eyes[eye]).map((text) => ({
+        statements: statementsOn(signature.read.eyes[eye], signature.protocol).map((text) => ({
           text,
-          differs: !statementsOn(other.read.eyes[eye]).includes(text),
+          differs: !statementsOn(other.read.eyes[eye], other.protocol).includes(text),
         })),
       })),
     };
@@ -44,7 +44,7 @@ useKeys('Signing', [
 <template>
   <div v-if="reads.length" class="reads small" role="group" aria-label="Earlier reads" tabindex="0">
     <section
-      v-for="({ id, stage, grader, read, outcome, outcomeDiffers, causeDiffers, eyes }, i) in reads"
+      v-for="({ id, stage, grader, read, outcome, override, outcomeDiffers, causeDiffers, eyes }, i) in reads"
       :key="id"
       :aria-label="STAGES[stage]"
     >
@@ -55,6 +55,7 @@ useKeys('Signing', [
         <component :is="outcomeDiffers ? 'mark' : 'span'">{{ outcome.outcome }}</component>, within
         {{ outcome.days }} days
       </p>
+      <p v-if="override" class="caution">Overridden: {{ override }}</p>
       <p v-for="{ eye, statements } in eyes" :key="eye">
         <span class="quiet">{{ EYE_NAMES[eye] }}: </span>
         <template v-for="({ text, differs }, n) in statements" :key="text"

@@ -1,7 +1,16 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
 import { EYES, type Eye } from '../../shared/screening/eye.ts';
-import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
+import {
+  DEFAULT_OUTCOMES,
+  isRoutine,
+  isUrgent,
+  outcomeOf,
+  type Outcome,
+  type Override,
+  type VisitRead,
+} from '../../shared/screening/outcome.ts';
+import { needsFeatures } from '../../shared/screening/scale.ts';
 import { STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api } from '../engine/client.ts';
@@ -13,6 +22,7 @@ import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
 import { doubtsAbout } from './doubts.ts';
 import { FIELDS_PER_EYE } from './fieldView.ts';
 import { isEntered } from './entered.ts';
+import OverrideDialog from './OverrideDialog.vue';
 import { opinionName } from './wording.ts';
 import { takeBack } from './takeBack.ts';
 
@@ -24,13 +34,20 @@ const props = defineProps<{
   /** Fields not shown yet. */ unseen: number;
   /** Eyes whose findings were cleared. */ regrade: Eye[];
 }>();
+type Shown = Pick<typeof props, 'visit' | 'read' | 'form'>;
 const emit = defineEmits<{ amend: [] }>();
 const session = useSession();
 const visits = useVisits();
 const dialogs = useDialogs();
 const notices = useNotices();
 const sending = ref(false);
-const outcome = computed(() => outcomeOf(props.read, session.project?.policy.outcomes ?? DEFAULT_OUTCOMES));
+const overriding = shallowRef<{ outcome: Outcome; sign: (override: Override) => Promise<unknown> }>();
+const mayOverride = computed(() =>
+  props.editable ? props.visit.stage === 'arbitration' && ready.value : props.visit.mayOverride,
+);
+const outcome = computed(() =>
+  outcomeOf(props.read, props.visit.protocol, session.project?.policy.outcomes ?? DEFAULT_OUTCOMES),
+);
 const clean = computed(
   () =>
     !props.read.otherReferral.trim() &&
@@ -44,7 +61,12 @@ const ungraded = computed(() => EYES.filter((eye) => !isEntered(props.read.eyes[
 const undecided = computed(() =>
   props.visit.stage === 'arbitration' && ungraded.value.length > 0
     ? 'Start from one of the reads, or grade each eye.'
-    : props.regrade.map((eye) => `Grade the ${eye} eye again.`).join(' '),
+    : [
+        ...props.regrade.map((eye) => `Grade the ${eye} eye again.`),
+        ...EYES.filter((eye) => needsFeatures(props.read.eyes[eye], props.visit.protocol)).map(
+          (eye) => `Tick the features of the ${eye} eye, or press 0 to clear its typed grade.`,
+        ),
+      ].join(' '),
 );
 const paged = computed(() =>
   EYES.some((eye) => props.visit.fields.filter((field) => field.eye === eye).length > FIELDS_PER_EYE),
@@ -64,18 +86,35 @@ async function sign(): Promise<void> {
     !(await dialogs.confirm(`Sign ${titleOf(visit)} as: ${outcome.value.outcome}?`, doubts, 'Sign'))
   )
     return;
-  const sent = send(visit, read, form);
+  await send({ visit, read, form });
+}
+
+function send(shown: Shown, override?: Override): Promise<void> {
+  const sent = signAndGoOn(shown, override);
   visits.signing = sent.then(
     () => true,
     () => false,
   );
-  await sent;
+  return sent;
 }
 
-async function send(visit: VisitView, read: VisitRead, form: string): Promise<void> {
+/** The visit as it was when the dialog opened, so that a change meanwhile is refused and not signed unseen. */
+function openOverride(): void {
+  const { visit, editable } = props;
+  const seen = { visitId: visit.id, version: visit.version };
+  if (editable)
+    overriding.value = { outcome: outcome.value, sign: (override) => send({ ...props, visit }, override) };
+  else if (visit.final)
+    overriding.value = {
+      outcome: visit.final.outcome,
+      sign: (override) => api.screening.override.mutate({ ...seen, override }),
+    };
+}
+
+async function signAndGoOn({ visit, read, form }: Shown, override?: Override): Promise<void> {
   sending.value = true;
   const after = await api.screening.sign
-    .mutate({ visitId: visit.id, version: visit.version, read })
+    .mutate({ visitId: visit.id, version: visit.version, read, override })
     .finally(() => (sending.value = false));
   visits.forms.delete(form);
   visits.lastSigned = {
@@ -89,9 +128,9 @@ async function send(visit: VisitView, read: VisitRead, form: string): Promise<vo
   const signed = after.signatures.at(-1)?.outcome;
   const text = `${titleOf(visit)}: ${signed?.outcome ?? ''}.${revealed ? ` The model: ${opinionName(revealed)}.` : ''} Backspace takes it back.`;
   // A hidden model that disagrees is worth a second look, so the visit stays on screen.
-  const disputed = revealed?.referable && signed?.finding === 'routine';
+  const disputed = revealed?.referable && signed !== undefined && isRoutine(signed) && !override;
   notices.show({ tone: disputed ? 'problem' : 'info', text, topic: 'signed' });
-  if (!disputed && visits.selectedId === visit.id && visits.upNext) visits.selectedId = visits.upNext.id;
+  if (!disputed && visits.selectedId === visit.id && visits.upNext) visits.offer(visits.upNext.id);
 }
 
 function signClean(): Promise<void> | undefined {
@@ -103,6 +142,7 @@ function signClean(): Promise<void> | undefined {
 useKeys('Signing', [
   { keys: ['N'], label: 'Sign as no disease, and go on', run: signClean, weighty: true },
   { keys: ['Enter'], label: 'Sign and go on', run: sign, weighty: true },
+  { keys: [], label: 'Override the outcome', run: openOverride, when: () => mayOverride.value },
   {
     keys: ['Shift+A'],
     label: 'Amend the signed read',
@@ -117,17 +157,18 @@ useKeys('Signing', [
     <template v-if="editable">
       <p v-if="undecided" class="caution">{{ undecided }}</p>
       <p v-else-if="unseen > 0 && paged" class="quiet">Press → to see the other photos, then sign.</p>
-      <p v-else-if="clean && ungraded.length && outcome.finding === 'routine'" class="quiet">
+      <p v-else-if="clean && ungraded.length && isRoutine(outcome)" class="quiet">
         Enter what you see, or sign for no disease.
       </p>
       <p
         v-else
         :class="{
-          urgent: outcome.met.includes('severe'),
-          caution: outcome.finding !== 'routine' && !outcome.met.includes('severe'),
+          urgent: isUrgent(outcome),
+          caution: !isRoutine(outcome) && !isUrgent(outcome),
         }"
       >
         <strong>{{ outcome.outcome }}</strong>, within {{ outcome.days }} days
+        <button v-if="mayOverride" class="link" @click="openOverride">Override…</button>
       </p>
       <p v-for="eye in clean || undecided ? [] : ungraded" :key="eye" class="quiet small">
         The {{ eye }} eye will be signed as having no retinopathy.
@@ -143,14 +184,16 @@ useKeys('Signing', [
     ><template v-else>
       <p>
         <strong>{{ STATUS_NAMES[visit.status] }}</strong>{{
-          visit.final ? `: ${visit.final.outcome.outcome}` : ', by another grader'
+          visit.final ? `: ${visit.final.outcome.outcome}` : visit.takenBy ? '' : ', by another grader'
         }}
       </p>
       <div class="row">
         <button v-if="visit.stage" class="grow" @click="emit('amend')">Amend</button>
+        <button v-if="mayOverride" class="grow" @click="openOverride">Override…</button>
         <button v-if="visit.mayTakeBack" class="grow" @click="takeBack(visit.id)">Take back</button>
       </div>
     </template>
+    <OverrideDialog v-if="overriding" v-bind="overriding" @close="overriding = undefined" />
   </section>
 </template>
 

@@ -2,6 +2,7 @@
 import { TriangleAlert } from '@lucide/vue';
 import { computed, watchEffect } from 'vue';
 import { VISIT_FILTERS, VISIT_SORTS } from '../../shared/screening/lists.ts';
+import { isRoutine, isUrgent } from '../../shared/screening/outcome.ts';
 import { STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { useKeys } from '../parts/keys.ts';
 import ListSearch from '../parts/ListSearch.vue';
@@ -9,29 +10,32 @@ import RowList from '../parts/RowList.vue';
 import PhotoThumbnail from '../project/PhotoThumbnail.vue';
 import { longDate } from '../project/wording.ts';
 import { useNavigation } from '../stores/navigation.ts';
+import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
 import { opinionName } from './wording.ts';
 
+const session = useSession();
 const visits = useVisits();
 const navigation = useNavigation();
 const counts = computed(() => visits.page?.counts);
 
 watchEffect(() => {
-  if (visits.current) visits.selectedId ??= visits.ids.at(0);
+  if (visits.current && visits.selectedId === undefined) visits.offer(visits.ids.at(0));
 });
 
 function toneOf(visit: VisitSummary): string {
   const outcome = visit.provisional ?? visit.outcome;
   if (!outcome) return '';
-  if (outcome.finding === 'routine') return 'good';
-  return outcome.met.includes('severe') ? 'urgent' : 'caution';
+  if (isRoutine(outcome)) return 'good';
+  return isUrgent(outcome) ? 'urgent' : 'caution';
 }
 
 function stateOf({ outcome, provisional, status }: VisitSummary): string {
   return provisional?.outcome ?? outcome?.outcome ?? STATUS_NAMES[status];
 }
 
-function detailOf({ provisional, status, model }: VisitSummary): string {
+function detailOf({ provisional, status, model, takenBy }: VisitSummary): string {
+  if (takenBy) return `${takenBy} is reading it`;
   if (provisional) return `Provisional · ${STATUS_NAMES[status]}`;
   return model ? `Model: ${opinionName(model)}` : '';
 }
@@ -55,7 +59,7 @@ useKeys('List', [
       />
       <p v-if="counts" class="quiet small">{{ counts.mine }} of {{ counts.all }} visits wait for you</p>
       <button
-        v-if="counts?.mine === 0 && counts.signed > 0"
+        v-if="counts?.mine === 0 && counts.signed > 0 && session.allows('administer')"
         class="primary"
         @click="navigation.export('reports')"
       >

@@ -28,6 +28,7 @@ import PriorReads from './PriorReads.vue';
 import SignBar from './SignBar.vue';
 import { earlierReferral, eyeInBrief } from './wording.ts';
 import { takeBackLast } from './takeBack.ts';
+import { useReservation } from './useReservation.ts';
 
 const session = useSession();
 const visits = useVisits();
@@ -59,6 +60,7 @@ const activeId = ref<number>();
 const activeEye = ref<Eye>('right');
 const spot = shallowRef<{ fieldId: number; box: Box }>();
 onMounted(dialogs.ensureName);
+useReservation();
 
 const active = computed(() => {
   const fields = visit.value?.fields ?? [];
@@ -126,8 +128,14 @@ function startFrom(other: VisitRead): void {
   });
   adopt({ ...other, ...words });
 }
+/** A signed read is shown under the protocol that it was signed under. */
+const protocol = computed(
+  () =>
+    (visits.forms.has(form.value) ? visit.value : (visit.value?.signatures.at(-1) ?? visit.value))
+      ?.protocol ?? 'icdr',
+);
 const briefly = (eye: EyeRead): string =>
-  editable.value && !isEntered(eye) ? 'Not graded yet' : eyeInBrief(eye);
+  editable.value && !isEntered(eye) ? 'Not graded yet' : eyeInBrief(eye, protocol.value);
 
 // Meant for a visit that is not on screen yet, so it is not applied. But it must not seem to have been.
 useKeys('Grading an eye', [
@@ -171,7 +179,8 @@ useKeys('Reading', [
         <span class="quiet">Previous visit, {{ longDate(visit.previous.date) }}:</span>
         {{ visit.previous.final.outcome.outcome }}.
         <span v-for="eye in EYES" :key="eye"
-          >{{ EYE_NAMES[eye] }}: {{ eyeInBrief(visit.previous.final.read.eyes[eye]) }}.
+          >{{ EYE_NAMES[eye] }}:
+          {{ eyeInBrief(visit.previous.final.read.eyes[eye], visit.previous.final.protocol) }}.
         </span>
       </p>
       <p v-if="!visit.identifier" class="strip caution small">
@@ -186,6 +195,12 @@ useKeys('Reading', [
         <p>Every read is signed with a name.</p>
         <button class="primary" @click="dialogs.askName">Enter your name to read</button>
       </section>
+      <section v-if="visit.takenBy" class="caution" role="status">
+        <p>{{ visit.takenBy }} is reading this visit.</p>
+        <button v-if="visits.upNext" @click="visits.offer(visits.upNext.id)">
+          Go to the next one for you
+        </button>
+      </section>
       <section v-if="visit.provisional && visit.status === 'first'" class="caution small">
         {{ earlierReferral(visit.provisional) }} That stays on the referral list until this visit has a final
         read.
@@ -193,7 +208,7 @@ useKeys('Reading', [
       <template v-for="(entry, eye) in cleared" :key="eye">
         <section v-if="entry && editable" class="caution small" role="alert">
           {{ EYE_NAMES[eye] }}: a photo has been moved, so what you had entered was cleared ({{
-            eyeInBrief(entry)
+            eyeInBrief(entry, protocol)
           }}).
         </section>
       </template>
@@ -204,7 +219,7 @@ useKeys('Reading', [
               <strong>{{ EYE_NAMES[eye] }}</strong> <span class="small">{{ briefly(read.eyes[eye]) }}</span>
             </button>
           </div>
-          <EyeForm :model-value="read.eyes[activeEye]" :disabled="!editable" />
+          <EyeForm :model-value="read.eyes[activeEye]" :disabled="!editable" :protocol />
         </section>
         <section class="words small">
           <input

@@ -11,6 +11,7 @@ export const FEATURE_GROUPS = {
   },
   'Pre-proliferative': {
     blots: 'Multiple blot haems',
+    haemorrhagesInPart: '>20 haems/MAs in 1 to 3',
     haemorrhagesAllRound: '>20 haems in 4 quadrants',
     beading: 'Beading, 1 quadrant',
     beadingInTwo: 'Beading, 2 or more',
@@ -23,6 +24,7 @@ export const FEATURE_GROUPS = {
     preretinal: 'Preretinal/vitreous haem',
     fibrosis: 'Preretinal fibrosis',
     laser: 'Laser scars',
+    stableTreated: 'Stable after scatter laser',
   },
   Maculopathy: {
     exudateNearFovea: 'Exudate within 1 DD',

@@ -4,7 +4,7 @@ import { EYES, unremarkableEye } from '../../shared/screening/eye.ts';
 import type { VisitRead } from '../../shared/screening/outcome.ts';
 import { afterMoves, type UnsignedRead } from '../../shared/screening/unsigned.ts';
 import { fieldsKey } from '../../shared/screening/workflow.ts';
-import { api, WINDOW } from '../engine/client.ts';
+import { api } from '../engine/client.ts';
 import { messageOf, useNotices } from '../stores/notices.ts';
 import { useVisits, type FormState, type VisitView } from '../stores/visits.ts';
 
@@ -50,7 +50,6 @@ function save({ visit, grader }: LoadedVisit, state: FormState, json: string): v
         version,
         grader,
         unsigned,
-        window: WINDOW,
       });
       if (state.json === json && (kept || read === null)) state.savedAt = performance.now();
     })

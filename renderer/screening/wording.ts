@@ -1,5 +1,7 @@
-import { DISEASES, FEATURES, gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
+import { DISEASES, gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
 import type { modelOpinion } from '../../shared/screening/fields.ts';
+import { featureName, type ProtocolName } from '../../shared/screening/protocols/index.ts';
+import { gradesInBrief, scaleGrades } from '../../shared/screening/scale.ts';
 import { verdictName } from '../project/wording.ts';
 
 export function opinionName({
@@ -15,9 +17,11 @@ export function opinionName({
   return grade === null ? 'no retina' : `grade ${grade}${attention ? ', check' : ''}`;
 }
 
-export function eyeInBrief(read: EyeRead): string {
+export function eyeInBrief(read: EyeRead, protocol: ProtocolName): string {
   const result = gradeEye(read);
   if (read.view === 'missing') return 'No photo';
+  const grades = scaleGrades(read, protocol);
+  if (grades) return grades.retinopathy === null ? 'Ungradable' : gradesInBrief(grades);
   if (result.grade === null)
     return read.view === 'gradable' ? `Treated with laser, ${nhsGrade(result)}` : 'Ungradable';
   return [
@@ -30,12 +34,12 @@ export function eyeInBrief(read: EyeRead): string {
 }
 
 /** All that a read says of an eye, one thing at a time, so that two reads can be compared. */
-export function statementsOn(read: EyeRead): string[] {
+export function statementsOn(read: EyeRead, protocol: ProtocolName): string[] {
   return [
-    eyeInBrief(read),
-    ...(read.view === 'ungradable' && gradeEye(read).grade !== null ? ['Poor view'] : []),
+    eyeInBrief(read, protocol),
+    ...(read.view === 'ungradable' && eyeInBrief(read, protocol) !== 'Ungradable' ? ['Poor view'] : []),
     ...(read.missingReason.trim() ? [read.missingReason.trim()] : []),
-    ...read.features.map((feature) => FEATURES[feature].name),
+    ...read.features.map((feature) => featureName(feature, protocol)),
     ...read.diseases.map((disease) => DISEASES[disease]),
     ...(read.acuity ? [`Acuity ${read.acuity}`] : []),
   ];

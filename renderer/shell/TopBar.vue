@@ -1,18 +1,17 @@
 <script setup lang="ts">
-import { ChevronDown, CircleUser, FolderDown, Search, Share } from '@lucide/vue';
+import { ChevronDown, FolderDown, Search, Share } from '@lucide/vue';
 import { DropdownMenuContent, DropdownMenuItem, DropdownMenuRoot, DropdownMenuTrigger } from 'reka-ui';
 import { computed } from 'vue';
-import { useDialogs } from '../stores/dialogs.ts';
 import { useIntake } from '../stores/intake.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useSession } from '../stores/session.ts';
 import { useVisits } from '../stores/visits.ts';
+import PersonMenu from './PersonMenu.vue';
 import { SCREENS, WORKSPACES } from './screens.ts';
 import { useProjectCommands } from './useProjectCommands.ts';
 
 const session = useSession();
 const intake = useIntake();
-const dialogs = useDialogs();
 const visits = useVisits();
 const navigation = useNavigation();
 const menu = useProjectCommands();
@@ -27,13 +26,14 @@ const toConfirm = computed(() => (session.project?.purpose === 'screening' ? vis
         class="plain project"
         :aria-label="`Project: ${session.project?.name}`"
         :title="session.project?.folder"
+        :disabled="!menu.some(({ when }) => when?.() ?? true)"
       >
         <span class="clip">{{ session.project?.name }}</span><ChevronDown />
       </DropdownMenuTrigger>
       <!-- If the focus went back to the menu's button, Enter would open the menu again and not sign. -->
       <DropdownMenuContent class="floating" align="start" :side-offset="4" @close-auto-focus.prevent>
         <DropdownMenuItem
-          v-for="{ icon, label, keys, run } in menu"
+          v-for="{ icon, label, keys, run } in menu.filter(({ when }) => when?.() ?? true)"
           :key="label"
           class="entry"
           @select="run(0)"
@@ -45,7 +45,7 @@ const toConfirm = computed(() => (session.project?.purpose === 'screening' ? vis
     </DropdownMenuRoot>
     <nav v-if="navigation.workspace" class="tabs" aria-label="Screens">
       <button
-        v-for="screen in WORKSPACES[navigation.workspace].tabs"
+        v-for="screen in WORKSPACES[navigation.workspace].tabs.filter(navigation.mayOpen)"
         :key="screen"
         class="plain"
         :title="`Alt+${SCREENS[screen].key}`"
@@ -60,17 +60,18 @@ const toConfirm = computed(() => (session.project?.purpose === 'screening' ? vis
     <button class="palette quiet" @click="navigation.dialog = 'palette'">
       <Search /> Find an action <kbd>Ctrl+K</kbd>
     </button>
-    <button class="plain" title="Import a folder" @click="intake.choose('folders')">
+    <button
+      v-if="session.allows('screen')"
+      class="plain"
+      title="Import a folder"
+      @click="intake.choose('folders')"
+    >
       <FolderDown /> Import
     </button>
-    <button class="plain" @click="navigation.export()"><Share /> Export</button>
-    <button
-      class="plain person"
-      title="Change the name that your work is recorded under"
-      @click="dialogs.askName"
-    >
-      <CircleUser /><span class="clip">{{ session.state?.grader ?? 'Enter your name' }}</span>
+    <button v-if="session.allows('administer')" class="plain" @click="navigation.export()">
+      <Share /> Export
     </button>
+    <PersonMenu />
   </header>
 </template>
 
@@ -87,9 +88,11 @@ header {
   max-width: calc(var(--list-width) - 16px);
   font-weight: 600;
 }
-.person {
-  min-width: 3rem;
-  max-width: 13rem;
+.project:disabled {
+  opacity: 1;
+}
+.project:disabled svg {
+  display: none;
 }
 .tabs {
   display: flex;

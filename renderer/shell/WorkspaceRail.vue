@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { House, Keyboard, Settings } from '@lucide/vue';
+import { House, Keyboard, Settings, Users } from '@lucide/vue';
 import { computed } from 'vue';
 import { PURPOSES } from '../../shared/purposes.ts';
 import { useNavigation } from '../stores/navigation.ts';
@@ -18,7 +18,7 @@ const newerModels = computed(() => session.state?.olderModels ?? false);
       <House /> Home
     </button>
     <button
-      v-for="purpose in PURPOSES"
+      v-for="purpose in PURPOSES.filter((each) => navigation.mayOpen(WORKSPACES[each].opensOn))"
       :key="purpose"
       class="plain"
       :title="WORKSPACES[purpose].about"
@@ -30,7 +30,16 @@ const newerModels = computed(() => session.state?.olderModels ?? false);
     </button>
     <span class="grow" />
     <button class="plain" @click="navigation.dialog = 'shortcuts'"><Keyboard /> Keys</button>
-    <button class="plain" @click="navigation.dialog = 'settings'"><Settings /> Settings</button>
+    <template v-if="session.allows('administer')">
+      <button
+        class="plain"
+        :aria-current="navigation.screen === 'team' && 'page'"
+        @click="navigation.go('team')"
+      >
+        <Users /> Team <span v-if="session.state?.shared" class="badge good">Shared</span>
+      </button>
+      <button class="plain" @click="navigation.dialog = 'settings'"><Settings /> Settings</button></template
+    >
   </nav>
 </template>
 

@@ -13,6 +13,7 @@ import ReadingScreen from '../reading/ReadingScreen.vue';
 import ReferralScreen from '../referrals/ReferralScreen.vue';
 import ScoresScreen from '../scores/ScoresScreen.vue';
 import VisitsScreen from '../screening/VisitsScreen.vue';
+import TeamScreen from '../team/TeamScreen.vue';
 import type { Screen } from './screens.ts';
 
 const screen = (name: Screen, component: Component): RouteRecordRaw => ({
@@ -30,6 +31,7 @@ export const router = createRouter({
     screen('visits', VisitsScreen),
     screen('referrals', ReferralScreen),
     screen('quality', QualityScreen),
+    screen('team', TeamScreen),
     screen('scores', ScoresScreen),
     screen('model', ModelScreen),
     screen('retraining', RetrainingScreen),

@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import type { Purpose } from '../../shared/purposes.ts';
+import type { ProtocolName } from '../../shared/screening/protocols/index.ts';
 import { api } from '../engine/client.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
+import ProtocolChoice from '../project/ProtocolChoice.vue';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useNotices } from '../stores/notices.ts';
@@ -13,6 +15,7 @@ defineEmits<{ close: [] }>();
 const navigation = useNavigation();
 const name = ref('');
 const purpose = ref<Purpose>('screening');
+const protocol = ref<ProtocolName>('icdr');
 const parent = ref(props.home);
 
 async function changeParent(): Promise<void> {
@@ -24,7 +27,7 @@ async function create(): Promise<void> {
   useNotices().forget();
   navigation.creating = true;
   await api.createProject
-    .mutate({ parent: parent.value, name: name.value, purpose: purpose.value })
+    .mutate({ parent: parent.value, name: name.value, purpose: purpose.value, protocol: protocol.value })
     .catch((error: unknown) => {
       navigation.creating = false;
       throw error;
@@ -42,6 +45,7 @@ async function create(): Promise<void> {
       <p class="quiet small">
         This decides where the project starts. All three stay available, and Settings can change it.
       </p>
+      <ProtocolChoice v-if="purpose === 'screening'" v-model="protocol" />
       <p class="row small">
         <span class="grow quiet place">It will be a folder in {{ parent }}</span>
         <button type="button" class="small" @click="changeParent">Change</button>

@@ -55,7 +55,10 @@ useKeys('Start', ACTIONS);
       <img src="/icon.svg" alt="" />
       <div>
         <h1>Redfree</h1>
-        <p class="quiet">A workstation for diabetic retinopathy. Photos never leave this machine.</p>
+        <p class="quiet">
+          A workstation for diabetic retinopathy. It works offline, and sends nothing anywhere unless you
+          share a project.
+        </p>
       </div>
     </header>
     <div class="actions">

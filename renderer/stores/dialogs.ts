@@ -1,6 +1,8 @@
 import { defineStore } from 'pinia';
-import { shallowRef } from 'vue';
+import { shallowRef, watch } from 'vue';
 import { api, desktop } from '../engine/client.ts';
+import { useAccount } from './account.ts';
+import { useDrafts } from './drafts.ts';
 import { useSession } from './session.ts';
 
 export type Question =
@@ -45,10 +47,24 @@ export const useDialogs = defineStore('dialogs', () => {
     return name !== null;
   }
 
+  /** Lets someone else work in this window. */
+  async function handOver(): Promise<void> {
+    if (!useSession().state?.role) await askName();
+    else if (useDrafts().unsaved.length > 0)
+      throw new Error('Some of your edits are not saved yet. Sign out once they are.');
+    else useAccount().signOut();
+  }
+
+  // A question may name a patient, and must not outlast a locked screen.
+  watch(
+    () => useSession().state?.locked,
+    () => open.value?.answer(null),
+  );
+
   /** Whether the work that follows has an author. */
   async function ensureName(): Promise<boolean> {
     return Boolean(useSession().state?.grader) || askName();
   }
 
-  return { open, ask, confirm, chooseFolder, askName, ensureName };
+  return { open, ask, confirm, chooseFolder, askName, handOver, ensureName };
 });

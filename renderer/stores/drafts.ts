@@ -3,7 +3,7 @@ import { computed, shallowReactive } from 'vue';
 import type { Editing } from '../../shared/annotation/owner.ts';
 import { personKey } from '../../shared/people.ts';
 import { SavedDraft, type Storage } from '../annotate/savedDraft.ts';
-import { addressedProject, api, WINDOW, type Entry } from '../engine/client.ts';
+import { addressedProject, api, type Entry } from '../engine/client.ts';
 import { loadLayers, proposalOf } from '../engine/pictures.ts';
 
 /** Photos whose undo steps are kept after the annotator has moved on. */
@@ -29,7 +29,7 @@ function storageFor(entry: Entry, { author }: Editing, blankStart: boolean): Sto
     save(gesture) {
       requireProject();
       const signal = AbortSignal.timeout(PATIENCE_MS);
-      return api.annotation.save.mutate({ ...gesture, window: WINDOW }, { signal });
+      return api.annotation.save.mutate(gesture, { signal });
     },
   };
 }

@@ -23,17 +23,21 @@ export const useNavigation = defineStore('navigation', () => {
   const lastIn = reactive<Partial<Record<Purpose, Screen>>>({});
   /** So that a reload comes back to the same screen. */
   const place = useSessionStorage('place', { project: '', screen: '' });
-  const dialog = ref<'settings' | 'shortcuts' | 'palette'>();
+  const dialog = ref<'settings' | 'shortcuts' | 'palette' | 'password'>();
   const exporting = ref<ExportFormat>();
   const activityShown = ref(false);
   /** Set by this window just before it makes a project, which then starts in its workspace. */
   const creating = ref(false);
 
-  const go = (name: Screen | 'home'): void => void router.push({ name });
+  const mayOpen = (name: Screen): boolean => session.allows(SCREENS[name].needs);
+  const go = (name: Screen | 'home'): void =>
+    void router.push({ name: name === 'home' || mayOpen(name) ? name : 'home' });
 
   watch(screen, (now) => {
-    if (now) lastIn[SCREENS[now].workspace] = now;
-    place.value = { project: session.project?.key ?? '', screen: now ?? '' };
+    if (workspace.value) lastIn[workspace.value] = now;
+    // A locked screen comes back to where it was.
+    if (session.state?.locked === null)
+      place.value = { project: session.project?.key ?? '', screen: now ?? '' };
   });
   watch(
     () => session.project?.key,
@@ -57,6 +61,7 @@ export const useNavigation = defineStore('navigation', () => {
     activityShown,
     creating,
     go,
+    mayOpen,
     enter: (purpose: Purpose) => go(lastIn[purpose] ?? WORKSPACES[purpose].opensOn),
     /** With the format that suits the workspace, unless one is named. */
     export(format?: ExportFormat) {

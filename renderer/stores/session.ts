@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
-import { addressProject, api, signIn, WINDOW, type Answers } from '../engine/client.ts';
+import { may, type Permission } from '../../shared/accounts.ts';
+import { addressProject, api, redeemToken, WINDOW, type Answers } from '../engine/client.ts';
 import { forgetPictures } from '../engine/pictures.ts';
 import { useNotices } from './notices.ts';
 import { useWorklist } from './worklist.ts';
@@ -28,45 +29,94 @@ export const useSession = defineStore('session', () => {
   const worklist = useWorklist();
   const visits = useVisits();
 
-  async function refresh(): Promise<void> {
-    const next = await api.state.query();
+  const allows = (permission: Permission): boolean =>
+    may({ name: null, role: state.value?.role ?? null }, permission);
+  let stream = new AbortController();
+  let wake: (() => void) | undefined;
+  let changingHands: Promise<unknown> = Promise.resolve();
+  /** Counts the times that the screen has been locked, so that an answer from before cannot unlock it. */
+  let locks = 0;
+
+  function show(next: Answers['state']): void {
     if (next.project?.key !== project.value?.key) {
       if (project.value) notices.forget();
       worklist.clear();
       visits.clear();
       forgetPictures();
     }
-    if (state.value?.grader && next.grader !== state.value.grader) {
+    if (state.value?.grader && next.grader && next.grader !== state.value.grader) {
       // The last grader's outcome must not lie under the next one's blind read.
       notices.forget('signed');
-      const text = `Work is now recorded under the name ${next.grader ?? ''}.`;
+      const text = `Work is now recorded under the name ${next.grader}.`;
       notices.show({ tone: document.hasFocus() ? 'info' : 'result', text, topic: 'grader' });
     }
     addressProject(next.project?.key ?? '');
     state.value = next;
     jobs.value = next.project?.jobs ?? [];
-    heldBack.value = next.project?.watched ? await api.project.heldBack.query() : 0;
-    if (next.project) await Promise.all([worklist.load(), visits.load()]);
+  }
+
+  async function readState(): Promise<void> {
+    const before = locks;
+    const next = await api.state.query();
+    if (before === locks) show(next);
+  }
+
+  async function refresh(): Promise<void> {
+    await readState();
+    heldBack.value = project.value?.watched ? await api.project.heldBack.query() : 0;
+    if (project.value) await Promise.all([worklist.load(), allows('screen') && visits.load()]);
+  }
+
+  function lock(): void {
+    if (!state.value?.project) return;
+    locks++;
+    stream.abort();
+    show({ ...state.value, locked: state.value.project.name, project: null, grader: null, role: null });
+  }
+
+  /** For a request that changes who is signed in. */
+  async function reconnectAfter(request: Promise<unknown>): Promise<void> {
+    changingHands = request.catch(() => undefined);
+    await request;
+    wake?.();
   }
 
   /** Events are handled strictly in order, so a slow refresh cannot overwrite a later result. */
   async function follow(): Promise<void> {
-    for await (const event of await api.events.query()) {
-      if (event.type === 'refresh') await refresh();
-      else if (event.type === 'photo') worklist.update(event.entry);
-      else if (event.type === 'visit') visits.update(event.visit);
-      else if (event.type === 'jobs') jobs.value = event.jobs;
-      else if (event.type === 'notice') notices.show(event);
-      else if (event.window !== WINDOW) {
-        if (event.type === 'layers') useDrafts().noteChange(event.photoId);
-        else if (event.visitId === visits.selectedId) visits.enteredElsewhere++;
+    const { signal } = (stream = new AbortController());
+    try {
+      for await (const event of await api.events.query(undefined, { signal })) {
+        if (event.type === 'refresh') await refresh();
+        else if (event.type === 'photo') worklist.update(event.entry);
+        else if (event.type === 'visit') visits.update(event.visit);
+        else if (event.type === 'jobs') jobs.value = event.jobs;
+        else if (event.type === 'notice') notices.show(event);
+        else if (event.window !== WINDOW) {
+          if (event.type === 'layers') useDrafts().noteChange(event.photoId);
+          else if (event.visitId === visits.selectedId) visits.enteredElsewhere++;
+        }
+        link.value = 'live';
       }
-      link.value = 'live';
+    } finally {
+      stream.abort();
     }
   }
 
+  /** Returns whether to go on at once. The engine ends a window's events when its user changes. */
+  async function followOrWait(): Promise<boolean> {
+    await changingHands;
+    await readState();
+    if (state.value?.locked !== null) {
+      link.value = 'live';
+      return false;
+    }
+    if (!backend.value) api.backend.query().then((answer) => (backend.value = answer), notices.fail);
+    await follow();
+    return true;
+  }
+
   async function enter(): Promise<boolean> {
-    const { admitted, restarted } = await signIn();
+    const { admitted, restarted } = await redeemToken();
     if (restarted) notices.show({ tone: 'problem', text: 'The engine stopped and has been started again.' });
     return admitted;
   }
@@ -81,13 +131,27 @@ export const useSession = defineStore('session', () => {
       link.value = 'refused';
       return;
     }
-    api.backend.query().then((answer) => (backend.value = answer), notices.fail);
     for (;;) {
-      await follow().catch(() => undefined);
-      link.value = 'lost';
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const before = locks;
+      const goOn = await followOrWait().catch(() => {
+        if (before === locks) link.value = 'lost';
+        return false;
+      });
+      if (!goOn) await new Promise<void>((resolve) => setTimeout((wake = resolve), RETRY_MS));
     }
   }
 
-  return { link, state, backend, jobs, heldBack, project, modelHidden, connect };
+  return {
+    link,
+    state,
+    backend,
+    jobs,
+    heldBack,
+    project,
+    modelHidden,
+    allows,
+    connect,
+    lock,
+    reconnectAfter,
+  };
 });

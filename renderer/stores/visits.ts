@@ -1,3 +1,4 @@
+import { watchThrottled } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowReactive, shallowRef } from 'vue';
 import type { VisitQuery } from '../../shared/screening/lists.ts';
@@ -7,6 +8,7 @@ import type { UnsignedRead } from '../../shared/screening/unsigned.ts';
 import { fileName } from '../../shared/words.ts';
 import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
+import { useSession } from './session.ts';
 
 export type VisitSummary = Answers['screening']['summaries'][number];
 export type VisitView = Answers['screening']['visit'];
@@ -24,6 +26,7 @@ export interface FormState {
   cleared: Partial<Record<Eye, EyeRead>>;
 }
 
+const SHARED_PAUSE_MS = 10_000;
 const EVERY_VISIT: VisitQuery = { filter: 'all', sort: 'risk', search: '' };
 
 export const useVisits = defineStore('visits', () => {
@@ -44,6 +47,18 @@ export const useVisits = defineStore('visits', () => {
   const lastSigned = shallowRef<Omit<UnsignedRead, 'cleared'> & { id: number; grader: string }>();
   /** Counts the times that another window has changed the open visit's form. */
   const enteredElsewhere = ref(0);
+  /** The visit that Redfree opened for the grader, until it is theirs. One that they chose stays open even if it is taken. */
+  const offeredId = ref<number>();
+  /** From the top, since results that arrive during reading can put an urgent visit above this one. */
+  const upNext = computed(() => list.next(({ mine }) => mine));
+  const offer = (id: number | undefined): unknown => (list.selectedId.value = offeredId.value = id);
+  const stamp = computed(() =>
+    JSON.stringify([loads.value, list.page.value?.counts, list.page.value?.audited]),
+  );
+  // A team signs every few seconds, and what follows the stamp can take as long to work out.
+  const settledStamp = ref(stamp.value);
+  const throttle = (): number => (useSession().state?.shared ? SHARED_PAUSE_MS : 0);
+  watchThrottled(stamp, (now) => (settledStamp.value = now), { throttle });
 
   return {
     ...list,
@@ -55,10 +70,15 @@ export const useVisits = defineStore('visits', () => {
     enteredElsewhere,
     signing,
     lastSigned,
-    /** From the top, since results that arrive during reading can put an urgent visit above this one. */
-    upNext: computed(() => list.next(({ mine }) => mine)),
+    upNext,
+    offeredId,
+    offer,
+    async passOver(taken: number) {
+      const next = (await api.screening.visits.query({ ...query, limit: 1 })).upNext.at(0);
+      if (next !== undefined && list.selectedId.value === taken) offer(next);
+    },
     /** Changes whenever a visit is added, moved, signed or erased. */
-    stamp: computed(() => JSON.stringify([loads.value, list.page.value?.counts, list.page.value?.audited])),
+    stamp: settledStamp,
     clear() {
       list.clear();
       Object.assign(query, EVERY_VISIT);

@@ -3,6 +3,7 @@ import { computed, reactive, ref, shallowReactive, shallowRef, watchEffect } fro
 import type { PhotoQuery } from '../../shared/screening/lists.ts';
 import { api, type Answers } from '../engine/client.ts';
 import { useListing } from './listing.ts';
+import { useSession } from './session.ts';
 
 const EVERY_PHOTO: PhotoQuery = { filter: 'all', sort: 'risk', search: '' };
 
@@ -39,7 +40,10 @@ export const useWorklist = defineStore('worklist', () => {
       refused.value = [];
     },
     async load() {
-      [refused.value] = await Promise.all([api.project.refused.query(), list.load()]);
+      [refused.value] = await Promise.all([
+        useSession().allows('screen') ? api.project.refused.query() : [],
+        list.load(),
+      ]);
     },
     /** From the top, since results that arrive during reading can put an urgent photo above this one. */
     selectUngraded() {

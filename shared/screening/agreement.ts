@@ -2,6 +2,8 @@
 import { byKey } from '../layers.ts';
 import { EYES, gradeEye, type EyeRead } from './eye.ts';
 import { findingsMet, type VisitRead } from './outcome.ts';
+import { PROTOCOLS, type ProtocolName } from './protocols/index.ts';
+import { scaleGrades } from './scale.ts';
 
 function bothTexts(a: string, b: string, separator: string): string {
   return a.toLowerCase() === b.toLowerCase() ? a : [a, b].filter(Boolean).join(separator);
@@ -25,20 +27,18 @@ export function combine(a: VisitRead, b: VisitRead): VisitRead {
   };
 }
 
-export function agree(a: VisitRead, b: VisitRead): boolean {
+function alike(a: EyeRead, b: EyeRead, protocol: ProtocolName): boolean {
+  if (a.diseases.toSorted().join() !== b.diseases.toSorted().join()) return false;
+  if (PROTOCOLS[protocol].scale)
+    return JSON.stringify(scaleGrades(a, protocol)) === JSON.stringify(scaleGrades(b, protocol));
   const same = (x: number | null, y: number | null): boolean => x === null || y === null || x === y;
-  const alike = EYES.every((eye) => {
-    const p = gradeEye(a.eyes[eye]);
-    const q = gradeEye(b.eyes[eye]);
-    const diseases = [a, b].map(({ eyes }) => eyes[eye].diseases.toSorted().join());
-    return (
-      p.grade === q.grade &&
-      same(p.edemaRisk, q.edemaRisk) &&
-      same(p.r, q.r) &&
-      same(p.m, q.m) &&
-      diseases[0] === diseases[1]
-    );
-  });
+  const p = gradeEye(a);
+  const q = gradeEye(b);
+  return p.grade === q.grade && same(p.edemaRisk, q.edemaRisk) && same(p.r, q.r) && same(p.m, q.m);
+}
+
+export function agree(a: VisitRead, b: VisitRead, protocol: ProtocolName): boolean {
   // The merged read must match too: one grader's acuity plus the other's microaneurysm can amount to maculopathy.
-  return alike && new Set([a, b, combine(a, b)].map((read) => findingsMet(read).join())).size === 1;
+  const outcomes = [a, b, combine(a, b)].map((read) => findingsMet(read, protocol).join());
+  return EYES.every((eye) => alike(a.eyes[eye], b.eyes[eye], protocol)) && new Set(outcomes).size === 1;
 }

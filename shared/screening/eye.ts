@@ -5,7 +5,7 @@ export const EYES = ['right', 'left'] as const;
 export type Eye = (typeof EYES)[number];
 
 /**
- * The least international grade and NHS R grade that each feature means. R0 is "no feature of diabetic retinopathy",
+ * The least international grade and undivided R grade (0 to 3) that each feature means. R0 is "no feature of diabetic retinopathy",
  * so a feature of maculopathy makes R1; an exudate or a cotton wool spot elsewhere does so only with another feature.
  */
 export const FEATURES = {
@@ -18,6 +18,7 @@ export const FEATURES = {
   redNearFovea: { name: 'MA or haemorrhage within 1 DD', grade: 1, r: 1 },
   venousLoop: { name: 'Venous loop', grade: 2, r: 1 },
   blots: { name: 'Multiple blot haemorrhages', grade: 2, r: 2 },
+  haemorrhagesInPart: { name: 'Over 20 haemorrhages or microaneurysms in 1 to 3 quadrants', grade: 2, r: 2 },
   haemorrhagesAllRound: { name: 'Over 20 haemorrhages in each quadrant', grade: 3, r: 2 },
   beading: { name: 'Venous beading in one quadrant', grade: 2, r: 2 },
   beadingInTwo: { name: 'Venous beading in two or more', grade: 3, r: 2 },
@@ -27,6 +28,7 @@ export const FEATURES = {
   newVessels: { name: 'New vessels', grade: 4, r: 3 },
   preretinal: { name: 'Preretinal or vitreous haemorrhage', grade: 4, r: 3 },
   fibrosis: { name: 'Preretinal fibrosis', grade: 4, r: 3 },
+  stableTreated: { name: 'Stable after scatter laser', grade: 4, r: 3 },
   laser: { name: 'Laser scars', grade: 0, r: 0 },
 } satisfies Record<string, { name: string; grade: Grade; r: number }>;
 
@@ -92,7 +94,7 @@ export function gradeEye({ view, features, typedGrade, acuity }: EyeRead): EyeRe
   const has = (...any: Feature[]): boolean => any.some((feature) => features.includes(feature));
   const fromFeatures = Math.max(0, ...features.map((feature) => FEATURES[feature].grade));
   const grade = Math.max(fromFeatures, typedGrade ?? 0) as Grade;
-  const laser = has('laser');
+  const laser = has('laser', 'stableTreated');
   const poorSight = acuity !== null && ACUITIES.indexOf(acuity) >= ACUITIES.indexOf('6/12');
   const maculopathy = has('exudateNearFovea', 'exudateGroup') || (has('redNearFovea') && poorSight);
   // Referable disease that is visible overrides poor quality; anything less proves nothing.

@@ -1,4 +1,18 @@
+// From a read to its outcome, by the rules of a protocol.
+import { byKey } from '../layers.ts';
 import { EYES, gradeEye, type Eye, type EyeRead } from './eye.ts';
+import {
+  FINDING_KEYS,
+  findingsOf,
+  pathwayOf,
+  protocolOfFinding,
+  PROTOCOLS,
+  recallOf,
+  RULES,
+  type Finding,
+  type ProtocolName,
+} from './protocols/index.ts';
+import { PATHWAYS, type Sign } from './protocols/protocol.ts';
 
 export interface VisitRead {
   eyes: Record<Eye, EyeRead>;
@@ -7,26 +21,13 @@ export interface VisitRead {
   note: string;
 }
 
-/** The rows of the outcome table, most serious first. */
-export const FINDINGS = {
-  severe: 'Grade 3 or 4, or R3',
-  maculopathy: 'Edema risk 2, or M1',
-  moderate: 'Grade 2, R2, laser scars, or another disease that the grader refers',
-  unseen: 'An eye that is ungradable, or missing with no recorded reason',
-  routine: 'Otherwise',
-};
-
-export type Finding = keyof typeof FINDINGS;
-export const FINDING_KEYS = Object.keys(FINDINGS) as Finding[];
+/** It has the rows of every protocol, so that a change of protocol loses no edit. */
 export type OutcomeTable = Record<Finding, { outcome: string; days: number }>;
 
-export const DEFAULT_OUTCOMES: OutcomeTable = {
-  severe: { outcome: 'Urgent referral', days: 14 },
-  maculopathy: { outcome: 'Referral', days: 30 },
-  moderate: { outcome: 'Referral', days: 90 },
-  unseen: { outcome: 'Examination or new photographs', days: 30 },
-  routine: { outcome: 'Routine recall', days: 365 },
-};
+export const DEFAULT_OUTCOMES: OutcomeTable = byKey(FINDING_KEYS, (finding) => {
+  const { outcome, days } = RULES[finding];
+  return { outcome, days };
+});
 
 export interface Outcome {
   finding: Finding;
@@ -36,51 +37,74 @@ export interface Outcome {
   met: Finding[];
 }
 
+/** An arbitrator's choice of another row than the protocol gives. */
+export interface Override {
+  finding: Finding;
+  reason: string;
+}
+
+export const isRoutine = ({ finding }: Pick<Outcome, 'finding'>): boolean => pathwayOf(finding) === 'recall';
+
+export const isUrgent = ({ met }: Pick<Outcome, 'met'>): boolean =>
+  met.some((finding) => pathwayOf(finding) === 'urgent');
+
 const excused = ({ view, missingReason }: EyeRead): boolean =>
   view === 'missing' && missingReason.trim() !== '';
 
-export function findingsInEye(eye: EyeRead): Finding[] {
-  const { grade, edemaRisk, r, m, laser } = gradeEye(eye);
-  const meets: Record<Finding, boolean> = {
-    severe: (grade ?? 0) >= 3 || r === 3,
-    maculopathy: edemaRisk === 2 || m === 1,
-    moderate: grade === 2 || r === 2 || (laser && grade === null && eye.view !== 'missing'),
-    unseen: grade === null && eye.view !== 'gradable' && !excused(eye),
-    routine: false,
-  };
-  return FINDING_KEYS.filter((finding) => meets[finding]);
+export function signsIn(eye: EyeRead): Sign[] {
+  if (eye.view === 'missing') return excused(eye) ? [] : ['missing'];
+  const { grade, r, m, laser } = gradeEye(eye);
+  const signs: (Sign | false)[] = [
+    ...eye.features,
+    grade !== null && `grade ${grade}`,
+    r === 2 && 'R2',
+    m === 1 && 'maculopathy',
+    laser && grade === null && 'treated',
+    eye.view === 'ungradable' && 'poorView',
+    eye.view === 'ungradable' && grade === null && 'ungraded',
+  ];
+  return signs.filter((sign) => sign !== false);
 }
 
-export function findingsMet({ eyes, otherReferral }: VisitRead): Finding[] {
+export const findingsFor = (signs: readonly Sign[], protocol: ProtocolName): Finding[] =>
+  findingsOf(protocol).filter((finding) => RULES[finding].when.some((sign) => signs.includes(sign)));
+
+export const findingsInEye = (eye: EyeRead, protocol: ProtocolName): Finding[] =>
+  findingsFor(signsIn(eye), protocol);
+
+/** What a read says of the visit, and of no photographed eye. */
+export function signsOfVisit({ eyes, otherReferral }: VisitRead): Sign[] {
   const both = EYES.map((eye) => eyes[eye]);
-  const found = new Set(both.flatMap(findingsInEye));
-  if (otherReferral.trim() !== '') found.add('moderate');
-  if (both.every(excused)) found.add('unseen');
-  return found.size > 0 ? FINDING_KEYS.filter((finding) => found.has(finding)) : ['routine'];
+  const unseen = both.every(excused) || both.some((eye) => signsIn(eye).includes('missing'));
+  const signs: (Sign | false)[] = [otherReferral.trim() !== '' && 'otherCause', unseen && 'missing'];
+  return signs.filter((sign) => sign !== false);
 }
 
-/** The row due soonest wins. Routine recall competes with none, so no table can make a finding routine. */
+export function findingsMet(read: VisitRead, protocol: ProtocolName): Finding[] {
+  const signs = [...EYES.flatMap((eye) => signsIn(read.eyes[eye])), ...signsOfVisit(read)];
+  const met = findingsFor(signs, protocol);
+  return met.length > 0 ? met : [recallOf(protocol)];
+}
+
+/** Routine recall is met only where no other row is, so no table can make a finding routine. */
 export function outcomeFor(met: Finding[], table: OutcomeTable): Outcome {
-  const [finding] = met.toSorted((a, b) => table[a].days - table[b].days);
-  return { finding, ...table[finding], met };
+  const [soonest] = met.toSorted((a, b) => table[a].days - table[b].days);
+  const [mostSerious] = met.toSorted(
+    (a, b) => PATHWAYS.indexOf(pathwayOf(a)) - PATHWAYS.indexOf(pathwayOf(b)),
+  );
+  const bySoonest = met.every((each) => PROTOCOLS[protocolOfFinding(each)].outcomeBy === 'soonest');
+  const finding = bySoonest ? soonest : mostSerious;
+  return { finding, outcome: table[finding].outcome, days: table[soonest].days, met };
 }
 
-export const outcomeOf = (read: VisitRead, table: OutcomeTable): Outcome =>
-  outcomeFor(findingsMet(read), table);
+export const outcomeOf = (read: VisitRead, protocol: ProtocolName, table: OutcomeTable): Outcome =>
+  outcomeFor(findingsMet(read, protocol), table);
 
 /** Anything that a second grader should see, referable or not. */
-export function isAbnormal(read: VisitRead): boolean {
+export function isAbnormal(read: VisitRead, protocol: ProtocolName): boolean {
   const remarkable = (eye: EyeRead): boolean =>
     Boolean(gradeEye(eye).grade) || eye.features.length + eye.diseases.length > 0;
-  return findingsMet(read)[0] !== 'routine' || EYES.some((eye) => remarkable(read.eyes[eye]));
-}
-
-/** Dates are YYYY-MM-DD. */
-export function addDays(date: string, days: number): string {
-  return new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
-}
-
-/** The day on this machine's calendar. */
-export function localDate(time: string | number): string {
-  return new Date(time).toLocaleDateString('sv');
+  return (
+    !isRoutine({ finding: findingsMet(read, protocol)[0] }) || EYES.some((eye) => remarkable(read.eyes[eye]))
+  );
 }

@@ -1,5 +1,6 @@
 // What each signature said of each photo. It stays with the photo, whichever visit or patient the photo moves to.
-import { FINDING_KEYS, findingsInEye, findingsMet, type Finding } from './outcome.ts';
+import { findingsFor, isRoutine, signsIn, signsOfVisit } from './outcome.ts';
+import { FINDING_KEYS, pathwayOf, type Finding } from './protocols/index.ts';
 import { fieldsIn, standingOf, type Signature } from './workflow.ts';
 
 export interface SignedPhoto {
@@ -23,19 +24,12 @@ export function signedPhotos(signature: Signature, signatures: readonly Signatur
   const final = arbitrated
     ? null
     : standingOf([...earlier, { ...signature, takenBack: false }], fields).final;
-  const { read, outcome } = final ?? signature;
-  const photos = fieldsIn(fields).map(({ id: photoId, eye }) => ({
-    photoId,
-    met: eye ? findingsInEye(read.eyes[eye]) : [],
-  }));
-  const missingEye =
-    findingsMet(read).includes('unseen') && !photos.some(({ met }) => met.includes('unseen'));
-  return photos.map(({ photoId, met }) => {
-    // A recall for an eye that has no photo is recorded on all of the visit's photos.
-    if (missingEye) met.push('unseen');
-    // A referral for another cause applies to the visit, not to one eye, so it is recorded on every photo.
-    if (read.otherReferral.trim() !== '') met.push('moderate');
-    const signedFor = outcome.met.filter((finding) => met.includes(finding));
+  const { read, outcome, protocol, override } = final ?? signature;
+  return fieldsIn(fields).map(({ id: photoId, eye }) => {
+    // Another cause, a missing eye and an override apply to the visit, so they are recorded on every photo.
+    const signs = [...(eye ? signsIn(read.eyes[eye]) : []), ...signsOfVisit(read)];
+    const met = override === null ? findingsFor(signs, protocol) : outcome.met;
+    const signedFor = outcome.met.filter((finding) => met.includes(finding) && !isRoutine({ finding }));
     return {
       photoId,
       signatureId: id,
@@ -58,7 +52,7 @@ export function warningsOn<T extends SignedPhoto>(history: readonly T[]): T[] {
   return kept
     .slice(Math.max(0, lastFinal))
     .map((each) =>
-      each.finalId === null ? { ...each, met: each.met.filter((met) => met === 'severe') } : each,
+      each.finalId === null ? { ...each, met: each.met.filter((met) => pathwayOf(met) === 'urgent') } : each,
     )
     .filter(({ met }) => met.length > 0);
 }

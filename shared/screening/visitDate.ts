@@ -1,4 +1,4 @@
-import { addDays, localDate } from './outcome.ts';
+import { addDays, localDate } from '../calendar.ts';
 
 /** Why a visit cannot have been on this date, or null if it can. A day's grace allows for time zones. */
 export function whyImpossible(date: string | null, birthDate: string | null): string | null {

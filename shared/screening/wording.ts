@@ -1,5 +1,7 @@
 import { GRADE_NAMES } from '../grading.ts';
-import { DISEASES, FEATURES, gradeEye, type Eye, type EyeRead } from './eye.ts';
+import { DISEASES, gradeEye, type Eye, type EyeRead } from './eye.ts';
+import { featureName, type ProtocolName } from './protocols/index.ts';
+import { gradesInBrief, scaleGrades, type ScaleGrades } from './scale.ts';
 import type { Standing } from './workflow.ts';
 
 export const EYE_NAMES: Record<Eye, string> = { right: 'Right eye', left: 'Left eye' };
@@ -11,11 +13,29 @@ export const STATUS_NAMES: Record<Standing['status'], string> = {
   signed: 'Signed',
 };
 
+export const RETINOPATHY_NAMES: Partial<Record<string, string>> = {
+  R0: 'No diabetic retinopathy seen',
+  R1: 'Background diabetic retinopathy',
+  R2L: 'Pre-proliferative diabetic retinopathy, lower risk',
+  R2H: 'Pre-proliferative diabetic retinopathy, higher risk',
+  R3S: 'Proliferative diabetic retinopathy, stable after treatment',
+  R3A: 'Active proliferative diabetic retinopathy',
+};
+
+function describeOnScale(grades: ScaleGrades, { view }: EyeRead): string {
+  if (grades.retinopathy === null) return 'Ungradable';
+  const treated = grades.retinopathy === 'R0' && grades.laser === 'P1';
+  const name = treated ? 'Laser scars' : RETINOPATHY_NAMES[grades.retinopathy];
+  return `${name ?? ''} (${gradesInBrief(grades)})${view === 'ungradable' ? ', at least: the view is poor' : ''}`;
+}
+
 /** Never "normal": a photograph cannot show that. */
-export function describeEye(read: EyeRead): string {
+export function describeEye(read: EyeRead, protocol: ProtocolName): string {
   const { grade } = gradeEye(read);
   if (read.view === 'missing')
     return `Not photographed: ${read.missingReason.trim() || 'no reason recorded'}`;
+  const grades = scaleGrades(read, protocol);
+  if (grades) return describeOnScale(grades, read);
   if (grade === null)
     return read.view === 'gradable'
       ? 'Laser scars: treated retinopathy, whose grade a photo cannot show'
@@ -27,10 +47,11 @@ export function describeEye(read: EyeRead): string {
   return read.view === 'ungradable' ? `${name}, at least: the view is poor` : name;
 }
 
-export function describeTicks({ features, diseases }: EyeRead): string {
-  return [...features.map((each) => FEATURES[each].name), ...diseases.map((each) => DISEASES[each])].join(
-    '; ',
-  );
+export function describeTicks({ features, diseases }: EyeRead, protocol: ProtocolName): string {
+  return [
+    ...features.map((each) => featureName(each, protocol)),
+    ...diseases.map((each) => DISEASES[each]),
+  ].join('; ');
 }
 
 /** A warning if the model takes a photo for the other eye than the one that is stated. */

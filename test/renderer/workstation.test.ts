@@ -28,7 +28,8 @@ test('the next step is never an export while work is left, and only a clinic is 
     .map(({ mine, others, signed, ...rest }): Standing => ({
       ...rest,
       photos: { all: 8, graded: signed },
-      visits: { all: mine + others + signed, mine, first: mine, second: others, arbitration: 0, signed },
+      visits: { all: mine + others + signed, mine, signed },
+      allows: () => true,
     }));
   fc.assert(
     fc.property(standings, (standing) => {

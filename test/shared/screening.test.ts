@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { doubtsAbout } from '../../renderer/screening/doubts.ts';
+import { addDays } from '../../shared/calendar.ts';
 import { GRADES } from '../../shared/grading.ts';
 import {
   ACUITIES,
@@ -13,7 +14,7 @@ import {
 import { modelOpinion, nearestExudate, quadrantOf } from '../../shared/screening/fields.ts';
 import { pairWithBookings, proposeGroups, type Loose } from '../../shared/screening/grouping.ts';
 import { nameHints } from '../../shared/screening/nameHints.ts';
-import { addDays, DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
+import { DEFAULT_OUTCOMES, outcomeOf, type VisitRead } from '../../shared/screening/outcome.ts';
 import { describeEye } from '../../shared/screening/wording.ts';
 import { eye, visitRead } from '../support/reads.ts';
 import type { Findings } from '../../shared/findings.ts';
@@ -65,8 +66,10 @@ describe('an eye', () => {
   test('with laser scars and little else has no grade, is never said to be free of retinopathy, and is referred', () => {
     for (const features of [['laser'], ['laser', 'microaneurysm']] as Feature[][]) {
       expect(nhsGrade(gradeEye(eye({ features })))).toBe('M0 P1');
-      expect(describeEye(eye({ features, typedGrade: 0 }))).toMatch(/^Laser scars: treated retinopathy/);
-      expect(outcomeOf(visitRead({ features }), DEFAULT_OUTCOMES)).toMatchObject({
+      expect(describeEye(eye({ features, typedGrade: 0 }), 'icdr')).toMatch(
+        /^Laser scars: treated retinopathy/,
+      );
+      expect(outcomeOf(visitRead({ features }), 'icdr', DEFAULT_OUTCOMES)).toMatchObject({
         met: ['moderate'],
         days: 90,
       });
@@ -83,19 +86,19 @@ describe('an eye', () => {
   });
 
   test('that is ungradable has a grade only if referable disease shows', () => {
-    expect(describeEye(eye({ view: 'ungradable', typedGrade: 1 }))).toBe('Ungradable');
+    expect(describeEye(eye({ view: 'ungradable', typedGrade: 1 }), 'icdr')).toBe('Ungradable');
     expect(gradeEye(eye({ view: 'ungradable', features: ['newVessels'] }))).toMatchObject({
       grade: 4,
       r: 3,
       m: null,
     });
-    expect(describeEye(eye())).toBe('No diabetic retinopathy seen');
+    expect(describeEye(eye(), 'icdr')).toBe('No diabetic retinopathy seen');
   });
 });
 
 describe('an outcome', () => {
   const days = (...args: Parameters<typeof visitRead>) =>
-    outcomeOf(visitRead(...args), DEFAULT_OUTCOMES).days;
+    outcomeOf(visitRead(...args), 'icdr', DEFAULT_OUTCOMES).days;
 
   test('is set by the worse eye', () => {
     expect([
@@ -153,9 +156,9 @@ test('a healthy read is questioned if the model or an earlier read refers, or th
     doubtsAbout(
       { fields: fields(true), model: null, status: 'first', provisional: null, ...visit },
       read,
-      outcomeOf(read, DEFAULT_OUTCOMES),
+      outcomeOf(read, 'icdr', DEFAULT_OUTCOMES),
     );
-  const provisional = { ...outcomeOf(visitRead({ typedGrade: 4 }), DEFAULT_OUTCOMES), cause: '' };
+  const provisional = { ...outcomeOf(visitRead({ typedGrade: 4 }), 'icdr', DEFAULT_OUTCOMES), cause: '' };
   expect(
     ([0, 2, 3] as const).map((typedGrade) => doubts({ provisional }, visitRead({ typedGrade })).length),
   ).toEqual([1, 1, 0]);

@@ -41,7 +41,7 @@ export async function engineWithPhoto() {
         const layers = stored.layers.map((layer) => decoded(layer, photo));
         return { ...stored, ...model, proposal: model.blankStart ? {} : model.proposal, layers, seen: EMPTY };
       },
-      save: (gesture) => api.annotation.save.mutate({ ...gesture, window: author }),
+      save: (gesture) => api.annotation.save.mutate(gesture),
     };
     const work = new SavedDraft(photo, { role, author }, storage, await storage.load());
     const answered = () => until(() => work.saving.value.state !== 'saving');

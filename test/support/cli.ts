@@ -15,8 +15,14 @@ function launch(args: string[], env: NodeJS.ProcessEnv, through: string[] = []) 
   return spawn(command, rest, { env: { ...process.env, ...env } });
 }
 
-export async function redfree(args: string[], env: NodeJS.ProcessEnv = {}, through: string[] = []) {
+export async function redfree(
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+  through: string[] = [],
+  input = '',
+) {
   const child = launch(args, env, through);
+  child.stdin.end(input);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { status: child.exitCode, stdout, stderr };
 }
@@ -33,8 +39,10 @@ export async function redfreeJson(...args: string[]): Promise<unknown> {
   return JSON.parse(stdout);
 }
 
-export async function serve(home: string, ...args: string[]) {
-  const child = launch(['serve', ...args], { REDFREE_HOME: home });
+export const serve = (home: string, ...args: string[]) => serveThrough([], home, ...args);
+
+export async function serveThrough(through: string[], home: string, ...args: string[]) {
+  const child = launch(['serve', ...args], { REDFREE_HOME: home }, through);
   const closed = once(child, 'close');
   const log = text(child.stderr);
   const failed = log.then((message) => [`The engine did not start: ${message}`]);

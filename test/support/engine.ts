@@ -1,8 +1,10 @@
 import { createTRPCClient, httpLink } from '@trpc/client';
 import { setTimeout } from 'node:timers/promises';
+import { eventFor, type Announcement, type EngineEvent } from '../../electron/engine/api/events.ts';
 import type { AppRouter } from '../../electron/engine/api/router.ts';
 import { startServer } from '../../electron/engine/api/server.ts';
 import { Workstation } from '../../electron/engine/api/workstation.ts';
+import { withoutAccount } from '../../shared/accounts.ts';
 import { serve } from './cli.ts';
 
 export const tokenOf = (address: string) => address.split('#token=')[1];
@@ -20,6 +22,16 @@ export async function signIn(address: string, key: () => string) {
     links: [httpLink({ url: `${origin}/api`, headers, methodOverride: 'POST' })],
   });
   return { origin, headers, api };
+}
+
+/** Passes on what a window would be sent in a project without accounts. Returns the way to stop. */
+export function onEvent(workstation: Workstation, listener: (event: EngineEvent) => unknown) {
+  const receive = (announcement: Announcement) => {
+    const event = eventFor(announcement, withoutAccount(workstation.settings.grader));
+    if (event) listener(event);
+  };
+  workstation.events.on('event', receive);
+  return () => workstation.events.off('event', receive);
 }
 
 export async function until(condition: () => unknown) {

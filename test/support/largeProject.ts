@@ -6,11 +6,10 @@ import { openProject } from '../../electron/engine/project/project.ts';
 import { getVisit, visitIdOf } from '../../electron/engine/project/visits.ts';
 import { updateListings } from '../../electron/engine/screening/listings.ts';
 import { placeInVisit } from '../../electron/engine/screening/regroup.ts';
-import { sign, versionOf } from '../../electron/engine/screening/signing.ts';
 import type { Grade } from '../../shared/grading.ts';
 import { graded } from './findings.ts';
 import { sample } from './pictures.ts';
-import { visitRead } from './reads.ts';
+import { signAs, visitRead } from './reads.ts';
 import { bundled } from './unseenCamera.ts';
 
 /** Two photos a visit, all with made-up predictions, and nine visits in ten signed. The photos share 50 files. */
@@ -51,7 +50,7 @@ export async function largeProject(path: string, photos: number) {
         'A',
       );
       const visit = getVisit(db, visitIdOf(db, ids[0]));
-      if (n < 0.45 * photos) sign(db, visit.id, versionOf(visit), visitRead({ typedGrade: grade }), 'A');
+      if (n < 0.45 * photos) signAs(db, visit, visitRead({ typedGrade: grade }), 'A');
     }
     updateListings(db);
     for (const [n, { hash, width }] of files.entries())

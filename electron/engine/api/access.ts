@@ -7,6 +7,14 @@ function bearerOf(request: IncomingMessage): string {
   return /^Bearer (\S+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
 }
 
+/** Turns away other sites' pages. */
+export function comesFrom({ headers }: IncomingMessage, origin: string): boolean {
+  const fromElsewhere = ['cross-site', 'same-site'].includes(headers['sec-fetch-site'] ?? '');
+  return (
+    (headers.origin ?? origin) === origin && (!fromElsewhere || headers['sec-fetch-dest'] === 'document')
+  );
+}
+
 /** Who may use the port. Any program or web page on this machine can reach it, and it serves patient data. */
 export class Access {
   readonly #host: string;
@@ -24,15 +32,9 @@ export class Access {
     return `http://${this.#host}/#token=${token}`;
   }
 
-  /** The Host check defeats DNS rebinding; the other two turn away other sites' pages. */
-  isOwnPage({ headers }: IncomingMessage): boolean {
-    const origin = `http://${this.#host}`;
-    const fromElsewhere = ['cross-site', 'same-site'].includes(headers['sec-fetch-site'] ?? '');
-    return (
-      headers.host === this.#host &&
-      (headers.origin ?? origin) === origin &&
-      (!fromElsewhere || headers['sec-fetch-dest'] === 'document')
-    );
+  /** The Host check defeats DNS rebinding. */
+  isOwnPage(request: IncomingMessage): boolean {
+    return request.headers.host === this.#host && comesFrom(request, `http://${this.#host}`);
   }
 
   /** Trades a token for this launch's secret. */

@@ -22,15 +22,15 @@ import {
 } from '../project/layers.ts';
 import { getPhoto } from '../project/photos.ts';
 import { changeSchema, pointSchema, runLengths } from '../project/revisionSchema.ts';
-import { id, inProject, personName, router } from './trpc.ts';
+import { authorOf, demand } from './caller.ts';
+import { id, personName } from './inputs.ts';
+import { permitted, router } from './trpc.ts';
 
 const layerKey = z.object({ photoId: id, layer: z.enum(LAYERS), role: z.enum(ROLES), annotator: z.string() });
-// The page names the author: it may still be saving work done before the name was changed.
 const byAuthor = z.object({ photoId: id, author: personName });
 
 const gesture = byAuthor.extend({
   role: z.enum(['annotator', 'consensus']),
-  window: z.string(),
   layers: z.array(
     z.object({
       layer: z.enum(LAYERS),
@@ -54,9 +54,10 @@ function foveasOf(db: Database, photoId: number, author: string): Record<'own' |
 }
 
 export const annotationRouter = router({
-  layers: inProject
+  layers: permitted('annotate')
     .input(z.object({ photoId: id, author: z.string() }))
-    .query(({ ctx: { db }, input: { photoId, author } }) => {
+    .query(({ ctx: { db, person }, input: { photoId, ...input } }) => {
+      const author = person.role ? (person.name ?? '') : input.author;
       const photo = getPhoto(db, photoId);
       const layers = layersOf(db, photo);
       const foveas = foveasOf(db, photoId, author);
@@ -76,52 +77,71 @@ export const annotationRouter = router({
     }),
 
   /** Stores a gesture whole or not at all. It is on the disk by the time that this answers. */
-  save: inProject.input(gesture).mutation(({ ctx: { db, open, workstation }, input }) => {
-    const { photoId, author, role, fovea, foveaBefore } = input;
-    const photo = getPhoto(db, photoId);
-    const heads = layerHeads(db, photoId);
-    const alone = input.layers.find(({ layer }) => workToSettle(heads, layer).length === 0);
-    if (role === 'consensus' && alone)
-      throw new Problem(
-        `${LAYER_NAMES[alone.layer]}: nobody has annotated this layer, so there is nothing for a consensus to settle.`,
-      );
-    const histories = input.layers.map((change) => {
-      const key = { layer: change.layer, ...ownerOf(input, change.layer, heads) };
-      return { change, key, history: historyOf(db, photoId, key) };
-    });
-    // A page sends a gesture again if the answer was lost.
-    if (histories.some(({ change, history }) => history.at(change.base)?.uid === change.revisions[0].uid))
-      return 'saved';
-    if (histories.some(({ change, history }) => history.length !== change.base)) return 'conflict';
-    if (fovea !== undefined && foveaBefore !== undefined) {
-      const { own } = foveasOf(db, photoId, author);
-      if (histories.length === 0 && samePoint(own, fovea)) return 'saved';
-      if (!samePoint(own, foveaBefore)) return 'conflict';
-    }
-
-    const madeAt = new Date().toISOString();
-    db.transaction(() => {
-      for (const { change, key } of histories) {
-        const revisions = change.revisions.map((each) => ({ ...decoded(each, photo), author, madeAt }));
-        appendRevisions(db, photoId, { ...key, origin: change.origin }, withBases(db, photo, key, revisions));
+  save: permitted('annotate')
+    .input(gesture)
+    .mutation(({ ctx, input }) => {
+      const { db, open, workstation, window } = ctx;
+      const { photoId, role, fovea, foveaBefore } = input;
+      const author = authorOf(ctx, input.author);
+      if (role === 'consensus') demand(ctx.person, 'arbitrate');
+      const photo = getPhoto(db, photoId);
+      const heads = layerHeads(db, photoId);
+      const alone = input.layers.find(({ layer }) => workToSettle(heads, layer).length === 0);
+      if (role === 'consensus' && alone)
+        throw new Problem(
+          `${LAYER_NAMES[alone.layer]}: nobody has annotated this layer, so there is nothing for a consensus to settle.`,
+        );
+      const histories = input.layers.map((change) => {
+        const key = { layer: change.layer, ...ownerOf({ role, author }, change.layer, heads) };
+        return { change, key, history: historyOf(db, photoId, key) };
+      });
+      // A page sends a gesture again if the answer was lost.
+      if (histories.some(({ change, history }) => history.at(change.base)?.uid === change.revisions[0].uid))
+        return 'saved';
+      if (histories.some(({ change, history }) => history.length !== change.base)) return 'conflict';
+      if (fovea !== undefined && foveaBefore !== undefined) {
+        const { own } = foveasOf(db, photoId, author);
+        if (histories.length === 0 && samePoint(own, fovea)) return 'saved';
+        if (!samePoint(own, foveaBefore)) return 'conflict';
       }
-      if (fovea !== undefined) addLandmark(db, photoId, { kind: 'fovea', author, point: fovea });
-    })();
-    open.lists.photoChanged(photoId);
-    workstation.emit({ type: 'layers', photoId, window: input.window });
-    return 'saved';
-  }),
 
-  history: inProject.input(layerKey).query(({ ctx, input }) => historyOf(ctx.db, input.photoId, input)),
+      const madeAt = new Date().toISOString();
+      db.transaction(() => {
+        for (const { change, key } of histories) {
+          const revisions = change.revisions.map((each) => ({ ...decoded(each, photo), author, madeAt }));
+          appendRevisions(
+            db,
+            photoId,
+            { ...key, origin: change.origin },
+            withBases(db, photo, key, revisions),
+          );
+        }
+        if (fovea !== undefined) addLandmark(db, photoId, { kind: 'fovea', author, point: fovea });
+      })();
+      open.lists.photoChanged(photoId);
+      workstation.emit({ type: 'layers', photoId, window });
+      return 'saved';
+    }),
+
+  history: permitted('annotate')
+    .input(layerKey)
+    .query(({ ctx, input }) => historyOf(ctx.db, input.photoId, input)),
 
   /** The layer as it was after its first `count` revisions. */
-  revision: inProject
+  revision: permitted('annotate')
     .input(layerKey.extend({ count: z.int().positive() }))
     .query(({ ctx: { db }, input }) =>
       encoded(stateAfter(revisionsOf(db, getPhoto(db, input.photoId), input).slice(0, input.count))),
     ),
 
-  markSeen: inProject.input(byAuthor.extend({ cells: runLengths })).mutation(({ ctx, input }) => {
-    addCellsSeen(ctx.db, input.photoId, input.author, fromRunLengths(input.cells, COVERAGE_GRID));
-  }),
+  markSeen: permitted('annotate')
+    .input(byAuthor.extend({ cells: runLengths }))
+    .mutation(({ ctx, input }) => {
+      addCellsSeen(
+        ctx.db,
+        input.photoId,
+        authorOf(ctx, input.author),
+        fromRunLengths(input.cells, COVERAGE_GRID),
+      );
+    }),
 });

@@ -4,19 +4,23 @@ import { mkdir, rm } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { Permission } from '../../../shared/accounts.ts';
 import { isWithin } from '../formats/folders.ts';
 import { MAX_FILE_BYTES, TOO_LARGE } from '../../../shared/limits.ts';
+import type { Session } from '../accounts/sessions.ts';
 import { Problem } from '../problem.ts';
 import { isView } from '../project/photoFiles.ts';
 import { storedMap } from '../project/observations.ts';
+import { visitIdOf } from '../project/visits.ts';
 import type { OpenProject } from './openProject.ts';
 import { pictureOf } from './pictures.ts';
 
 interface Route {
   method: string;
   path: RegExp;
+  needs: Permission;
   handle: (
-    open: OpenProject,
+    from: { open: OpenProject; session: Session | null },
     parts: string[],
     request: IncomingMessage,
     response: ServerResponse,
@@ -27,8 +31,11 @@ export const BYTE_ROUTES: Route[] = [
   {
     method: 'GET',
     path: /^\/api\/photos\/(\d+)\/([a-z-]+)$/,
-    async handle(open, [id, view], _, response) {
+    needs: 'annotate',
+    async handle({ open, session }, [id, view], _, response) {
       if (!isView(view)) throw new Problem('There is no such view.');
+      if (session && view !== 'thumbnail')
+        open.sessions.recordView(session, { code: 'viewedVisit' }, visitIdOf(open.project.db, Number(id)));
       const bytes = await pictureOf(open.project, open.forScreen.worker, Number(id), view);
       response.writeHead(200, { 'Content-Type': 'application/octet-stream' }).end(bytes);
     },
@@ -36,7 +43,8 @@ export const BYTE_ROUTES: Route[] = [
   {
     method: 'GET',
     path: /^\/api\/predictions\/(\d+)\/([A-Z]+)$/,
-    handle(open, [id, layer], _, response) {
+    needs: 'annotate',
+    handle({ open }, [id, layer], _, response) {
       const { deflated } = storedMap(open.project.db, Number(id), layer);
       response
         .writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Encoding': 'deflate' })
@@ -46,7 +54,8 @@ export const BYTE_ROUTES: Route[] = [
   {
     method: 'PUT',
     path: /^\/api\/uploads\/([0-9a-f-]{36})\/([^/]+)$/,
-    async handle(open, [batch, name], request, response) {
+    needs: 'screen',
+    async handle({ open }, [batch, name], request, response) {
       const folder = join(open.uploads, batch);
       const path = join(folder, decodeURIComponent(name));
       if (path === folder || !isWithin(path, folder)) throw new Problem('That is not a file name.');

@@ -28,6 +28,8 @@ try {
   workstation.onBusy((busy) => send({ type: 'busy', busy }));
 
   if (reopen) unlessProblem(() => workstation.open(reopen));
+  // If the network has changed meanwhile, the project is not shared, and the Team screen says so.
+  server.sharing.resume().catch(() => undefined);
 
   process.on('message', (message: ToEngine) => {
     for (const path of message.type === 'grant' ? message.paths : []) {

@@ -1,25 +1,32 @@
+import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
+import type { Person } from '../../../shared/accounts.ts';
 import { canBeDeidentified, exportName } from '../../../shared/exports.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
 import { exportChoicesSchema } from '../project/jobRecords.ts';
 import { getPhoto } from '../project/photos.ts';
 import { isWithheld, setWithheld } from '../project/withheldPhotos.ts';
+import { id } from './inputs.ts';
 import { newFolder } from './newFolder.ts';
-import { id, inProject } from './trpc.ts';
+import { permitted } from './trpc.ts';
+
+export function auditExport({ db, person }: { db: Database; person: Person }, what: string): void {
+  audit(db, person.name ?? 'Unnamed', { code: 'exported', what });
+}
 
 export const exportProcedures = {
-  export: inProject
+  export: permitted('administer')
     .input(exportChoicesSchema.extend({ parent: z.string() }))
-    .mutation(({ ctx: { open, workstation }, input: { parent, ...request } }) => {
+    .mutation(({ ctx, input: { parent, ...request } }) => {
       const what = exportName(request);
-      const out = newFolder(workstation, open, parent, what);
-      audit(open.project.db, workstation.settings.grader ?? 'Unnamed', { code: 'exported', what });
-      open.start({ kind: 'export', out, ...request });
+      const out = newFolder(ctx, parent, what);
+      auditExport(ctx, what);
+      ctx.open.start({ kind: 'export', out, ...request });
     }),
 
   /** The photos that a de-identified export would try to write. */
-  contactSheet: inProject
+  contactSheet: permitted('administer')
     .input(exportChoicesSchema.refine(({ format }) => canBeDeidentified(format)))
     .query(async ({ ctx: { db, open }, input }) =>
       (await photosWanted(open.forScreen, input)).map((photo) => ({
@@ -29,14 +36,16 @@ export const exportProcedures = {
       })),
     ),
 
-  withhold: inProject
+  withhold: permitted('administer')
     .input(z.object({ photoId: id, withheld: z.boolean() }))
     .mutation(({ ctx, input }) => setWithheld(ctx.db, input.photoId, input.withheld)),
 
-  deidentifiedPreview: inProject.input(id).query(async ({ ctx: { db, open }, input }) => {
-    const preview = await previewOf(open.forScreen, getPhoto(db, input));
-    return typeof preview === 'string'
-      ? { jpeg: null, leftOut: preview }
-      : { jpeg: Buffer.from(preview).toString('base64'), leftOut: null };
-  }),
+  deidentifiedPreview: permitted('administer')
+    .input(id)
+    .query(async ({ ctx: { db, open }, input }) => {
+      const preview = await previewOf(open.forScreen, getPhoto(db, input));
+      return typeof preview === 'string'
+        ? { jpeg: null, leftOut: preview }
+        : { jpeg: Buffer.from(preview).toString('base64'), leftOut: null };
+    }),
 };

@@ -11,6 +11,7 @@ import type { JobContext } from '../jobs/job.ts';
 import { finishBackup, removeIfEmpty, removeUnfinishedBackup } from '../jobs/unfinishedBackup.ts';
 import { Problem } from '../problem.ts';
 import type { RefusedFile } from '../project/photos.ts';
+import { noticeTo } from './events.ts';
 import { isOfWatchedFolder } from './folderWatch.ts';
 import type { JobHost, RequestOf } from './jobKinds.ts';
 
@@ -94,7 +95,7 @@ export async function performExport(
 export async function discardExport(request: RequestOf<'export'>, host: JobHost): Promise<void> {
   const { out, format } = request;
   checkDestination(out, host);
-  if (await finishExport(request)) host.emit({ type: 'notice', ...finished(out) });
+  if (await finishExport(request)) host.emit(noticeTo('administer', finished(out)));
   await rm(join(out, `.unfinished-${format}`), { recursive: true, force: true });
   await removeIfEmpty(out);
 }

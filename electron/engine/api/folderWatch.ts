@@ -9,7 +9,7 @@ import { keepProblem, messageOf, Problem } from '../problem.ts';
 import type { Project } from '../project/project.ts';
 import { noteImported, wasImported } from '../project/watchedFiles.ts';
 import { counted } from '../../../shared/words.ts';
-import type { EngineEvent } from './events.ts';
+import { noticeTo, type Emit } from './events.ts';
 import type { RequestOf } from './jobKinds.ts';
 
 /** A file counts as written once its size is unchanged for this long. An incomplete one is refused, and retried if it grows. */
@@ -29,17 +29,13 @@ interface WatchedFile {
 /** Imports each file that a camera finishes writing, once. */
 export class FolderWatch {
   readonly #project: Project;
-  readonly #emit: (event: EngineEvent) => void;
+  readonly #emit: Emit;
   readonly #startImport: () => void;
   /** The files that are not imported yet, by path. */
   readonly #files = new Map<string, WatchedFile>();
   #watcher: FSWatcher | undefined;
 
-  constructor(
-    project: Project,
-    emit: (event: EngineEvent) => void,
-    start: (request: RequestOf<'import'>) => void,
-  ) {
+  constructor(project: Project, emit: Emit, start: (request: RequestOf<'import'>) => void) {
     this.#project = project;
     this.#emit = emit;
     this.#startImport = () => start({ kind: 'import', paths: [] });
@@ -57,7 +53,7 @@ export class FolderWatch {
     if (folder === null) return;
     const report = (error: unknown): void => {
       const text = `The watched folder cannot be read: ${messageOf(error)}`;
-      this.#emit({ type: 'notice', tone: 'problem', text });
+      this.#emit(noticeTo('screen', { tone: 'problem', text }));
     };
     this.#watcher = watch(folder, {
       ignored: (path) =>

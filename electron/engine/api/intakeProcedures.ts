@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { localDate } from '../../../shared/calendar.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
-import { localDate } from '../../../shared/screening/outcome.ts';
 import { displayName } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';
 import { audit } from '../project/audit.ts';
@@ -13,9 +13,10 @@ import { consequencesOf, groupByHand } from '../screening/groupByHand.ts';
 import { proposals } from '../screening/proposals.ts';
 import { setEye } from '../project/placements.ts';
 import { visitsToTidy } from '../screening/visitList.ts';
+import { noticeTo } from './events.ts';
+import { id, search, shortText } from './inputs.ts';
 import type { OpenProject } from './openProject.ts';
-import { asGrader, changing, id, inProject, search, shortText } from './trpc.ts';
-import { summariesOf } from './listUpdates.ts';
+import { authored, changing, permitted } from './trpc.ts';
 import type { Workstation } from './workstation.ts';
 
 /** The most visits that the Intake screen lists; the search finds the rest. */
@@ -23,7 +24,7 @@ const TIDIED = 30;
 const date = z.iso.date('Enter a whole date, with a four-digit year.').nullable();
 const placements = z.array(z.object({ patient: shortText.nullable(), date, photoIds: z.array(id).min(1) }));
 
-const erasing = changing.use(({ ctx, next }) => {
+const erasing = changing('administer').use(({ ctx, next }) => {
   if (ctx.open.jobs.length > 0)
     throw new Problem('Wait for the jobs that are running, or cancel them, then erase.');
   return next();
@@ -37,44 +38,55 @@ function eraseAndWarn(
   const others = namesakesOf(project.db, whom.patientId).map(({ identifier }) => identifier);
   erase(project, whom, grader);
   const text = `Erased. The same name is still in the project under ${others.join(', ')}. Erase that too if it is the same person.`;
-  if (others.length > 0) workstation.emit({ type: 'notice', tone: 'result', text });
+  if (others.length > 0) workstation.emit(noticeTo('administer', { tone: 'result', text }));
 }
 
 export const intakeProcedures = {
-  setEye: asGrader.input(z.object({ photoId: id, eye: z.enum(EYES) })).mutation(({ ctx, input }) => {
-    const { db, grader } = ctx;
-    const visitId = visitIdOf(db, input.photoId);
-    setEye(db, input.photoId, input.eye);
-    audit(db, grader, { code: 'eyeSet' }, visitId);
-    ctx.open.lists.visitChanged(visitId);
-  }),
+  setEye: authored('screen')
+    .input(z.object({ photoId: id, eye: z.enum(EYES) }))
+    .mutation(({ ctx, input }) => {
+      const { db, grader } = ctx;
+      const visitId = visitIdOf(db, input.photoId);
+      setEye(db, input.photoId, input.eye);
+      audit(db, grader, { code: 'eyeSet' }, visitId);
+      ctx.open.lists.visitChanged(visitId);
+    }),
 
-  toConfirm: inProject.query(({ ctx }) => proposals(ctx.db).groups.length),
+  toConfirm: permitted('screen').query(({ ctx }) => proposals(ctx.db).groups.length),
 
-  intake: inProject.input(search).query(({ ctx: { db, workstation }, input }) => {
-    const { groups, photos, more } = proposals(db);
-    const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
-    const proposed = new Set([...waiting].map((photoId) => visitIdOf(db, photoId)));
-    const settled = visitsToTidy(db, input, TIDIED + proposed.size + 1).filter((each) => !proposed.has(each));
-    return {
-      proposals: groups,
-      moreProposals: more,
-      photos: photos.filter((photo) => waiting.has(photo.id)),
-      settled: summariesOf(db, settled.slice(0, TIDIED), workstation.settings.grader),
-      moreSettled: settled.length > TIDIED,
-      booked: bookedWithoutPhotos(db).map((booking) => ({ ...booking, name: displayName(booking.name) })),
-      withoutPhotos: patientsWithOnlyReads(db).map((patient) => ({
-        ...patient,
-        name: displayName(patient.name),
-      })),
-    };
-  }),
+  intake: permitted('screen')
+    .input(search)
+    .query(({ ctx: { db, open, person, session }, input }) => {
+      if (session) open.sessions.recordView(session, { code: 'viewedIntake' });
+      const { groups, photos, more } = proposals(db);
+      const waiting = new Set(groups.flatMap(({ photoIds }) => photoIds));
+      const proposed = new Set([...waiting].map((photoId) => visitIdOf(db, photoId)));
+      const settled = visitsToTidy(db, input, TIDIED + proposed.size + 1).filter(
+        (each) => !proposed.has(each),
+      );
+      return {
+        proposals: groups,
+        moreProposals: more,
+        photos: photos.filter((photo) => waiting.has(photo.id)),
+        settled: open.lists.summaries(settled.slice(0, TIDIED), person),
+        moreSettled: settled.length > TIDIED,
+        booked: bookedWithoutPhotos(db).map((booking) => ({ ...booking, name: displayName(booking.name) })),
+        withoutPhotos: patientsWithOnlyReads(db).map((patient) => ({
+          ...patient,
+          name: displayName(patient.name),
+        })),
+      };
+    }),
 
-  consequences: inProject.input(placements).query(({ ctx, input }) => consequencesOf(ctx.db, input)),
+  consequences: permitted('screen')
+    .input(placements)
+    .query(({ ctx, input }) => consequencesOf(ctx.db, input)),
 
-  regroup: changing.input(placements).mutation(({ ctx, input }) => groupByHand(ctx.db, input, ctx.grader)),
+  regroup: changing('screen')
+    .input(placements)
+    .mutation(({ ctx, input }) => groupByHand(ctx.db, input, ctx.grader)),
 
-  correctPatient: changing
+  correctPatient: changing('screen')
     .input(
       z.object({
         patient: z.string(),
@@ -97,7 +109,7 @@ export const intakeProcedures = {
       })();
     }),
 
-  removeBooking: changing
+  removeBooking: changing('screen')
     .input(z.object({ patient: z.string(), date }))
     .mutation(({ ctx: { db, grader }, input }) => {
       removeBooking(db, getPatient(db, input.patient).id, input.date);

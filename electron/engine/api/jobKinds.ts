@@ -1,6 +1,7 @@
 // Every kind of job that the app runs: its lane, how it is performed, and what follows its end.
 import { rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { may, type Permission, type Person } from '../../../shared/accounts.ts';
 import type { Notice } from '../../../shared/notices.ts';
 import { TASK_NAMES } from '../../../shared/models.ts';
 import { evaluateProject } from '../jobs/evaluateProject.ts';
@@ -12,8 +13,9 @@ import { refitProject } from '../jobs/train/refitProject.ts';
 import { trainingFolder } from '../jobs/train/training.ts';
 import { trainProject } from '../jobs/train/trainProject.ts';
 import { METHODS } from '../../../shared/methods.ts';
+import type { JobStatus } from '../jobs/lane.ts';
 import type { JobEnd, JobRequest } from '../project/jobRecords.ts';
-import type { EngineEvent } from './events.ts';
+import type { Emit } from './events.ts';
 import * as files from './fileJobs.ts';
 import { isOfWatchedFolder, type FolderWatch } from './folderWatch.ts';
 import type { OpenProject } from './openProject.ts';
@@ -32,11 +34,13 @@ export interface JobHost {
   analysis: ProjectAnalysis;
   watch: FolderWatch;
   allowed: (path: string) => boolean;
-  emit: (event: EngineEvent) => void;
+  emit: Emit;
 }
 
 interface JobKind<Request> {
   lane: LaneName;
+  /** Who may see the job and its messages, and cancel it. The default is an administrator. */
+  needs?: Permission;
   /** On-screen text that distinguishes a job from others of its kind. */
   detail?: (request: Request) => string;
   /** Whether a running job also picks up work that arrives after it began. */
@@ -55,6 +59,7 @@ const destination = ({ out }: { out: string }): string => `to ${basename(dirname
 const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
   import: {
     lane: 'files',
+    needs: 'screen',
     detail(request) {
       if (isOfWatchedFolder(request)) return 'from the watched folder';
       if (request.staged) return 'the files that were copied in';
@@ -93,9 +98,10 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
   check: { lane: 'scoring', perform: files.performCheck },
   analyse: {
     lane: 'analysis',
+    needs: 'annotate',
     takesNewWork: () => true,
     async perform(job, _, { open, analysis }) {
-      await analysis.run(job, () => open.viewing);
+      await analysis.run(job, () => [...open.viewing.values()].flat());
     },
     onStop(_, { analysis }) {
       analysis.paused = true;
@@ -143,3 +149,9 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
 };
 
 export const kindOf = ({ kind }: JobRequest): JobKind<JobRequest> => JOB_KINDS[kind] as JobKind<JobRequest>;
+
+export const permissionFor = ({ kind }: Pick<JobRequest, 'kind'>): Permission =>
+  JOB_KINDS[kind].needs ?? 'administer';
+
+export const jobsFor = (jobs: readonly JobStatus[], person: Person): JobStatus[] =>
+  jobs.filter((job) => may(person, permissionFor(job)));

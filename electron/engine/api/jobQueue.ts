@@ -3,7 +3,8 @@ import { byKey } from '../../../shared/layers.ts';
 import { Lane, type Job, type JobStatus, type LaneOwner } from '../jobs/lane.ts';
 import type { WorkerProcess } from '../jobs/workerProcess.ts';
 import { addJob, openJobs, type JobRequest } from '../project/jobRecords.ts';
-import { kindOf, LANES, type JobHost, type LaneName } from './jobKinds.ts';
+import { noticeTo, toEach } from './events.ts';
+import { jobsFor, kindOf, LANES, permissionFor, type JobHost, type LaneName } from './jobKinds.ts';
 
 /** An open project's jobs, each in the lane of its kind. */
 export class JobQueue {
@@ -17,17 +18,22 @@ export class JobQueue {
       async perform(request, context) {
         const job = { ...context, onPhoto: (id: number) => host.open.lists.photoChanged(id) };
         const notice = await kindOf(request).perform(job, request, host);
-        if (notice) host.emit({ type: 'notice', ...notice });
+        if (notice) host.emit(noticeTo(permissionFor(request), notice));
       },
       onStop: (request) => kindOf(request).onStop?.(request, host),
       discard: async (request) => kindOf(request).discard?.(request, host),
       onEnd(request, end, failures) {
         kindOf(request).onEnd?.(request, end, host);
         if (failures.length > 0)
-          host.emit({ type: 'notice', tone: 'problem', text: [...new Set(failures)].join('\n') });
+          host.emit(
+            noticeTo(permissionFor(request), { tone: 'problem', text: [...new Set(failures)].join('\n') }),
+          );
         host.emit({ type: 'refresh' });
       },
-      onChange: () => host.emit({ type: 'jobs', jobs: this.statuses }),
+      onChange: () => {
+        const { statuses } = this;
+        host.emit(toEach('annotate', (person) => ({ type: 'jobs', jobs: jobsFor(statuses, person) })));
+      },
     };
     this.#lanes = byKey(LANES, () => new Lane(owner));
   }

@@ -1,29 +1,30 @@
 import type { Database } from 'better-sqlite3';
+import type { Person } from '../../../shared/accounts.ts';
 import { policyOf } from '../project/policy.ts';
 import { getVisit, hasPhotos, visitIdOf } from '../project/visits.ts';
-import { entriesOf } from '../screening/photoEntries.ts';
-import { summarise, type VisitSummary } from '../screening/views.ts';
-import type { EngineEvent } from './events.ts';
+import { photoRows } from '../screening/photoEntries.ts';
+import { Reservations } from '../screening/reservations.ts';
+import { summarise, viewOf, type VisitSummary, type VisitView } from '../screening/views.ts';
+import { toEach, type Emit } from './events.ts';
 
-export function summariesOf(
-  db: Database,
-  visitIds: readonly number[],
-  grader: string | null,
-): VisitSummary[] {
-  const policy = policyOf(db);
-  return visitIds.filter((id) => hasPhotos(db, id)).map((id) => summarise(getVisit(db, id), policy, grader));
-}
-
-/** Sends every window the rows of its lists that have changed. */
+/** Sends every window the rows of its lists that have changed, as its user may see them. */
 export class ListUpdates {
+  readonly reservations = new Reservations((visitId) => this.#sendVisit(visitId));
   readonly #db: Database;
-  readonly #emit: (event: EngineEvent) => void;
-  readonly #grader: () => string | null;
+  readonly #emit: Emit;
 
-  constructor(db: Database, emit: (event: EngineEvent) => void, grader: () => string | null) {
+  constructor(db: Database, emit: Emit) {
     this.#db = db;
     this.#emit = emit;
-    this.#grader = grader;
+  }
+
+  summaries(visitIds: readonly number[], person: Person): VisitSummary[] {
+    return this.#visitRows(visitIds).map((rowFor) => rowFor(person));
+  }
+
+  view(visitId: number, person: Person): VisitView {
+    const db = this.#db;
+    return viewOf(db, getVisit(db, visitId), policyOf(db), person, this.reservations.readerOf(visitId));
   }
 
   photoChanged(photoId: number): void {
@@ -43,11 +44,25 @@ export class ListUpdates {
     this.#sendPhotos(getVisit(this.#db, visitId).fields.map(({ id }) => id));
   }
 
+  /** The database is read once, however many people are sent the row. */
+  #visitRows(ids: readonly number[]): ((person: Person) => VisitSummary)[] {
+    const policy = policyOf(this.#db);
+    return ids
+      .filter((id) => hasPhotos(this.#db, id))
+      .map((id) => {
+        const visit = getVisit(this.#db, id);
+        const reader = this.reservations.readerOf(id);
+        return (person) => summarise(visit, policy, person, reader);
+      });
+  }
+
   #sendPhotos(ids: number[]): void {
-    for (const entry of entriesOf(this.#db, ids, this.#grader())) this.#emit({ type: 'photo', entry });
+    for (const entryFor of photoRows(this.#db, ids))
+      this.#emit(toEach('annotate', ({ name }) => ({ type: 'photo', entry: entryFor(name) })));
   }
 
   #sendVisit(id: number): void {
-    for (const visit of summariesOf(this.#db, [id], this.#grader())) this.#emit({ type: 'visit', visit });
+    for (const rowFor of this.#visitRows([id]))
+      this.#emit(toEach('screen', (person) => ({ type: 'visit', visit: rowFor(person) })));
   }
 }

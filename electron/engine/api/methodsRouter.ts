@@ -12,15 +12,17 @@ import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { changesSince } from '../project/provenance.ts';
 import { studyOf } from '../project/studies.ts';
 import { isTrained, methodFilesOf } from '../project/trainedMethods.ts';
-import { id, inProject, router } from './trpc.ts';
+import { auditExport } from './exportProcedures.ts';
+import { id } from './inputs.ts';
+import { permitted, router } from './trpc.ts';
 import { shownStudy, visibilityFor } from './withholding.ts';
 
 const LISTED = 50;
 const method = z.enum(METHOD_NAMES);
 
 export const methodsRouter = router({
-  list: inProject.query(({ ctx: { db, open, workstation } }) => {
-    const visibility = visibilityFor(db, workstation.settings.grader);
+  list: permitted('administer').query(({ ctx: { db, open, person } }) => {
+    const visibility = visibilityFor(db, person.name);
     const changes = changesSince(db, open.models);
     return Promise.all(
       METHOD_NAMES.map(async (name) => {
@@ -35,28 +37,31 @@ export const methodsRouter = router({
     );
   }),
 
-  run: inProject.input(z.object({ method, asInPaper: z.boolean() })).mutation(({ ctx, input }) => {
-    ctx.open.start({ kind: 'study', ...input });
-  }),
+  run: permitted('administer')
+    .input(z.object({ method, asInPaper: z.boolean() }))
+    .mutation(({ ctx, input }) => {
+      ctx.open.start({ kind: 'study', ...input });
+    }),
 
-  export: inProject
+  export: permitted('administer')
     .input(z.object({ method, parent: z.string() }))
-    .mutation(async ({ ctx: { db, open, workstation }, input }) => {
-      const out = join(workstation.grants.check(input.parent), `${basename(open.project.folder)} methods`);
+    .mutation(async ({ ctx: { db, open, person, grants }, input }) => {
+      const out = join(grants.check(input.parent), `${basename(open.project.folder)} methods`);
       refuseInsideProject(out);
       const result = studyOf(db, input.method);
       if (!result) throw new Problem('Run the method first.');
-      const shown = await shownStudy(result, visibilityFor(db, workstation.settings.grader));
+      const shown = await shownStudy(result, visibilityFor(db, person.name));
       await writeStudy(
         out,
         shown,
         changesSince(db, open.models)(result.provenance),
         methodFilesOf(db, input.method),
       );
+      auditExport({ db, person }, `method ${input.method}`);
       return out;
     }),
 
-  stages: inProject
+  stages: permitted('administer')
     .input(z.object({ method, photoId: id }))
     .query(({ ctx: { db, open }, input }) =>
       open.forResearch.worker.run(
@@ -67,18 +72,22 @@ export const methodsRouter = router({
       ),
     ),
 
-  grade: inProject.input(z.object({ method, photoId: id })).query(async ({ ctx, input }) => {
-    // A method's grade would hint at the model's hidden one.
-    if (await visibilityFor(ctx.db, ctx.workstation.settings.grader).hidesAny([input.photoId]))
-      return { status: 'withheld' } as const;
-    return researchGradeOf(ctx.open.forResearch, ctx.open.models, input.method, input.photoId);
-  }),
+  grade: permitted('administer')
+    .input(z.object({ method, photoId: id }))
+    .query(async ({ ctx, input }) => {
+      // A method's grade would hint at the model's hidden one.
+      if (await visibilityFor(ctx.db, ctx.person.name).hidesAny([input.photoId]))
+        return { status: 'withheld' } as const;
+      return researchGradeOf(ctx.open.forResearch, ctx.open.models, input.method, input.photoId);
+    }),
 
-  spread: inProject.input(z.enum(SPREAD_FEATURES)).mutation(({ ctx, input }) => {
-    ctx.open.start({ kind: 'spread', features: input });
-  }),
+  spread: permitted('administer')
+    .input(z.enum(SPREAD_FEATURES))
+    .mutation(({ ctx, input }) => {
+      ctx.open.start({ kind: 'spread', features: input });
+    }),
 
-  mostSuspect: inProject.query(async ({ ctx: { db, open, workstation } }) => {
+  mostSuspect: permitted('administer').query(async ({ ctx: { db, open, person } }) => {
     if (!open.spread) return null;
     const { photos, provenance } = open.spread;
     const names = photoNames(
@@ -86,7 +95,7 @@ export const methodsRouter = router({
       photos.map(({ id }) => id),
     );
     const present = photos.filter(({ id }) => names.has(id));
-    const shown = await visibilityFor(db, workstation.settings.grader).visible(present, ({ id }) => id);
+    const shown = await visibilityFor(db, person.name).visible(present, ({ id }) => id);
     return {
       photos: shown.slice(0, LISTED),
       withheld: shown.length < present.length,

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { Sessions } from '../accounts/sessions.ts';
 import type { Evaluation } from '../jobs/evaluateProject.ts';
 import type { JobContext } from '../jobs/job.ts';
 import type { JobStatus } from '../jobs/lane.ts';
@@ -7,7 +8,7 @@ import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
 import type { JobRequest } from '../project/jobRecords.ts';
 import type { Project } from '../project/project.ts';
-import type { EngineEvent } from './events.ts';
+import { SESSION_ENDED, type Emit } from './events.ts';
 import { FolderWatch } from './folderWatch.ts';
 import type { RequestOf } from './jobKinds.ts';
 import { JobQueue } from './jobQueue.ts';
@@ -17,8 +18,7 @@ import { discardUploads, uploadsFolder } from './uploads.ts';
 
 interface Surroundings {
   allowed: (path: string) => boolean;
-  emit: (event: EngineEvent) => void;
-  grader: () => string | null;
+  emit: Emit;
 }
 
 /** The workstation's open project. The API's procedures reach the project through this. */
@@ -28,8 +28,9 @@ export class OpenProject {
   readonly project: Project;
   readonly watch: FolderWatch;
   readonly lists: ListUpdates;
-  /** The photos that a grader has open. */
-  viewing: number[] = [];
+  readonly sessions: Sessions;
+  /** By window, the photos that are on screen. */
+  readonly viewing = new Map<string, number[]>();
   /** The latest evaluation, kept until the project is closed or other models are adopted. */
   evaluation: Evaluation | null = null;
   /** The latest result of spreading labels, kept until the project is closed. */
@@ -44,7 +45,8 @@ export class OpenProject {
     this.key = hash('sha256', project.folder);
     this.project = project;
     this.#around = around;
-    this.lists = new ListUpdates(project.db, around.emit, around.grader);
+    this.lists = new ListUpdates(project.db, around.emit);
+    this.sessions = new Sessions(project.db, () => around.emit(SESSION_ENDED));
     this.#analysis = new ProjectAnalysis(project, around.emit);
     this.watch = new FolderWatch(project, around.emit, (request) => this.#import(request));
     this.#queue = new JobQueue({ ...around, open: this, analysis: this.#analysis, watch: this.watch });
@@ -114,7 +116,15 @@ export class OpenProject {
     this.#around.emit({ type: 'refresh' });
   }
 
+  /** For a window that has closed, or lost its connection. */
+  leave(window: string): void {
+    this.viewing.delete(window);
+    this.lists.reservations.release(window);
+  }
+
   close(): void {
+    this.lists.reservations.clearAll();
+    this.sessions.endWhere(() => true);
     this.watch.follow(null);
     this.#queue.close();
     this.#pictures.close();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { may } from '../../../shared/accounts.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { PHOTO_FILTERS, PHOTO_SORTS } from '../../../shared/screening/lists.ts';
 import { codesOf } from '../../../shared/words.ts';
@@ -6,10 +7,12 @@ import { dustSpots, predictedLayers } from '../project/observations.ts';
 import { entriesOf } from '../screening/photoEntries.ts';
 import { gradePhoto, settleGrade } from '../screening/photoGrading.ts';
 import { photoPage } from '../screening/photoList.ts';
-import { asGrader, id, inProject, search, someIds } from './trpc.ts';
+import { windowOf } from './caller.ts';
+import { id, search, someIds } from './inputs.ts';
+import { authored, permitted } from './trpc.ts';
 
 export const photoProcedures = {
-  worklist: inProject
+  worklist: permitted('annotate')
     .input(
       z.object({
         filter: z.enum(codesOf(PHOTO_FILTERS)),
@@ -18,21 +21,34 @@ export const photoProcedures = {
         limit: id,
       }),
     )
-    .query(({ ctx, input }) => photoPage(ctx.db, input, input.limit, ctx.open.models.version)),
+    .query(({ ctx, input }) =>
+      photoPage(
+        ctx.db,
+        { ...input, byPatient: may(ctx.person, 'screen') },
+        input.limit,
+        ctx.open.models.version,
+      ),
+    ),
 
-  entries: inProject
+  entries: permitted('annotate')
     .input(someIds)
-    .query(({ ctx, input }) => entriesOf(ctx.db, input, ctx.workstation.settings.grader)),
+    .query(({ ctx, input }) => entriesOf(ctx.db, input, ctx.person.name)),
 
-  viewing: inProject.input(z.array(id)).mutation(({ ctx, input }) => {
-    ctx.open.viewing = input;
-  }),
+  viewing: permitted('annotate')
+    .input(someIds)
+    .mutation(({ ctx, input }) => {
+      ctx.open.viewing.set(windowOf(ctx), input);
+    }),
 
-  predictedLayers: inProject.input(id).query(({ ctx, input }) => predictedLayers(ctx.db, input)),
+  predictedLayers: permitted('annotate')
+    .input(id)
+    .query(({ ctx, input }) => predictedLayers(ctx.db, input)),
 
-  dustSpots: inProject.input(id).query(({ ctx, input }) => dustSpots(ctx.db, input)),
+  dustSpots: permitted('annotate')
+    .input(id)
+    .query(({ ctx, input }) => dustSpots(ctx.db, input)),
 
-  grade: asGrader
+  grade: authored('annotate')
     .input(
       z.object({
         photoId: id,
@@ -46,7 +62,7 @@ export const photoProcedures = {
     }),
 
   /** `seen` are the ids of the opinions that the page showed. */
-  settleGrade: asGrader
+  settleGrade: authored('arbitrate')
     .input(z.object({ photoId: id, seen: z.array(z.string()) }))
     .mutation(({ ctx: { db, grader, open }, input }) => {
       settleGrade(db, input.photoId, grader, input.seen);

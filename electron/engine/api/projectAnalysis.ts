@@ -5,7 +5,7 @@ import type { ModelSet } from '../networks/modelSet.ts';
 import { keepProblem, Problem } from '../problem.ts';
 import { isOutdated, modelsInUse, modelsOf } from '../project/modelVersions.ts';
 import type { Project } from '../project/project.ts';
-import type { EngineEvent } from './events.ts';
+import { noticeTo, type Emit } from './events.ts';
 
 /** Damaged models must not lock people out of their work, so the bundled ones are loaded instead, with analysis disabled. */
 function readModels(project: Project): { models: ModelSet; damage: string | null; outdated: boolean } {
@@ -22,16 +22,17 @@ export class ProjectAnalysis implements Disposable {
   /** Set when analysis is cancelled or fails, so that a running import does not restart it. */
   paused = false;
   readonly #project: Project;
-  readonly #emit: (event: EngineEvent) => void;
+  readonly #emit: Emit;
   readonly #analysts: Analysts;
   #inUse: ReturnType<typeof readModels>;
 
-  constructor(project: Project, emit: (event: EngineEvent) => void) {
+  constructor(project: Project, emit: Emit) {
     this.#project = project;
     this.#emit = emit;
     this.#inUse = readModels(project);
     this.#analysts = new Analysts(({ backend, reason, tookOver }) => {
-      if (tookOver) emit({ type: 'notice', tone: 'info', text: `${reason} Going on with ${backend}.` });
+      if (tookOver)
+        emit(noticeTo('administer', { tone: 'info', text: `${reason} Going on with ${backend}.` }));
     });
   }
 

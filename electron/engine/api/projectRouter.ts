@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import { forgetRefusedFiles, refusedFiles } from '../project/photos.ts';
-import { exportProcedures } from './exportProcedures.ts';
+import { demand } from './caller.ts';
+import { auditExport, exportProcedures } from './exportProcedures.ts';
 import { homeProcedures } from './homeProcedures.ts';
+import { id } from './inputs.ts';
+import { permissionFor } from './jobKinds.ts';
 import { newFolder } from './newFolder.ts';
 import { photoProcedures } from './photoProcedures.ts';
 import { scoreProcedures } from './scoreProcedures.ts';
-import { id, inProject, router } from './trpc.ts';
+import { permitted, router } from './trpc.ts';
 import { discardUploads } from './uploads.ts';
 
 export const projectRouter = router({
@@ -15,41 +18,55 @@ export const projectRouter = router({
   ...exportProcedures,
   ...scoreProcedures,
 
-  refused: inProject.query(({ ctx }) => refusedFiles(ctx.db)),
+  refused: permitted('screen').query(({ ctx }) => refusedFiles(ctx.db)),
 
-  import: inProject.input(z.array(z.string()).min(1)).mutation(({ ctx: { open, workstation }, input }) => {
-    open.import(workstation.grantToJob(input));
-  }),
+  import: permitted('screen')
+    .input(z.array(z.string()).min(1))
+    .mutation(({ ctx: { open, workstation, grants }, input }) => {
+      open.import(workstation.grantToJob(input, grants));
+    }),
 
   /** For a batch whose copying was cancelled. */
-  discardUploads: inProject.input(z.uuid()).mutation(({ ctx: { open }, input }) => {
-    discardUploads(open.project, [join(open.uploads, input)]);
-  }),
+  discardUploads: permitted('screen')
+    .input(z.uuid())
+    .mutation(({ ctx: { open }, input }) => {
+      discardUploads(open.project, [join(open.uploads, input)]);
+    }),
 
-  forgetRefused: inProject.mutation(({ ctx }) => {
+  forgetRefused: permitted('screen').mutation(({ ctx }) => {
     forgetRefusedFiles(ctx.db);
     ctx.workstation.emit({ type: 'refresh' });
   }),
 
-  analyse: inProject.mutation(({ ctx }) => {
+  analyse: permitted('annotate').mutation(({ ctx }) => {
     ctx.open.analyse();
   }),
 
-  cancel: inProject.input(id).mutation(({ ctx, input }) => ctx.open.cancel(input)),
+  cancel: permitted('annotate')
+    .input(id)
+    .mutation(({ ctx: { open, person }, input }) => {
+      const job = open.jobs.find(({ id }) => id === input);
+      if (job) demand(person, permissionFor(job));
+      open.cancel(input);
+    }),
 
   /** How many of the watched folder's files wait for the user, because their import was cancelled or failed. */
-  heldBack: inProject.query(({ ctx }) => ctx.open.watch.heldBack),
+  heldBack: permitted('screen').query(({ ctx }) => ctx.open.watch.heldBack),
 
-  importHeldBack: inProject.mutation(({ ctx }) => {
+  importHeldBack: permitted('screen').mutation(({ ctx }) => {
     ctx.open.watch.importHeldBack();
     ctx.workstation.emit({ type: 'refresh' });
   }),
 
-  backUp: inProject.input(z.string()).mutation(({ ctx: { open, workstation }, input }) => {
-    open.start({ kind: 'backup', out: newFolder(workstation, open, input, 'backup') });
-  }),
+  backUp: permitted('administer')
+    .input(z.string())
+    .mutation(({ ctx, input }) => {
+      const out = newFolder(ctx, input, 'backup');
+      auditExport(ctx, 'backup');
+      ctx.open.start({ kind: 'backup', out });
+    }),
 
-  check: inProject.mutation(({ ctx }) => {
+  check: permitted('administer').mutation(({ ctx }) => {
     ctx.open.start({ kind: 'check' });
   }),
 });

@@ -1,86 +1,98 @@
 import { on } from 'node:events';
-import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { z } from 'zod';
 import { PURPOSES } from '../../../shared/purposes.ts';
-import { purposeOf } from '../screening/purpose.ts';
-import { isProject } from '../project/project.ts';
-import type { EngineEvent } from './events.ts';
-import { projectRouter } from './projectRouter.ts';
-import { personName, procedure, router, shortText } from './trpc.ts';
+import { PROTOCOL_NAMES } from '../../../shared/screening/protocols/index.ts';
+import { Problem } from '../problem.ts';
+import { saveBlankStart } from '../project/accounts.ts';
+import { accountsRouter } from './accountsRouter.ts';
 import { annotationRouter } from './annotationRouter.ts';
-import { policyOf } from '../project/policy.ts';
-import { screeningRouter } from './screeningRouter.ts';
-import { modelsRouter } from './modelsRouter.ts';
+import { atThisMachine, anyone, router, signedIn } from './trpc.ts';
+import { callerOf, demand, grantsOf, permittedCaller, windowOf } from './caller.ts';
+import { eventFor, type Announcement, type EngineEvent } from './events.ts';
+import { personName, shortText } from './inputs.ts';
 import { methodsRouter } from './methodsRouter.ts';
+import { modelsRouter } from './modelsRouter.ts';
+import { projectRouter } from './projectRouter.ts';
+import { screeningRouter } from './screeningRouter.ts';
+import { sharingRouter } from './sharingRouter.ts';
+import { stateFor } from './state.ts';
 import { tablesRouter } from './tablesRouter.ts';
 
-const named = (folder: string): { folder: string; name: string } => ({ folder, name: basename(folder) });
+/** Anyone at this machine may leave a project that they cannot sign in to, unless colleagues are working in it. */
+const leavingProject = anyone.use(atThisMachine).use(({ ctx, next }) => {
+  if (ctx.sharing.status) permittedCaller(ctx, 'administer');
+  return next();
+});
 
 export const appRouter = router({
-  state: procedure.query(({ ctx: { workstation } }) => {
-    const { current, settings, home, watched } = workstation;
-    return {
-      home,
-      model: current?.models.version,
-      olderModels: current?.olderModels ?? false,
-      grader: settings.grader,
-      blankStart: settings.blankStart,
-      recent: settings.recent.filter(isProject).map(named),
-      project: current && {
-        ...named(current.project.folder),
-        key: current.key,
-        jobs: current.jobs,
-        purpose: purposeOf(current.project.db),
-        isSample: current.project.folder === workstation.sampleFolder,
-        policy: policyOf(current.project.db),
-        watched: watched === null ? null : { folder: watched, found: existsSync(watched) },
-      },
-    };
-  }),
+  state: anyone.query(({ ctx }) => stateFor(ctx)),
 
   /** The subscription. It is a streamed query, because an EventSource cannot send the secret in a header. */
-  events: procedure.query(async function* ({ ctx, signal }): AsyncGenerator<EngineEvent> {
-    const events = on(ctx.workstation.events, 'event', { signal }) as AsyncIterable<[EngineEvent]>;
+  events: signedIn.query(async function* ({ ctx, signal }): AsyncGenerator<EngineEvent> {
+    const { workstation, session } = ctx;
+    const announced = on(workstation.events, 'event', { signal }) as AsyncIterable<[Announcement]>;
+    signal?.addEventListener('abort', () => workstation.current?.leave(windowOf(ctx)));
     yield { type: 'refresh' };
-    for await (const [event] of events) yield event;
+    for await (const [announcement] of announced) {
+      const caller = callerOf(ctx);
+      if (caller?.session !== session) return;
+      const event = eventFor(announcement, caller.person);
+      if (event) yield event;
+    }
   }),
 
-  backend: procedure.query(({ ctx }) => ctx.workstation.backend()),
+  backend: signedIn.query(({ ctx }) => ctx.workstation.backend()),
 
-  invite: procedure.mutation(({ ctx }) => ctx.invite()),
+  invite: signedIn.use(atThisMachine).mutation(({ ctx }) => ctx.invite()),
 
-  setBlankStart: procedure.input(z.boolean()).mutation(({ ctx, input }) => {
-    ctx.workstation.remember({ blankStart: input });
+  setBlankStart: signedIn.input(z.boolean()).mutation(({ ctx: { workstation, session }, input }) => {
+    if (!session || !workstation.current) return workstation.remember({ blankStart: input });
+    saveBlankStart(workstation.current.project.db, session.account.id, input);
+    workstation.emit({
+      type: 'personal',
+      eventFor: ({ name }) => (name === session.account.name ? { type: 'refresh' } : null),
+    });
   }),
 
-  setGrader: procedure.input(personName).mutation(({ ctx, input }) => {
+  setGrader: signedIn.input(personName).mutation(({ ctx, input }) => {
+    if (ctx.session)
+      throw new Problem('This project has accounts. Sign out, and let the other person sign in.');
     ctx.workstation.remember({ grader: input });
   }),
 
-  browse: procedure
-    .input(z.string().nullable())
-    .query(({ ctx, input }) => ctx.workstation.grants.browse(input)),
+  browse: signedIn.input(z.string().nullable()).query(({ ctx, input }) => {
+    demand(ctx.person, 'screen');
+    return grantsOf(ctx).browse(input);
+  }),
 
-  createProject: procedure
-    .input(z.object({ parent: z.string(), name: shortText, purpose: z.enum(PURPOSES).optional() }))
-    .mutation(({ ctx: { workstation }, input }) => {
-      workstation.create(workstation.grants.check(input.parent), input.name, input.purpose);
+  createProject: leavingProject
+    .input(
+      z.object({
+        parent: z.string(),
+        name: shortText,
+        purpose: z.enum(PURPOSES).optional(),
+        protocol: z.enum(PROTOCOL_NAMES).optional(),
+      }),
+    )
+    .mutation(({ ctx: { workstation }, input: { parent, name, ...settings } }) => {
+      workstation.create(workstation.grants.check(parent), name, settings);
     }),
 
-  openProject: procedure.input(z.string()).mutation(({ ctx: { workstation }, input }) => {
+  openProject: leavingProject.input(z.string()).mutation(({ ctx: { workstation }, input }) => {
     // A recent project was granted when it was first opened.
     workstation.open(workstation.settings.recent.includes(input) ? input : workstation.grants.check(input));
   }),
 
-  openSample: procedure.mutation(({ ctx }) => {
+  openSample: leavingProject.mutation(({ ctx }) => {
     ctx.workstation.openSample();
   }),
 
-  closeProject: procedure.mutation(({ ctx }) => {
+  closeProject: leavingProject.mutation(({ ctx }) => {
     ctx.workstation.close();
   }),
 
+  accounts: accountsRouter,
+  sharing: sharingRouter,
   project: projectRouter,
   tables: tablesRouter,
   annotation: annotationRouter,

@@ -1,18 +1,18 @@
 import { withNames } from '../jobs/leftOutWork.ts';
 import { changesSince } from '../project/provenance.ts';
-import { inProject } from './trpc.ts';
+import { permitted } from './trpc.ts';
 import { shownEvaluation, visibilityFor } from './withholding.ts';
 
 export const scoreProcedures = {
-  evaluate: inProject.mutation(({ ctx }) => {
+  evaluate: permitted('administer').mutation(({ ctx }) => {
     ctx.open.start({ kind: 'evaluate' });
   }),
 
-  evaluation: inProject.query(async ({ ctx: { db, open, workstation } }) => {
+  evaluation: permitted('administer').query(async ({ ctx: { db, open, person } }) => {
     const { evaluation, models } = open;
     if (!evaluation) return null;
     return {
-      ...(await shownEvaluation(evaluation, visibilityFor(db, workstation.settings.grader))),
+      ...(await shownEvaluation(evaluation, visibilityFor(db, person.name))),
       leftOut: withNames(db, evaluation.leftOut),
       outOfDate: changesSince(db, models)(evaluation.provenance),
     };

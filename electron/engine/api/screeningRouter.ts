@@ -1,28 +1,24 @@
 import { z } from 'zod';
 import { VISIT_FILTERS, VISIT_SORTS } from '../../../shared/screening/lists.ts';
+import { findingsOf } from '../../../shared/screening/protocols/index.ts';
 import { codesOf } from '../../../shared/words.ts';
 import { addLandmark, LANDMARKS } from '../project/landmarks.ts';
 import { pointSchema } from '../project/revisionSchema.ts';
 import { audit, auditLength, auditTrail } from '../project/audit.ts';
-import { policyOf, policySchema, savePolicy } from '../project/policy.ts';
-import { keepUnsignedRead } from '../project/unsignedReads.ts';
-import { unsignedReadSchema, visitReadSchema } from '../project/visitReadSchema.ts';
-import { getVisit } from '../project/visits.ts';
+import { policySchema, savePolicy } from '../project/policy.ts';
 import { dashboard } from '../screening/dashboard.ts';
 import { referralList } from '../screening/referralList.ts';
-import { readsVersion, retractable, sign, takeBack } from '../screening/signing.ts';
-import { viewOf } from '../screening/views.ts';
 import { allVisits, visitPage } from '../screening/visitList.ts';
+import { id, search, someIds } from './inputs.ts';
 import { intakeProcedures } from './intakeProcedures.ts';
-import { summariesOf } from './listUpdates.ts';
-import { asGrader, changing, id, inProject, personName, router, search, someIds } from './trpc.ts';
-
-const onVisit = z.object({ visitId: id, version: z.string() });
+import { signingProcedures } from './signingProcedures.ts';
+import { authored, changing, permitted, router } from './trpc.ts';
 
 export const screeningRouter = router({
   ...intakeProcedures,
+  ...signingProcedures,
 
-  visits: inProject
+  visits: permitted('screen')
     .input(
       z.object({
         filter: z.enum(codesOf(VISIT_FILTERS)),
@@ -31,58 +27,26 @@ export const screeningRouter = router({
         limit: id,
       }),
     )
-    .query(({ ctx: { db, workstation }, input }) => ({
-      ...visitPage(db, input, input.limit, workstation.settings.grader),
+    .query(({ ctx: { db, open, person }, input }) => ({
+      ...visitPage(db, input, input.limit, person, open.lists.reservations.takenFrom(person.name)),
       // Increases with each signature, regrouping and erasure.
       audited: auditLength(db),
     })),
 
-  summaries: inProject
+  summaries: permitted('screen')
     .input(someIds)
-    .query(({ ctx, input }) => summariesOf(ctx.db, input, ctx.workstation.settings.grader)),
+    .query(({ ctx, input }) => ctx.open.lists.summaries(input, ctx.person)),
 
-  visit: inProject
+  visit: permitted('screen')
     .input(id)
-    .query(({ ctx: { db, workstation }, input }) =>
-      viewOf(db, getVisit(db, input), policyOf(db), workstation.settings.grader),
-    ),
-
-  /** The page names the grader: it may still be saving what was entered before the name was changed. Returns whether it was kept. */
-  keepUnsigned: inProject
-    .input(
-      onVisit.extend({
-        grader: personName,
-        unsigned: unsignedReadSchema.nullable(),
-        window: z.string(),
-      }),
-    )
-    .mutation(({ ctx: { db, workstation }, input }) => {
-      const visit = getVisit(db, input.visitId);
-      // A draft that arrives after its read was signed must not reappear as an amendment.
-      if (!input.version.startsWith(readsVersion(visit))) return false;
-      keepUnsignedRead(db, visit, input.grader, input.unsigned);
-      workstation.emit({ type: 'unsigned', visitId: visit.id, window: input.window });
-      return true;
+    .query(({ ctx: { open, person, session }, input }) => {
+      const view = open.lists.view(input, person);
+      if (session) open.sessions.recordView(session, { code: 'viewedVisit' }, input);
+      return view;
     }),
 
-  sign: asGrader.input(onVisit.extend({ read: visitReadSchema })).mutation(({ ctx, input }) => {
-    sign(ctx.db, input.visitId, input.version, input.read, ctx.grader);
-    ctx.open.lists.visitChanged(input.visitId);
-    return viewOf(ctx.db, getVisit(ctx.db, input.visitId), policyOf(ctx.db), ctx.grader);
-  }),
-
-  takeBack: asGrader.input(id).mutation(({ ctx, input }) => {
-    const { stage } = retractable(getVisit(ctx.db, input), ctx.grader) ?? {};
-    // Photos that have moved since signing carry the signature's warning, so their new visits change too.
-    for (const visitId of takeBack(ctx.db, input, ctx.grader)) ctx.open.lists.visitChanged(visitId);
-    return {
-      visit: { id: input, status: getVisit(ctx.db, input).standing.status },
-      restarted: stage === 'second',
-    };
-  }),
-
   /** A null point takes the grader's own mark back. */
-  moveLandmark: asGrader
+  moveLandmark: authored('screen')
     .input(z.object({ photoId: id, kind: z.enum(LANDMARKS), point: pointSchema.nullable() }))
     .mutation(({ ctx: { db, grader, open, workstation }, input: { photoId, ...mark } }) => {
       addLandmark(db, photoId, { ...mark, author: grader });
@@ -90,21 +54,28 @@ export const screeningRouter = router({
       workstation.emit({ type: 'layers', photoId });
     }),
 
-  referrals: inProject.query(({ ctx }) => referralList(ctx.db, ctx.workstation.settings.grader)),
+  referrals: permitted('screen').query(({ ctx: { db, open, person, session } }) => {
+    if (session) open.sessions.recordView(session, { code: 'viewedReferrals' });
+    return referralList(db, person.name);
+  }),
 
-  quality: inProject.query(async ({ ctx }) => ({
+  quality: permitted('administer').query(async ({ ctx }) => ({
     ...dashboard(ctx.db, await allVisits(ctx.db, 'signed')),
     audit: auditTrail(ctx.db, 200),
   })),
 
-  setPolicy: changing.input(policySchema).mutation(({ ctx: { db, grader }, input }) => {
-    savePolicy(db, input);
-    const { secondRead, normalsPercent, gradeThenReveal, outcomes } = input;
-    const days = Object.values(outcomes).map((row) => row.days);
-    audit(db, grader, { code: 'settings', secondRead, normalsPercent, gradeThenReveal, days });
-  }),
+  setPolicy: changing('administer')
+    .input(policySchema)
+    .mutation(({ ctx: { db, grader }, input }) => {
+      savePolicy(db, input);
+      const { secondRead, normalsPercent, gradeThenReveal, protocol, outcomes } = input;
+      const days = findingsOf(protocol).map((finding) => outcomes[finding].days);
+      audit(db, grader, { code: 'settings', secondRead, normalsPercent, gradeThenReveal, protocol, days });
+    }),
 
-  watch: changing.input(z.string().nullable()).mutation(({ ctx: { workstation }, input }) => {
-    workstation.watch(input === null ? null : workstation.grants.check(input));
-  }),
+  watch: changing('administer')
+    .input(z.string().nullable())
+    .mutation(({ ctx: { workstation, grants }, input }) => {
+      workstation.watch(input === null ? null : grants.check(input));
+    }),
 });

@@ -1,33 +1,39 @@
-import { createHTTPHandler } from '@trpc/server/adapters/standalone';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
-import sirv from 'sirv';
-import { APP_FOLDER } from '../locations.ts';
-import { messageOf, Problem } from '../problem.ts';
-import { Access } from './access.ts';
-import { BYTE_ROUTES } from './bytes.ts';
-import { appRouter } from './router.ts';
+import { Access, comesFrom } from './access.ts';
+import { responder, type Entrance } from './respond.ts';
+import { Sharing } from './sharing.ts';
+import type { Context } from './trpc.ts';
 import type { Workstation } from './workstation.ts';
-
-const HEADERS = new Map([
-  [
-    'Content-Security-Policy',
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
-      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-  ],
-  ['Cache-Control', 'no-store'],
-  ['Cross-Origin-Opener-Policy', 'same-origin'],
-  ['Cross-Origin-Resource-Policy', 'same-origin'],
-  ['Referrer-Policy', 'no-referrer'],
-  ['X-Content-Type-Options', 'nosniff'],
-]);
 
 export interface Server {
   /** A new one-time address of the workstation. */
   invite: () => string;
+  sharing: Sharing;
   close: () => void;
+}
+
+/** Colleagues may know this machine by any name. Accounts take the place of the secret. */
+const NETWORK: Entrance = {
+  isOwnPage: (request) => comesFrom(request, `https://${request.headers.host ?? ''}`),
+  addressOf: ({ socket }) => socket.remoteAddress ?? 'unknown',
+};
+
+function ownPort(access: Access, onRedeemed?: () => void): Entrance {
+  return {
+    isOwnPage: (request) => access.isOwnPage(request),
+    addressOf: () => null,
+    intercept(request, response) {
+      if (request.url === '/api/session' && request.method === 'POST') {
+        const secret = access.redeem(request);
+        response.writeHead(secret ? 200 : 401).end(secret);
+        if (secret) onRedeemed?.();
+      } else if (access.hasSecret(request)) return false;
+      else response.writeHead(401).end();
+      return true;
+    },
+  };
 }
 
 export async function startServer(
@@ -39,47 +45,20 @@ export async function startServer(
   await listen(port).catch(() => listen(0));
   const access = new Access((server.address() as AddressInfo).port);
   const invite = (): string => access.invite();
-  const page = sirv(join(APP_FOLDER, 'dist', 'renderer'));
-  const procedures = createHTTPHandler({
-    router: appRouter,
-    basePath: '/api/',
-    maxBodySize: 64e6,
-    // Queries come as POST too, which keeps names and paths out of addresses.
-    allowMethodOverride: true,
-    createContext: ({ req }) => ({ workstation, invite, projectKey: req.headers['x-project'] }),
+  const engine = (): Pick<Context, 'workstation' | 'invite' | 'sharing'> => ({
+    workstation,
+    invite,
+    sharing,
   });
-
-  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    response.setHeaders(HEADERS);
-    const path = request.url ?? '/';
-    if (!access.isOwnPage(request)) response.writeHead(403).end();
-    else if (!path.startsWith('/api/')) page(request, response);
-    else if (path === '/api/session' && request.method === 'POST') {
-      const secret = access.redeem(request);
-      response.writeHead(secret ? 200 : 401).end(secret);
-      if (secret) onRedeemed?.();
-    } else if (!access.hasSecret(request)) response.writeHead(401).end();
-    else {
-      const route = BYTE_ROUTES.find((r) => r.method === request.method && r.path.test(path));
-      const parts = route?.path.exec(path)?.slice(1);
-      if (route && parts)
-        await route.handle(workstation.projectFor(request.headers['x-project']), parts, request, response);
-      else procedures(request, response);
-    }
-  }
-
-  server.on('request', (request, response) => {
-    respond(request, response).catch((error: unknown) => {
-      const type = { 'Content-Type': 'text/plain; charset=utf-8' };
-      if (!response.headersSent) response.writeHead(error instanceof Problem ? 400 : 500, type);
-      response.end(messageOf(error));
-    });
-  });
+  const sharing = new Sharing(workstation, responder(NETWORK, engine));
+  server.on('request', responder(ownPort(access, onRedeemed), engine));
 
   return {
     invite,
+    sharing,
     close() {
       server.close().closeAllConnections();
+      sharing.stop();
       workstation.close();
     },
   };

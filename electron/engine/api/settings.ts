@@ -3,6 +3,16 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { writeWholeSync } from '../formats/atomicFiles.ts';
 
+const PORT = 'A port is a whole number up to 65535.';
+
+export const listeningSchema = z.object({
+  host: z.string().trim().min(1, 'Choose an address.'),
+  port: z.int(PORT).min(0, PORT).max(65_535, PORT),
+  /** The paths of the clinic's own. */
+  certificate: z.object({ cert: z.string(), key: z.string() }).optional(),
+});
+export type Listening = z.infer<typeof listeningSchema>;
+
 const schema = z.object({
   grader: z.string().nullable().default(null),
   blankStart: z.boolean().default(false),
@@ -10,6 +20,8 @@ const schema = z.object({
   watched: z.record(z.string(), z.string()).default({}),
   /** By project, the paths granted to its latest jobs. Kept here so that a project from elsewhere cannot grant itself paths. */
   jobPlaces: z.record(z.string(), z.array(z.string()).optional()).default({}),
+  /** Set only while a project is shared, so that it outlasts a crash and nothing else. */
+  sharing: listeningSchema.extend({ project: z.string() }).nullable().default(null),
   recent: z.array(z.string()).default([]),
 });
 

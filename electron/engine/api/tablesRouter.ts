@@ -7,9 +7,9 @@ import type { JobContext } from '../jobs/job.ts';
 import { OCCASIONAL, WorkerProcess } from '../jobs/workerProcess.ts';
 import { policyOf, savePolicy } from '../project/policy.ts';
 import { tableChoicesSchema } from '../project/tableChoices.ts';
+import type { Grants } from './grants.ts';
 import type { OpenProject } from './openProject.ts';
-import { inProject, router } from './trpc.ts';
-import type { Workstation } from './workstation.ts';
+import { permitted, router } from './trpc.ts';
 
 const MOST_LAYOUTS = 100;
 
@@ -19,7 +19,7 @@ const source = z.union([z.object({ paths: z.array(z.string()).min(1) }), z.objec
 const worker = new WorkerProcess(undefined, OCCASIONAL);
 
 function reach(
-  { open, workstation: { grants } }: { open: OpenProject; workstation: Workstation },
+  { open, grants }: { open: OpenProject; grants: Grants },
   given: z.infer<typeof source>,
 ): [JobContext, Parameters<typeof findTables>[1]] {
   const context = { project: open.project, worker };
@@ -31,15 +31,17 @@ function reach(
 }
 
 export const tablesRouter = router({
-  find: inProject.input(source).query(({ ctx, input }) => findTables(...reach(ctx, input))),
+  find: permitted('screen')
+    .input(source)
+    .query(({ ctx, input }) => findTables(...reach(ctx, input))),
 
   // A mutation, since it writes the rows to the database and then rolls them back.
-  preview: inProject
+  preview: permitted('screen')
     .input(z.object({ source, name: z.string(), choices: tableChoicesSchema }))
     .mutation(({ ctx, input }) => previewTable(...reach(ctx, input.source), input.name, input.choices)),
 
   /** Imports all the files, with what was chosen for their tables. Columns and the encoding are remembered; a scale never is. */
-  import: inProject
+  import: permitted('screen')
     .input(
       z.object({
         source,
@@ -48,12 +50,12 @@ export const tablesRouter = router({
         ),
       }),
     )
-    .mutation(({ ctx: { open, db, workstation }, input }) => {
+    .mutation(({ ctx: { open, db, workstation, grants }, input }) => {
       const staged = 'batch' in input.source;
       const paths =
         'batch' in input.source
           ? [join(open.uploads, input.source.batch)]
-          : workstation.grantToJob(input.source.paths);
+          : workstation.grantToJob(input.source.paths, grants);
       const used = input.tables.filter(({ choices }) => !choices.skip);
       const policy = policyOf(db);
       const layouts = used.flatMap(({ headers, choices: { layout } }) =>

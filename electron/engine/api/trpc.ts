@@ -1,14 +1,14 @@
+// Every procedure starts from one of these, which say who may call it.
 import { initTRPC } from '@trpc/server';
 import { z } from 'zod';
+import type { Permission } from '../../../shared/accounts.ts';
 import { messageOf, Problem } from '../problem.ts';
-import type { Workstation } from './workstation.ts';
-import { LONGEST_SEARCH, MOST_ROWS } from '../../../shared/screening/lists.ts';
+import { grantsOf, permittedCaller, refusal, type Call } from './caller.ts';
+import type { Sharing } from './sharing.ts';
 
-export interface Context {
-  workstation: Workstation;
-  /** Which project the page believes to be open. */
-  projectKey: unknown;
+export interface Context extends Call {
   invite: () => string;
+  sharing: Sharing;
 }
 
 const t = initTRPC.context<Context>().create({
@@ -20,38 +20,38 @@ const t = initTRPC.context<Context>().create({
   }),
 });
 
-export const { router, procedure } = t;
+export const { router, procedure: anyone, middleware } = t;
 
-export const inProject = procedure.use(({ ctx, type, next }) => {
-  const open = ctx.workstation.projectFor(ctx.projectKey);
-  if (type === 'mutation') open.project.checkStillHeld();
-  return next({ ctx: { open, db: open.project.db } });
+export const atThisMachine = middleware(({ ctx, next }) => {
+  if (ctx.address !== null)
+    throw refusal('FORBIDDEN', 'That can be done only at the computer that holds the project.');
+  return next();
 });
+
+export const signedIn = anyone.use(({ ctx, next }) => next({ ctx: permittedCaller(ctx, 'annotate') }));
+
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- tRPC infers a procedure's type from its middleware. */
+export const permitted = (permission: Permission) =>
+  anyone.use(({ ctx, type, next }) => {
+    const caller = permittedCaller(ctx, permission);
+    const open = ctx.workstation.projectFor(ctx.projectKey);
+    if (type === 'mutation') open.project.checkStillHeld();
+    return next({ ctx: { ...caller, open, db: open.project.db, grants: grantsOf(ctx) } });
+  });
 
 /** For work that is recorded under a person's name. */
-export const asGrader = inProject.use(({ ctx, next }) => {
-  const { grader } = ctx.workstation.settings;
-  if (grader === null) throw new Problem('Enter your name first: every grade and mask records its author.');
-  return next({ ctx: { grader } });
-});
+export const authored = (permission: Permission) =>
+  permitted(permission).use(({ ctx, next }) => {
+    const { name } = ctx.person;
+    if (name === null) throw new Problem('Enter your name first: every grade and mask records its author.');
+    return next({ ctx: { grader: name } });
+  });
 
 /** For changes that may affect any number of visits: every window refreshes afterwards. */
-export const changing = asGrader.use(async ({ ctx, next }) => {
-  const result = await next();
-  ctx.workstation.emit({ type: 'refresh' });
-  return result;
-});
-
-export const search = z.string().trim().max(LONGEST_SEARCH, `Use at most ${LONGEST_SEARCH} characters.`);
-export const id = z.int().positive();
-export const someIds = z.array(id).max(MOST_ROWS);
-export const shortText = z
-  .string()
-  .trim()
-  .normalize()
-  .min(1, 'Enter a name.')
-  .max(80, 'Use at most 80 characters.');
-export const personName = shortText.refine(
-  (name) => !/^(imported|consensus)\b/i.test(name),
-  'Redfree uses that name itself. Choose another.',
-);
+export const changing = (permission: Permission) =>
+  authored(permission).use(async ({ ctx, next }) => {
+    const result = await next();
+    ctx.workstation.emit({ type: 'refresh' });
+    return result;
+  });
+/* eslint-enable @typescript-eslint/explicit-function-return-type */

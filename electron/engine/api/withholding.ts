@@ -12,7 +12,7 @@ import type { Cards } from '../networks/cards.ts';
 import { learningParts } from '../project/learningParts.ts';
 import { policyOf } from '../project/policy.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
-import { maySeeModel } from '../screening/signing.ts';
+import { maySeeModel } from '../screening/modelVisibility.ts';
 
 /** A figure over fewer photos than this says too much about each of them. */
 const FEWEST_IN_A_TOTAL = 20;

@@ -3,23 +3,27 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { isWithin } from '../formats/folders.ts';
 import { rankBackends, type Backend } from '../jobs/chooseBackend.ts';
-import type { Purpose } from '../../../shared/purposes.ts';
-import { policyOf, savePolicy } from '../project/policy.ts';
+import { policyOf, savePolicy, type Policy } from '../project/policy.ts';
 import { allPhotos } from '../project/photos.ts';
 import { messageOf, Problem } from '../problem.ts';
 import { refuseInsideProject } from '../project/outsideProjects.ts';
 import { isProject, openProject } from '../project/project.ts';
-import type { EngineEvent } from './events.ts';
+import { noticeTo, type Announcement } from './events.ts';
 import { Grants } from './grants.ts';
 import { OpenProject } from './openProject.ts';
 import { readSettings, writeSettings, type Settings } from './settings.ts';
 
 const RECENT = 8;
 
+/** What is asked when a project is made. */
+type Choices = Partial<Pick<Policy, 'purpose' | 'protocol'>>;
+
 /** Everything that one running engine holds: the open project, the grants and the user's settings. */
 export class Workstation {
-  readonly events = new EventEmitter<{ event: [EngineEvent] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ event: [Announcement] }>().setMaxListeners(0);
   readonly grants = new Grants();
+  /** Those of the grants that colleagues on the network have too. */
+  readonly sharedGrants = new Grants();
   readonly home: string;
 
   current: OpenProject | null = null;
@@ -38,7 +42,7 @@ export class Workstation {
     return (this.#backend ??= rankBackends().then(([best]) => best));
   }
 
-  readonly emit = (event: EngineEvent): void => {
+  readonly emit = (event: Announcement): void => {
     this.events.emit('event', event);
   };
 
@@ -51,8 +55,8 @@ export class Workstation {
   }
 
   /** Checks a place that a job will use, and remembers it, so that the job can resume after a restart. */
-  grantToJob(paths: readonly string[]): string[] {
-    const places = paths.map((path) => this.grants.check(path));
+  grantToJob(paths: readonly string[], grants: Grants): string[] {
+    const places = paths.map((path) => grants.check(path));
     const { current, settings } = this;
     if (!current) return places;
     const { folder } = current.project;
@@ -67,11 +71,12 @@ export class Workstation {
       writeSettings(this.home, this.settings);
     } catch (error) {
       // Not thrown: the settings still apply until Redfree is closed, and a full disk must not block a backup to another disk.
-      this.emit({
-        type: 'notice',
-        tone: 'problem',
-        text: `Your settings were not saved. ${messageOf(error)}`,
-      });
+      this.emit(
+        noticeTo('administer', {
+          tone: 'problem',
+          text: `Your settings were not saved. ${messageOf(error)}`,
+        }),
+      );
     }
   }
 
@@ -86,31 +91,24 @@ export class Workstation {
     throw new Problem('This project has been closed, perhaps from another window.');
   }
 
-  open(
-    folder: string,
-    { create = false, purpose }: { create?: boolean; purpose?: Purpose } = {},
-  ): OpenProject {
+  open(folder: string, { create = false, ...chosen }: Choices & { create?: boolean } = {}): OpenProject {
     if (this.current?.project.folder === resolve(folder)) return this.current;
     const project = openProject(folder, { create });
-    if (purpose) savePolicy(project.db, { ...policyOf(project.db), purpose });
+    if (Object.keys(chosen).length > 0) savePolicy(project.db, { ...policyOf(project.db), ...chosen });
     this.current?.close();
     this.current = null;
     const own = realpathSync.native(project.folder);
     const places = [own, ...(this.settings.jobPlaces[project.folder] ?? [])];
     const allowed = (path: string): boolean =>
       this.grants.covers(path) || places.some((place) => isWithin(path, place));
-    this.current = new OpenProject(project, {
-      allowed,
-      emit: this.emit,
-      grader: () => this.settings.grader,
-    });
+    this.current = new OpenProject(project, { allowed, emit: this.emit });
     this.#resumeWatching(this.current);
     const others = this.settings.recent.filter((path) => path !== project.folder);
     this.remember({ recent: [project.folder, ...others].slice(0, RECENT) });
     return this.current;
   }
 
-  create(parent: string, name: string, purpose?: Purpose): void {
+  create(parent: string, name: string, chosen: Choices = {}): void {
     const folder = join(parent, name);
     if (basename(folder) !== name || /[<>:"/\\|?*]|^\.|\.$/.test(name)) {
       throw new Problem(
@@ -120,7 +118,7 @@ export class Workstation {
     if (isProject(folder))
       throw new Problem('A project of that name already exists. Open it, or choose another name.');
     refuseInsideProject(folder);
-    this.open(folder, { create: true, purpose });
+    this.open(folder, { create: true, ...chosen });
   }
 
   get watched(): string | null {

@@ -11,6 +11,7 @@ import { evaluate } from './evaluate.ts';
 import { EXPORT_FORMATS } from '../../../shared/exports.ts';
 import { withReadingOptions } from './importOptions.ts';
 import { z } from 'zod';
+import { ACCOUNT_ROLE_KEYS } from '../../../shared/accounts.ts';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
 import { models, refit, suggest, train } from './models.ts';
 import { FILTER_KEYS } from '../../../shared/views.ts';
@@ -21,6 +22,7 @@ import { compare, spread } from './methods.ts';
 import type { Shard } from '../formats/shards.ts';
 import { backup, check } from './upkeep.ts';
 import { keepAwake } from '../jobs/keepAwake.ts';
+import { addUser, listUsers, removeUser, setUserPassword } from './users.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
 process.on('disconnect', () => process.exit(1)).channel?.unref();
@@ -51,8 +53,14 @@ function parseShard(text: string): Shard {
   return { number, of };
 }
 
-function command(usage: string, description: string): Command {
-  return program.command(usage).description(description).option('--json', 'print one JSON value');
+function parseAddress(text: string): { host: string; port: number } {
+  const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(text) ?? [];
+  if (!(Number(port) <= 65_535)) throw new InvalidArgumentError('Give it as in 192.168.1.20:8443.');
+  return { host, port: Number(port) };
+}
+
+function command(usage: string, description: string, parent = program): Command {
+  return parent.command(usage).description(description).option('--json', 'print one JSON value');
 }
 
 command('analyze <paths...>', 'grade files and folders, with no project')
@@ -127,7 +135,19 @@ command('serve [project]', "print the workstation's address for a browser")
     ...(all ?? []),
     dir,
   ])
+  .option('--listen <host:port>', 'share the project on the network; it needs accounts', parseAddress)
+  .option('--cert <file>', "the clinic's TLS certificate, in PEM; without it, Redfree makes one")
+  .option('--key <file>', "that certificate's private key")
   .action(serve);
+const user = program.command('user').description("manage a project's accounts");
+command('add <project> <name>', 'add an account; its password is read from standard input', user)
+  .addOption(new Option('--role <role>', 'what it may do').choices(ACCOUNT_ROLE_KEYS).makeOptionMandatory())
+  .action(addUser);
+command('password <project> <name>', 'set a password, read from standard input', user).action(
+  setUserPassword,
+);
+command('remove <project> <name>', "remove an account, and keep the person's work", user).action(removeUser);
+command('list <project>', 'list the accounts', user).action(listUsers);
 command('setup', 'get the native back ends')
   .option('--force', 'get TensorFlow even if it works already, or must be compiled')
   .action(setup);

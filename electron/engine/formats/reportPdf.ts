@@ -1,6 +1,7 @@
 // One visit's report, on one A4 page.
 import sharp from 'sharp';
 import { buffer } from 'node:stream/consumers';
+import { localDate } from '../../../shared/calendar.ts';
 import {
   DISEASES,
   EYES,
@@ -10,7 +11,8 @@ import {
   type Eye,
   type EyeRead,
 } from '../../../shared/screening/eye.ts';
-import { FINDINGS, localDate } from '../../../shared/screening/outcome.ts';
+import { isRoutine } from '../../../shared/screening/outcome.ts';
+import { RULES } from '../../../shared/screening/protocols/index.ts';
 import { describeEye, EYE_NAMES } from '../../../shared/screening/wording.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
 import { displayName, type Patient } from './capture.ts';
@@ -111,7 +113,7 @@ export async function reportPdf(report: Report, pictures: Record<Eye, Buffer[]>)
   await write(doc, identity.filter(Boolean).join(', '), 106, { height: 16, size: 11 });
 
   doc
-    .lineWidth(final.outcome.finding === 'routine' ? 0.5 : 2)
+    .lineWidth(isRoutine(final.outcome) ? 0.5 : 2)
     .rect(LEFT, 130, WIDTH, 78)
     .stroke();
   const inBox = { x: LEFT + 12, width: WIDTH - 24 };
@@ -122,8 +124,8 @@ export async function reportPdf(report: Report, pictures: Record<Eye, Buffer[]>)
     bold: true,
   });
   const reasons = final.outcome.met
-    .filter((finding) => finding !== 'routine')
-    .map((finding) => `Referral rule met: ${FINDINGS[finding]}`);
+    .filter((finding) => !isRoutine({ finding }))
+    .map((finding) => `Referral rule met: ${RULES[finding].name}`);
   await write(doc, reasons.join('\n') || 'Nothing was seen that needs referral.', 165, {
     ...inBox,
     height: 38,
@@ -136,7 +138,12 @@ export async function reportPdf(report: Report, pictures: Record<Eye, Buffer[]>)
     pictures[eye].forEach((picture, k) =>
       doc.image(picture, column.x + k * (each + 3), 245, { fit: [each, 150] }),
     );
-    await write(doc, describeEye(final.read.eyes[eye]), 404, { ...column, height: 30, size: 11, bold: true });
+    await write(doc, describeEye(final.read.eyes[eye], final.protocol), 404, {
+      ...column,
+      height: 30,
+      size: 11,
+      bold: true,
+    });
     await write(doc, findingsOf(final.read.eyes[eye]), 436, { ...column, height: 130 });
   }
 

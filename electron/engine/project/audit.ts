@@ -1,11 +1,20 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { PLAIN_ACTIONS, type AuditAction } from '../../../shared/audit.ts';
+import { ACCOUNT_ROLE_KEYS } from '../../../shared/accounts.ts';
+import { PLAIN_ACTIONS, VIEWS, type AuditAction } from '../../../shared/audit.ts';
+import { PROTOCOL_NAMES } from '../../../shared/screening/protocols/index.ts';
 import { codesOf } from '../../../shared/words.ts';
 
 const version = z.int().nullable();
 const actionSchema: z.ZodType<AuditAction> = z.discriminatedUnion('code', [
-  z.object({ code: z.enum(codesOf(PLAIN_ACTIONS)) }),
+  z.object({ code: z.enum(codesOf({ ...PLAIN_ACTIONS, ...VIEWS })) }),
+  z.object({ code: z.enum(['signedIn', 'signInRefused']), address: z.string().nullable() }),
+  z.object({
+    code: z.enum(['accountAdded', 'roleChanged']),
+    name: z.string(),
+    role: z.enum(ACCOUNT_ROLE_KEYS),
+  }),
+  z.object({ code: z.enum(['accountRemoved', 'passwordChanged']), name: z.string() }),
   z.object({ code: z.literal('erased'), photos: z.int() }),
   z.object({ code: z.literal('photosMoved'), toVisit: z.int() }),
   z.object({ code: z.literal('exported'), what: z.string() }),
@@ -16,6 +25,7 @@ const actionSchema: z.ZodType<AuditAction> = z.discriminatedUnion('code', [
     secondRead: z.boolean(),
     normalsPercent: z.number(),
     gradeThenReveal: z.boolean(),
+    protocol: z.enum(PROTOCOL_NAMES),
     days: z.array(z.number()),
   }),
   z.object({ code: z.literal('worded'), text: z.string() }),
@@ -28,22 +38,31 @@ export interface AuditEntry {
   visitId: number | null;
 }
 
-export function audit(db: Database, actor: string, action: AuditAction, visitId: number | null = null): void {
-  db.prepare('INSERT INTO audit (at, actor, action, visit_id) VALUES (?, ?, ?, ?)').run(
-    new Date().toISOString(),
-    actor,
-    JSON.stringify(action),
-    visitId,
-  );
-}
+const recorder =
+  (table: 'audit' | 'access') =>
+  (db: Database, actor: string, action: AuditAction, visitId: number | null = null): void => {
+    db.prepare(`INSERT INTO ${table} (at, actor, action, visit_id) VALUES (?, ?, ?, ?)`).run(
+      new Date().toISOString(),
+      actor,
+      JSON.stringify(action),
+      visitId,
+    );
+  };
+
+export const audit = recorder('audit');
+/** Kept in a table of their own, since screens reload when `auditLength` grows. */
+export const recordAccess = recorder('access');
 
 /** Newest first. */
 export function auditTrail(db: Database, limit = -1): AuditEntry[] {
+  const latest = (table: string): string =>
+    `SELECT * FROM (SELECT * FROM ${table} ORDER BY id DESC LIMIT :limit)`;
   return db
-    .prepare<[number], Omit<AuditEntry, 'action'> & { action: string }>(
-      'SELECT at, actor, action, visit_id AS visitId FROM audit ORDER BY id DESC LIMIT ?',
+    .prepare<[object], Omit<AuditEntry, 'action'> & { action: string }>(
+      `SELECT at, actor, action, visit_id AS visitId FROM (${latest('audit')} UNION ALL ${latest('access')})
+       ORDER BY at DESC, id DESC LIMIT :limit`,
     )
-    .all(limit)
+    .all({ limit })
     .map((row) => ({ ...row, action: actionSchema.parse(JSON.parse(row.action)) }));
 }
 

@@ -28,6 +28,7 @@ export interface PhotoListing {
   eye: Eye | null;
   /** True if the photo is unplaced, and so can be proposed for a visit. */
   loose: boolean;
+  /** The file's name, and on a second line the patient. */
   words: string;
 }
 
@@ -37,14 +38,17 @@ const naturalOrder = (name: string): string =>
 
 const searchable = (text: string): string => text.normalize().toLowerCase();
 
-/** The words of a search, and the conditions that a row's `words` hold them all. */
-export function searchFor(search: string): { words: string[]; conditions: string[]; values: object } {
+/** The words of a search, and the conditions that a row holds them all. */
+export function searchFor(
+  search: string,
+  within = 'words',
+): { words: string[]; conditions: string[]; values: object } {
   const words = searchable(search)
     .split(/[\s\0]+/)
     .filter(Boolean);
   return {
     words,
-    conditions: words.map((_, i) => `instr(words, :word${i})`),
+    conditions: words.map((_, i) => `instr(${within}, :word${i})`),
     values: Object.fromEntries(words.map((word, i) => [`word${i}`, word])),
   };
 }

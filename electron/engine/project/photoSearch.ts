@@ -25,10 +25,18 @@ const ORDERS: Record<PhotoQuery['sort'], string> = {
 /** A photo must pass all of `filters`. */
 export function findPhotos(
   db: Database,
-  { filters, sort, search }: Omit<PhotoQuery, 'filter'> & { filters: PhotoQuery['filter'][] },
+  {
+    filters,
+    sort,
+    search,
+    byPatient = true,
+  }: Omit<PhotoQuery, 'filter'> & { filters: PhotoQuery['filter'][]; byPatient?: boolean },
   limit = -1,
 ): number[] {
-  const { conditions, values } = searchFor(search);
+  const { conditions, values } = searchFor(
+    search,
+    byPatient ? 'words' : 'substr(words, 1, instr(words, char(10)))',
+  );
   const where = [...filters.map((filter) => FILTERS[filter]), ...conditions].join(' AND ');
   return db
     .prepare<[object], number>(

@@ -1,12 +1,15 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { FINDING_KEYS } from '../../../shared/screening/outcome.ts';
+import { FINDING_KEYS, PROTOCOL_NAMES } from '../../../shared/screening/protocols/index.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
 import { visitReadSchema } from './visitReadSchema.ts';
 
 const finding = z.enum(FINDING_KEYS);
 const contentSchema = z.object({
   read: visitReadSchema,
+  // Format 1 had one protocol, and no overrides.
+  protocol: z.enum(PROTOCOL_NAMES).default('icdr'),
+  override: z.string().nullable().default(null),
   outcome: z.object({ finding, outcome: z.string(), days: z.number(), met: z.array(finding) }),
   needsSecond: z.boolean(),
   fields: z.string(),

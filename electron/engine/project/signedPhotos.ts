@@ -1,7 +1,7 @@
 // These rows hold no free text and no patient, so they can outlive a signature that is erased with another patient.
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
-import { FINDING_KEYS } from '../../../shared/screening/outcome.ts';
+import { FINDING_KEYS } from '../../../shared/screening/protocols/index.ts';
 import type { SignedPhoto } from '../../../shared/screening/signedPhotos.ts';
 
 export interface StoredSignedPhoto extends SignedPhoto {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GRADES } from '../../../shared/grading.ts';
 import { ACUITIES, DISEASE_KEYS, EYES, FEATURE_KEYS } from '../../../shared/screening/eye.ts';
+import { FINDING_KEYS } from '../../../shared/screening/protocols/index.ts';
 
 const words = (most: number): z.ZodString => z.string().trim().max(most, `Use at most ${most} characters.`);
 
@@ -25,4 +26,9 @@ export const unsignedReadSchema = z.object({
   read: visitReadSchema,
   fields: z.string(),
   cleared: z.partialRecord(z.enum(EYES), visitReadSchema.shape.eyes.valueType),
+});
+
+export const overrideSchema = z.object({
+  finding: z.enum(FINDING_KEYS),
+  reason: words(500).min(1, 'Give the reason for the override.'),
 });

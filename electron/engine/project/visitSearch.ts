@@ -1,13 +1,19 @@
 // Finds and counts visits by their listings, in a time that does not grow with the project.
 import type { Database } from 'better-sqlite3';
 import { sum } from 'd3-array';
+import { may, type Person } from '../../../shared/accounts.ts';
 import { RISK_FROM } from '../../../shared/grading.ts';
 import { personKey } from '../../../shared/people.ts';
 import type { VisitQuery } from '../../../shared/screening/lists.ts';
 import type { Standing } from '../../../shared/screening/workflow.ts';
 import { searchFor } from './listings.ts';
 
-const MINE = "status != 'signed' AND NOT EXISTS (SELECT 1 FROM json_each(readers) WHERE value = :grader)";
+const MINE = `status != 'signed' AND (:arbitrates OR status != 'arbitration')
+  AND NOT EXISTS (SELECT 1 FROM json_each(readers) WHERE value = :grader)`;
+const readerValues = (person: Person): object => ({
+  grader: person.name && personKey(person.name),
+  arbitrates: Number(may(person, 'arbitrate')),
+});
 const BY_RISK = 'risk DESC, id';
 
 const FILTERS: Record<VisitQuery['filter'], string> = {
@@ -40,10 +46,10 @@ interface Sought {
   filters: VisitQuery['filter'][];
   sort: keyof typeof ORDERS;
   search: string;
-  grader: string | null;
+  person: Person;
 }
 
-export function findVisits(db: Database, { filters, sort, search, grader }: Sought, limit: number): number[] {
+export function findVisits(db: Database, { filters, sort, search, person }: Sought, limit: number): number[] {
   const { words, conditions, values } = searchFor(search);
   // The index holds runs of three characters, so shorter words are looked for among what it finds.
   const phrases = words.filter((word) => /.{3}/u.test(word)).map((word) => `"${word.replaceAll('"', '""')}"`);
@@ -58,7 +64,7 @@ export function findVisits(db: Database, { filters, sort, search, grader }: Soug
         .pluck()
         .all({
           ...values,
-          grader: grader && personKey(grader),
+          ...readerValues(person),
           phrases: phrases.join(' '),
           limit: limit - found.length,
         }),
@@ -75,12 +81,12 @@ export function everyVisitId(db: Database, filter: 'signed' | 'referred'): numbe
 
 export type VisitCounts = Record<Standing['status'] | 'all' | 'mine', number>;
 
-export function countVisits(db: Database, grader: string | null): VisitCounts {
+export function countVisits(db: Database, person: Person): VisitCounts {
   const rows = db
     .prepare<[object], { status: string; mine: number; count: number }>(
       `SELECT status, ${MINE} AS mine, count FROM visit_tally`,
     )
-    .all({ grader: grader && personKey(grader) });
+    .all(readerValues(person));
   const at = (wanted: string): number => sum(rows, ({ status, count }) => (status === wanted ? count : 0));
   return {
     all: sum(rows, ({ count }) => count),

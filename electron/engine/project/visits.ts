@@ -1,9 +1,9 @@
 import type { Database } from 'better-sqlite3';
+import { localDate } from '../../../shared/calendar.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import { withPartners } from '../../../shared/screening/macula.ts';
-import { localDate } from '../../../shared/screening/outcome.ts';
 import { fieldsKey, standingOf, type Signature, type Standing } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';

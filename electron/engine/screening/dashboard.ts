@@ -3,6 +3,7 @@ import { personKey } from '../../../shared/people.ts';
 import { GRADES, type Grade } from '../../../shared/grading.ts';
 import { EYES, gradeEye, type Eye } from '../../../shared/screening/eye.ts';
 import { modelOpinion } from '../../../shared/screening/fields.ts';
+import { isRoutine } from '../../../shared/screening/outcome.ts';
 import type { Signature } from '../../../shared/screening/workflow.ts';
 import { quadraticKappa } from '../learning/statistics.ts';
 import { predictionById } from '../project/predictions.ts';
@@ -57,7 +58,9 @@ export function dashboard(db: Database, visits: readonly Visit[]): Dashboard {
   }
   for (const { fields, round } of signed) {
     // An arbitrator saw both reads, so theirs is no independent opinion.
-    const readers = round.slice(0, 2).sort((a, b) => a.grader.localeCompare(b.grader));
+    const readers = round
+      .filter(({ stage }) => stage !== 'arbitration')
+      .sort((a, b) => a.grader.localeCompare(b.grader));
     for (const eye of EYES) {
       const ofEye = fields.filter(({ statedEye }) => statedEye === eye);
       if (readers.length === 2)
@@ -73,7 +76,7 @@ export function dashboard(db: Database, visits: readonly Visit[]): Dashboard {
   }
   return {
     signed: signed.length,
-    referred: signed.filter(({ final }) => final.outcome.finding !== 'routine').length,
+    referred: signed.filter(({ final }) => !isRoutine(final.outcome)).length,
     grades: GRADES.map((grade) => finals.filter((final) => final.grade === grade).length),
     ungradable: finals.filter(({ grade, view }) => grade === null && view === 'ungradable').length,
     agreements: [...pairs.values()].map((pair) => ({

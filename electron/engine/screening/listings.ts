@@ -36,7 +36,7 @@ function listVisit(db: Database, visit: Visit): void {
       graded: decidedGrade(db, id, visit).state !== 'none',
       model: prediction?.model ?? '',
       loose: hinted && !confirmed && signatures.length === 0,
-      words: [...who, name].join(' '),
+      words: `${name}\n${who.join(' ')}`,
     });
   }
 }

@@ -13,8 +13,8 @@ import { analysisFailures } from '../project/predictions.ts';
 import { policyOf } from '../project/policy.ts';
 import { readsOf } from '../project/reads.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
+import { maySeeModel } from './modelVisibility.ts';
 import { inVisit } from './photoLabel.ts';
-import { maySeeModel } from './signing.ts';
 
 export interface PhotoEntry extends Size, Landmarks {
   id: number;
@@ -29,34 +29,39 @@ export interface PhotoEntry extends Size, Landmarks {
   layers: LayerHead[];
 }
 
-/** A photo that has been erased is left out. */
-export function entriesOf(db: Database, ids: readonly number[], grader: string | null): PhotoEntry[] {
+/** Each photo's row, for whichever grader asks. A photo that has been erased is left out. */
+export function photoRows(db: Database, ids: readonly number[]): ((grader: string | null) => PhotoEntry)[] {
   const policy = policyOf(db);
-  return analysisFailures(db, ids).flatMap(({ id, failure }) => {
+  return analysisFailures(db, ids).map(({ id, failure }) => {
     const visit = getVisit(db, visitIdOf(db, id));
+    const [{ name, width, height, prediction }] = visit.fields.filter((field) => field.id === id);
     const reads = readsOf(db, id);
     const place = inVisit(visit, id);
-    // The first reader's own grade of a photo would give their read away.
-    const unseen = stageFor(visit.standing, grader) === 'second' ? visit.standing.round : [];
-    const opinions = gradeOpinions(reads, place).opinions.filter(
-      ({ author }) => !unseen.some((read) => samePerson(read.grader, author)),
-    );
-    return visit.fields
-      .filter((field) => field.id === id)
-      .map(({ name, width, height, prediction }) => ({
-        id,
-        name,
-        width,
-        height,
-        failure,
-        ...landmarksIn(prediction?.findings ?? null),
+    const { opinions } = gradeOpinions(reads, place);
+    const common = {
+      id,
+      name,
+      width,
+      height,
+      failure,
+      ...landmarksIn(prediction?.findings ?? null),
+      grade: gradeDecision(reads, place),
+      layers: layerHeads(db, id),
+    };
+    return (grader) => {
+      // The first reader's own grade of a photo would give their read away.
+      const unseen = stageFor(visit.standing, grader) === 'second' ? visit.standing.round : [];
+      return {
+        ...common,
         prediction: prediction && {
           ...prediction,
           findings: maySeeModel(visit, policy, grader) ? prediction.findings : null,
         },
-        grade: gradeDecision(reads, place),
-        opinions,
-        layers: layerHeads(db, id),
-      }));
+        opinions: opinions.filter(({ author }) => !unseen.some((read) => samePerson(read.grader, author))),
+      };
+    };
   });
 }
+
+export const entriesOf = (db: Database, ids: readonly number[], grader: string | null): PhotoEntry[] =>
+  photoRows(db, ids).map((entryFor) => entryFor(grader));

@@ -8,8 +8,8 @@ import { audit } from '../project/audit.ts';
 import { policyOf } from '../project/policy.ts';
 import { addRead, readsOf } from '../project/reads.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
+import { hasSeenModel } from './modelVisibility.ts';
 import { inVisit } from './photoLabel.ts';
-import { hasSeenModel } from './signing.ts';
 
 function opinionsOn(db: Database, photoId: number): GradeOpinion[] {
   return gradeOpinions(readsOf(db, photoId), inVisit(getVisit(db, visitIdOf(db, photoId)), photoId)).opinions;

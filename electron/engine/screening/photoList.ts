@@ -13,7 +13,7 @@ export interface PhotoPage {
 
 export function photoPage(
   db: Database,
-  { filter, ...query }: PhotoQuery,
+  { filter, ...query }: PhotoQuery & { byPatient?: boolean },
   limit: number,
   model: string,
 ): PhotoPage {

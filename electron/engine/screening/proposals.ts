@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { localDate } from '../../../shared/calendar.ts';
 import type { Eye } from '../../../shared/screening/eye.ts';
 import {
   pairWithBookings,
@@ -6,7 +7,6 @@ import {
   type Group,
   type Loose,
 } from '../../../shared/screening/grouping.ts';
-import { localDate } from '../../../shared/screening/outcome.ts';
 import { bookedDate, bookedWithoutPhotos } from '../project/bookings.ts';
 import { loosePhotos } from '../project/listings.ts';
 import { findPatient } from '../project/patients.ts';

@@ -1,8 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import { EYES, gradeEye } from '../../../shared/screening/eye.ts';
-import { findingsInEye, type Finding, type VisitRead } from '../../../shared/screening/outcome.ts';
+import { findingsInEye, isUrgent, type VisitRead } from '../../../shared/screening/outcome.ts';
+import type { Finding } from '../../../shared/screening/protocols/index.ts';
 import { describeEye, describeTicks, EYE_NAMES, STATUS_NAMES } from '../../../shared/screening/wording.ts';
-import { stageFor } from '../../../shared/screening/workflow.ts';
+import { stageFor, type Signature } from '../../../shared/screening/workflow.ts';
 import { displayName } from '../formats/capture.ts';
 import { policyOf } from '../project/policy.ts';
 import type { Visit } from '../project/visits.ts';
@@ -24,6 +25,7 @@ export const REFERRAL_COLUMNS = [
   'findings',
   'note',
   'maculopathy',
+  'override_reason',
 ] as const;
 
 export interface ReferralList {
@@ -46,15 +48,15 @@ function statusOf(visit: Visit): string {
   return isAmended(visit, final) ? 'Signed, amended' : 'Signed';
 }
 
-function tickedIn({ eyes }: VisitRead): string {
-  return EYES.filter((eye) => describeTicks(eyes[eye]))
-    .map((eye) => `${EYE_NAMES[eye]}: ${describeTicks(eyes[eye])}.`)
+function tickedIn({ read: { eyes }, protocol }: Signature): string {
+  return EYES.filter((eye) => describeTicks(eyes[eye], protocol))
+    .map((eye) => `${EYE_NAMES[eye]}: ${describeTicks(eyes[eye], protocol)}.`)
     .join(' ');
 }
 
 /** The eyes with maculopathy. `none seen` is given only if both eyes were assessed for it. */
 function maculopathyIn({ eyes }: VisitRead): string {
-  const affected = EYES.filter((eye) => findingsInEye(eyes[eye]).includes('maculopathy'));
+  const affected = EYES.filter((eye) => gradeEye(eyes[eye]).m === 1);
   if (affected.length > 0) return affected.length === EYES.length ? 'both' : affected[0];
   return EYES.every((eye) => gradeEye(eyes[eye]).m === 0) ? 'none seen' : 'not recorded';
 }
@@ -62,7 +64,7 @@ function maculopathyIn({ eyes }: VisitRead): string {
 /** A photo of the eye that the visit is referred for, where that is known. */
 function photoOf({ fields, standing: { final } }: Visit, finding: Finding): string {
   const referred = fields.find(
-    ({ eye }) => final && eye && findingsInEye(final.read.eyes[eye]).includes(finding),
+    ({ eye }) => final && eye && findingsInEye(final.read.eyes[eye], final.protocol).includes(finding),
   );
   return (referred ?? fields[0]).name;
 }
@@ -76,10 +78,10 @@ export async function referralList(db: Database, grader: string | null = null): 
     if (!referral) return [];
     const { final } = visit.standing;
     // A read that is not final shows its outcome and no more, for the sake of the blind second read.
-    const [right, left] = EYES.map((eye) => (final ? describeEye(final.read.eyes[eye]) : ''));
+    const [right, left] = EYES.map((eye) => (final ? describeEye(final.read.eyes[eye], final.protocol) : ''));
     return {
       visitId: visit.id,
-      urgent: referral.outcome.met.includes('severe'),
+      urgent: isUrgent(referral.outcome),
       provisional: referral.provisional,
       blind: stageFor(visit.standing, grader) === 'second',
       patient: visit.patient?.identifier ?? '',
@@ -93,9 +95,10 @@ export async function referralList(db: Database, grader: string | null = null): 
       status: statusOf(visit),
       grader: referral.grader,
       photo: photoOf(visit, referral.outcome.finding),
-      findings: final ? tickedIn(final.read) : '',
+      findings: final ? tickedIn(final) : '',
       note: final?.read.note ?? '',
       maculopathy: final ? maculopathyIn(final.read) : '',
+      override_reason: final?.override ?? '',
     };
   });
   return {

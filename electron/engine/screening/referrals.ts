@@ -1,7 +1,7 @@
+import { addDays, localDate } from '../../../shared/calendar.ts';
 import {
-  addDays,
   findingsMet,
-  localDate,
+  isRoutine,
   outcomeFor,
   type Outcome,
   type OutcomeTable,
@@ -37,16 +37,22 @@ export function isAmended({ fields, signatures, reassigned }: Visit, final: Sign
 
 /** Signed as routine under earlier grading rules, with findings that the present ones refer. */
 export function needsAmending({ standing: { final } }: Visit): boolean {
-  return final?.outcome.finding === 'routine' && findingsMet(final.read)[0] !== 'routine';
+  if (final?.override !== null) return false;
+  return isRoutine(final.outcome) && !isRoutine({ finding: findingsMet(final.read, final.protocol)[0] });
 }
 
 /** The visit's referral, or null if it has none. `table` is used where there is no signed outcome. */
 export function referralOf(visit: Visit, table: OutcomeTable): Referral | null {
   const { final } = visit.standing;
   if (final && needsAmending(visit))
-    return { ...final, outcome: outcomeFor(findingsMet(final.read), table), cause: '', provisional: true };
+    return {
+      ...final,
+      outcome: outcomeFor(findingsMet(final.read, final.protocol), table),
+      cause: '',
+      provisional: true,
+    };
   if (final)
-    return final.outcome.finding === 'routine'
+    return isRoutine(final.outcome)
       ? null
       : { ...final, cause: final.read.otherReferral, provisional: false };
   const warnings = visit.fields.flatMap(({ signed }) => warningsOn(signed));

@@ -1,6 +1,6 @@
 // Puts photos under patients, visits and eyes.
 import type { Database } from 'better-sqlite3';
-import { localDate } from '../../../shared/screening/outcome.ts';
+import { localDate } from '../../../shared/calendar.ts';
 import { fieldsIn } from '../../../shared/screening/workflow.ts';
 import type { Patient } from '../formats/capture.ts';
 import { Problem } from '../problem.ts';

@@ -1,15 +1,20 @@
 // A visit as one grader may see it. What must be withheld is left out here, and so never reaches the page.
 import type { Database } from 'better-sqlite3';
+import { may, type Person } from '../../../shared/accounts.ts';
 import { risk } from '../../../shared/grading.ts';
 import { byKey } from '../../../shared/layers.ts';
 import { samePerson } from '../../../shared/people.ts';
 import { landmarksIn, modelOpinion, withMarked, type Landmarks } from '../../../shared/screening/fields.ts';
 import { showsMacula } from '../../../shared/screening/macula.ts';
 import type { Outcome } from '../../../shared/screening/outcome.ts';
+import type { ProtocolName } from '../../../shared/screening/protocols/index.ts';
 import type { UnsignedRead } from '../../../shared/screening/unsigned.ts';
 import { whyImpossible } from '../../../shared/screening/visitDate.ts';
 import { wrongSide } from '../../../shared/screening/wording.ts';
 import {
+  mayOverride,
+  needsArbitrator,
+  protocolFor,
   stageFor,
   visibleTo,
   type Signature,
@@ -21,8 +26,9 @@ import { finalLandmark, LANDMARKS, landmarksOf } from '../project/landmarks.ts';
 import type { Policy } from '../project/policy.ts';
 import { unsignedRead } from '../project/unsignedReads.ts';
 import { previousVisit, type Field, type Visit } from '../project/visits.ts';
+import { maySeeModel } from './modelVisibility.ts';
 import { needsAmending, referralOf } from './referrals.ts';
-import { maySeeModel, retractable, versionOf } from './signing.ts';
+import { retractable, versionOf } from './signing.ts';
 
 export interface VisitSummary {
   id: number;
@@ -35,6 +41,8 @@ export interface VisitSummary {
   status: Standing['status'];
   /** Whether the visit waits for a read that this grader may give. */
   mine: boolean;
+  /** Who else has it open, and so has it reserved. */
+  takenBy: string | null;
   outcome: Outcome | null;
   /** The referral that applies until the visit has a final read again. Hidden from a blind second reader. */
   provisional: (Outcome & { cause: string }) | null;
@@ -60,7 +68,20 @@ export function warningsOf(visit: Visit): string[] {
   ];
 }
 
-export function summarise(visit: Visit, policy: Policy, grader: string | null): VisitSummary {
+/** What this person's signature would be; null if they may not sign. `reader` holds the visit's reservation. */
+function stageOpenTo({ standing }: Visit, person: Person, reader: string | null): Stage | null {
+  const stage = stageFor(standing, person.name);
+  if (needsArbitrator(standing) && !may(person, 'arbitrate')) return null;
+  return stage === standing.status && reader !== null && !samePerson(reader, person.name) ? null : stage;
+}
+
+export function summarise(
+  visit: Visit,
+  policy: Policy,
+  person: Person,
+  reader: string | null = null,
+): VisitSummary {
+  const grader = person.name;
   const { id, patient, date, fields, standing } = visit;
   const referral = stageFor(standing, grader) === 'second' ? null : referralOf(visit, policy.outcomes);
   return {
@@ -72,7 +93,8 @@ export function summarise(visit: Visit, policy: Policy, grader: string | null): 
     photos: fields.map(({ id, name, eye, statedEye, takenAt }) => ({ id, name, eye, statedEye, takenAt })),
     warnings: warningsOf(visit),
     status: standing.status,
-    mine: stageFor(standing, grader) === standing.status,
+    mine: stageOpenTo(visit, person, reader) === standing.status,
+    takenBy: reader === null || samePerson(reader, grader) ? null : reader,
     outcome: standing.final?.outcome ?? null,
     provisional: referral?.provisional ? { ...referral.outcome, cause: referral.cause } : null,
     model: maySeeModel(visit, policy, grader) ? modelOpinion(fields) : null,
@@ -91,6 +113,9 @@ export interface VisitView extends VisitSummary {
   fields: FieldView[];
   /** What this grader's signature would be; null if they may not sign. */
   stage: Stage | null;
+  /** The protocol that their signature would be under. */
+  protocol: ProtocolName;
+  mayOverride: boolean;
   signatures: Signature[];
   final: Signature | null;
   mayTakeBack: boolean;
@@ -114,13 +139,22 @@ function fieldViews(db: Database, { fields }: Visit, withModel: boolean, grader:
   });
 }
 
-export function viewOf(db: Database, visit: Visit, policy: Policy, grader: string | null): VisitView {
+export function viewOf(
+  db: Database,
+  visit: Visit,
+  policy: Policy,
+  person: Person,
+  reader: string | null = null,
+): VisitView {
+  const grader = person.name;
   const earlier = previousVisit(db, visit);
   return {
-    ...summarise(visit, policy, grader),
-    version: versionOf(visit),
+    ...summarise(visit, policy, person, reader),
+    version: versionOf(visit, policy),
     fields: fieldViews(db, visit, maySeeModel(visit, policy, grader), grader),
-    stage: stageFor(visit.standing, grader),
+    stage: stageOpenTo(visit, person, reader),
+    protocol: protocolFor(visit.standing, grader, policy.protocol),
+    mayOverride: may(person, 'arbitrate') && mayOverride(visit.standing, grader),
     signatures: visibleTo(visit.standing, grader),
     final: visit.standing.final,
     mayTakeBack: retractable(visit, grader) !== undefined,

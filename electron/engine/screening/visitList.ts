@@ -1,13 +1,14 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate } from 'node:timers/promises';
+import { withoutAccount, type Person } from '../../../shared/accounts.ts';
 import { UP_NEXT, type VisitQuery } from '../../../shared/screening/lists.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
 import { countVisits, everyVisitId, findVisits, type VisitCounts } from '../project/visitSearch.ts';
 import { updateListings } from './listings.ts';
 
-export function visitCounts(db: Database, grader: string | null = null): VisitCounts {
+export function visitCounts(db: Database, person = withoutAccount(null)): VisitCounts {
   updateListings(db);
-  return countVisits(db, grader);
+  return countVisits(db, person);
 }
 
 export interface VisitPage {
@@ -17,16 +18,19 @@ export interface VisitPage {
   counts: VisitCounts;
 }
 
+/** `taken` are the visits that others are reading. */
 export function visitPage(
   db: Database,
   { filter, ...query }: VisitQuery,
   limit: number,
-  grader: string | null,
+  person: Person,
+  taken: readonly number[] = [],
 ): VisitPage {
-  const counts = visitCounts(db, grader);
+  const counts = visitCounts(db, person);
+  const waiting = findVisits(db, { ...query, person, filters: [filter, 'mine'] }, UP_NEXT + taken.length);
   return {
-    ids: findVisits(db, { ...query, grader, filters: [filter] }, limit),
-    upNext: findVisits(db, { ...query, grader, filters: [filter, 'mine'] }, UP_NEXT),
+    ids: findVisits(db, { ...query, person, filters: [filter] }, limit),
+    upNext: waiting.filter((id) => !taken.includes(id)).slice(0, UP_NEXT),
     counts,
   };
 }
@@ -34,7 +38,7 @@ export function visitPage(
 /** Visits for the Intake screen: those with a warning first, then the newest. */
 export function visitsToTidy(db: Database, search: string, limit: number): number[] {
   updateListings(db);
-  return findVisits(db, { filters: [], sort: 'flaggedFirst', search, grader: null }, limit);
+  return findVisits(db, { filters: [], sort: 'flaggedFirst', search, person: withoutAccount(null) }, limit);
 }
 
 /** Reading thousands takes seconds, so it pauses now and then for the engine to answer other requests. */

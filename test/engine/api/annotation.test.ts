@@ -22,7 +22,7 @@ test('gestures are stored once, in order and whole, and analysis leaves them alo
     ],
   });
   const save = (...layers: ReturnType<typeof change>[]) =>
-    api.annotation.save.mutate({ photoId: 1, author: 'A', role: 'annotator', window: 'w', layers });
+    api.annotation.save.mutate({ photoId: 1, author: 'A', role: 'annotator', layers });
   const stored = async () => (await api.annotation.layers.query({ photoId: 1, author: 'A' })).layers;
 
   const first = change('MA', 0, [5, 3]);
@@ -62,7 +62,7 @@ test('an approval always has a basis, a consensus needs work to settle, and case
   using project = await engineWithPhoto();
   const { api } = project;
 
-  const gesture = { photoId: 1, author: 'Annotator A', role: 'annotator' as const, window: 'w' };
+  const gesture = { photoId: 1, author: 'Annotator A', role: 'annotator' as const };
   const change = (base: number, mask: number[], approved: boolean, basis?: string[]) => {
     const revision = { uid: crypto.randomUUID(), action: 'Edit', touched: [], threshold: null };
     const revisions = [{ ...revision, mask, approved, basis }];

@@ -48,7 +48,6 @@ test.runIf(available(process.platform === 'linux', 'Linux', 'They find workers t
         const answer = await engine.api.annotation.save.mutate({
           ...layer,
           author: 'A',
-          window: 'w',
           layers,
         });
         if (answer === 'saved') acknowledged.strokes.push(uid);

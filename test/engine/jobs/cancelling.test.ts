@@ -10,7 +10,7 @@ import { allPhotos } from '../../../electron/engine/project/photos.ts';
 import { isProject, openProject } from '../../../electron/engine/project/project.ts';
 import { redfree } from '../../support/cli.ts';
 import { bothEyes, clinic } from '../../support/clinic.ts';
-import { startEngine, until } from '../../support/engine.ts';
+import { onEvent, startEngine, until } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 
@@ -21,16 +21,16 @@ async function desk() {
   mkdirSync(folder.path('safe'));
   const open = () => workstation.projectFor(workstation.current?.key);
   const notices: string[] = [];
-  workstation.events.on('event', (event) => event.type === 'notice' && notices.push(event.text));
+  onEvent(workstation, (event) => event.type === 'notice' && notices.push(event.text));
   /** Acts once, at the very moment that a job has done so much. */
   function when(kind: JobStatus['kind'], done: number, act: (id: number) => void) {
     const listener = (event: EngineEvent) => {
       const job = event.type === 'jobs' && event.jobs.find((j) => j.kind === kind && j.done === done);
       if (!job) return;
-      workstation.events.off('event', listener);
+      stop();
       act(job.id);
     };
-    workstation.events.on('event', listener);
+    const stop = onEvent(workstation, listener);
   }
   function reopen() {
     workstation.close();
@@ -85,7 +85,7 @@ test('watched files are one job, and those that a cancel leaves come in on reque
   using day = await desk();
   for (const n of range(12)) day.folder.write(`camera/${n}.png`, await photo(n));
   let mostRows = 0;
-  day.workstation.events.on('event', (event) => {
+  onEvent(day.workstation, (event) => {
     if (event.type === 'jobs') mostRows = Math.max(mostRows, event.jobs.length);
   });
   const cancelAtThird = () => day.when('import', 2, (id) => day.open().cancel(id));

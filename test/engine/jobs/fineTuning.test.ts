@@ -7,7 +7,7 @@ import { modelsOf } from '../../../electron/engine/project/modelVersions.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
 import { EMPTY } from '../../../shared/masks/mask.ts';
 import { childrenOf } from '../../support/cli.ts';
-import { startEngine, until } from '../../support/engine.ts';
+import { onEvent, startEngine, until } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { rectangle } from '../../support/masks.ts';
 import { sample } from '../../support/pictures.ts';
@@ -33,8 +33,8 @@ test('fine-tuning goes on from its checkpoint when the project is opened again o
   const { api, workstation } = engine;
   const points = () => workstation.current?.jobs.at(0)?.curves?.points ?? [];
   const problems: string[] = [];
-  workstation.events.on(
-    'event',
+  onEvent(
+    workstation,
     (event) => event.type === 'notice' && event.tone === 'problem' && problems.push(event.text),
   );
   async function trainAWhile() {

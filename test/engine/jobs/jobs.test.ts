@@ -8,7 +8,7 @@ import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
 import { originalPath } from '../../../electron/engine/project/photoFiles.ts';
 import { getPhoto } from '../../../electron/engine/project/photos.ts';
 import { openProject } from '../../../electron/engine/project/project.ts';
-import { startEngine } from '../../support/engine.ts';
+import { onEvent, startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { blank } from '../../support/pictures.ts';
 import { everyPhoto } from '../../support/lists.ts';
@@ -77,7 +77,7 @@ test('a cancelled analysis stays stopped; an interrupted one resumes, even after
   await api.createProject.mutate({ parent: folder.path(), name: 'p' });
   const open = workstation.current;
   assert(open);
-  workstation.events.on('event', (event) => {
+  onEvent(workstation, (event) => {
     if (event.type === 'photo')
       queueMicrotask(() =>
         open.jobs.filter(({ kind }) => kind === 'analyse').forEach(({ id }) => open.cancel(id)),

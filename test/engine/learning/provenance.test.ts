@@ -7,12 +7,12 @@ import { addRead } from '../../../electron/engine/project/reads.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
 import { decidedDiseases, decidedGrade } from '../../../electron/engine/screening/photoLabel.ts';
 import { setEye } from '../../../electron/engine/project/placements.ts';
-import { retractable, sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
+import { retractable, sign, takeBack } from '../../../electron/engine/screening/signing.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import type { LabelKind } from '../../../shared/provenance.ts';
 import { scratch } from '../../support/files.ts';
 import { dot, photo, projectAt } from '../../support/projects.ts';
-import { visitRead } from '../../support/reads.ts';
+import { signAs, visitRead } from '../../support/reads.ts';
 import { bundled } from '../../support/unseenCamera.ts';
 
 test('whenever a label in force changes, a result that read its kind is out of date; other work leaves it current', async () => {
@@ -55,13 +55,7 @@ test('whenever a label in force changes, a result that read its kind is out of d
       if (action === 'take back' && retractable(visitOf(id), 'A')) takeBack(db, visitOf(id).id, 'A');
       if (action === 'sign') {
         setEye(db, id, 'right');
-        sign(
-          db,
-          visitOf(id).id,
-          versionOf(visitOf(id)),
-          visitRead({ typedGrade: grade }, { view: 'missing' }),
-          'A',
-        );
+        signAs(db, visitOf(id), visitRead({ typedGrade: grade }, { view: 'missing' }), 'A');
       }
       for (const { kind, labels, was, provenance } of before) {
         const changes = changesSince(db, bundled)(provenance);

@@ -10,12 +10,11 @@ import { addRead } from '../../../electron/engine/project/reads.ts';
 import { studyOf } from '../../../electron/engine/project/studies.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
 import { setEye } from '../../../electron/engine/project/placements.ts';
-import { sign, versionOf } from '../../../electron/engine/screening/signing.ts';
 import type { Grade } from '../../../shared/grading.ts';
 import { readCsv, redfree } from '../../support/cli.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
-import { visitRead } from '../../support/reads.ts';
+import { signAs, visitRead } from '../../support/reads.ts';
 import { bundled, trueGrade, unseenCamera } from '../../support/unseenCamera.ts';
 
 const folder = scratch();
@@ -55,10 +54,10 @@ workstation.current?.start({ kind: 'study', method: 'prasad', settings: {} });
 await engine.idle();
 
 /** Signs a visit of one photo. */
-function signAs(grader: string, photoId: number, typedGrade: Grade) {
+function signPhoto(grader: string, photoId: number, typedGrade: Grade) {
   setEye(db, photoId, 'right');
   const visit = getVisit(db, visitIdOf(db, photoId));
-  sign(db, visit.id, versionOf(visit), visitRead({ typedGrade }, { view: 'missing' }), grader);
+  signAs(db, visit, visitRead({ typedGrade }, { view: 'missing' }), grader);
 }
 
 test('a score and a study list what they leave out, and go out of date with the labels that they read', async () => {
@@ -68,7 +67,7 @@ test('a score and a study list what they leave out, and go out of date with the 
   expect(await staleness()).toEqual([[], [], []]);
   addRead(db, 97, read('Ann', 0));
   expect(await staleness()).toEqual([['labels'], ['labels'], []]);
-  signAs('Ann', 98, 2);
+  signPhoto('Ann', 98, 2);
   expect(await staleness()).toEqual([['labels'], ['labels'], ['labels']]);
 });
 
@@ -107,7 +106,7 @@ test('training lists what it leaves out, hides changed photos from a blind grade
 
   const [first, ...others] = (await report())?.changed ?? [];
   expect(others.length).toBeGreaterThan(5);
-  signAs('Bob', first.photoId, gradeOf(first.photoId));
+  signPhoto('Bob', first.photoId, gradeOf(first.photoId));
   await api.screening.setPolicy.mutate({ gradeThenReveal: true });
   expect(await report()).toMatchObject({ changed: [first], confusion: null, withheld: true });
   await api.screening.setPolicy.mutate({ gradeThenReveal: false });

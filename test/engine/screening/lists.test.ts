@@ -14,9 +14,10 @@ import { referralList } from '../../../electron/engine/screening/referralList.ts
 import { referralOf } from '../../../electron/engine/screening/referrals.ts';
 import { setEye } from '../../../electron/engine/project/placements.ts';
 import { placeInVisit } from '../../../electron/engine/screening/regroup.ts';
-import { sign, takeBack, versionOf } from '../../../electron/engine/screening/signing.ts';
+import { sign, takeBack } from '../../../electron/engine/screening/signing.ts';
 import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
+import { withoutAccount } from '../../../shared/accounts.ts';
 import { GRADES, referralReason, risk, type Grade } from '../../../shared/grading.ts';
 import { codesOf, fileName } from '../../../shared/words.ts';
 import {
@@ -29,7 +30,7 @@ import {
 import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
 import { scratch } from '../../support/files.ts';
 import { graded } from '../../support/findings.ts';
-import { visitRead } from '../../support/reads.ts';
+import { signAs, visitRead } from '../../support/reads.ts';
 
 const stored = (hash: string) => ({ hash, format: 'jpg', displayable: true, width: 1, height: 1 });
 const PATIENTS = ['P9', 'P10', 'Ørn "x"'];
@@ -80,7 +81,7 @@ const CHANGES: Record<string, (project: Project, choice: Choice) => unknown> = {
     const [right, left] = ['right', 'left'].map((side) =>
       visit.fields.some(({ eye }) => eye === side) ? { typedGrade: grade } : { view: 'missing' as const },
     );
-    sign(db, visit.id, versionOf(visit), visitRead(right, left), grader);
+    signAs(db, visit, visitRead(right, left), grader);
   },
   takeBack: ({ db }, { id, grader }) => takeBack(db, visitIdOf(db, id), grader),
   erase: (project, { id }) => {
@@ -107,7 +108,7 @@ async function expectListsToMatch({ db }: Project, search: string) {
   const ids = allPhotos(db).map(({ id }) => id);
   const visits = [...new Set(ids.map((id) => visitIdOf(db, id)))].map((id) => getVisit(db, id));
   const summaries = visits.map((visit) => ({
-    ...summarise(visit, policyOf(db), 'A'),
+    ...summarise(visit, policyOf(db), withoutAccount('A')),
     risk: riskOf(visit),
     referred: referralOf(visit, DEFAULT_OUTCOMES) !== null,
   }));
@@ -128,7 +129,7 @@ async function expectListsToMatch({ db }: Project, search: string) {
   for (const filter of codesOf(VISIT_FILTERS)) {
     for (const sort of codesOf(VISIT_SORTS)) {
       const listed = found.filter(SHOWN[filter]).sort((a, b) => orders[sort](a, b) || a.id - b.id);
-      expect(visitPage(db, { filter, sort, search }, 4, 'A')).toMatchObject({
+      expect(visitPage(db, { filter, sort, search }, 4, withoutAccount('A'))).toMatchObject({
         ids: listed.slice(0, 4).map(({ id }) => id),
         upNext: listed
           .filter(({ mine }) => mine)

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fieldsKey } from '../../../shared/screening/workflow.ts';
 import { bothEyes, clinic } from '../../support/clinic.ts';
+import { onEvent } from '../../support/engine.ts';
 import { filesUnder, photo } from '../../support/projects.ts';
 import { visitRead } from '../../support/reads.ts';
 
@@ -22,7 +23,7 @@ const filesWith = ({ folder }: Day, text: string) =>
 async function enter(day: Day, index: number, note: string) {
   const { id, version, fields } = await day.viewAs('A', index);
   const unsigned = { read: visitRead({}, {}, { note }), fields: fieldsKey(fields), cleared: {} };
-  await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', unsigned, window: '' });
+  await day.api.screening.keepUnsigned.mutate({ visitId: id, version, grader: 'A', unsigned });
   return unsigned;
 }
 
@@ -241,7 +242,7 @@ test('a correction changes only what it names, and erasing tells of a record wit
   await screening.correctPatient.mutate({ patient: 'P1', identifier: 'P2', birthDate: '1961-02-03' });
   day.folder.write('again/list.csv', 'patient,name,date\nP1,Ann Test,2026-03-04\nP2,Ann Test,2026-04-03\n');
   const notices: string[] = [];
-  day.workstation.events.on('event', (event) => event.type === 'notice' && notices.push(event.text));
+  onEvent(day.workstation, (event) => event.type === 'notice' && notices.push(event.text));
   await day.bring('again');
   await screening.removeBooking.mutate({ patient: 'P2', date: '2026-03-04' });
   expect((await screening.intake.query('')).booked).toMatchObject([

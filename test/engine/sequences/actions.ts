@@ -65,7 +65,7 @@ async function drawIn(
   };
   const change = { layer, origin: 'blank' as const, base: own?.revisions ?? 0, revisions: [revision] };
   const saved = await unlessRefused(
-    side.api.annotation.save({ photoId, author: person, role, window: 'w', layers: [change] }),
+    side.api.annotation.save({ photoId, author: person, role, layers: [change] }),
   );
   if (!saved || !approved) return;
   // An approval is in force, or the state says that nothing is. Only a consensus can overrule it.
@@ -111,7 +111,7 @@ async function signVisit(
   );
   const note = `NOTE-${world.next()}-`;
   const read = visitRead(right, left, { note });
-  const form = { visitId: visit.id, version: visit.version, grader: person, window: '' };
+  const form = { visitId: visit.id, version: visit.version, grader: person };
   await api.screening.keepUnsigned({
     ...form,
     unsigned: { read, fields: fieldsKey(visit.photos), cleared: {} },

@@ -30,6 +30,8 @@ const WEIGHTS: Partial<Record<Action, number>> = {
   amend: 2,
 };
 
+const FOR_THE_ADMINISTRATOR: Action[] = ['erase', 'cancel'];
+
 const choice = fc.record({
   person: fc.constantFrom(...PEOPLE, PEOPLE[0].toUpperCase()),
   n: fc.nat(59),
@@ -45,6 +47,7 @@ function command(
     check: () => true,
     async run(tally, world) {
       for (const side of [world.clinic, world.colleague]) await side.actAs(chosen.person);
+      if (world.accounts && FOR_THE_ADMINISTRATOR.includes(action)) await world.clinic.actAs(PEOPLE[0]);
       await ACTIONS[action](world, chosen);
       await expectInvariants(world);
       for (const situation of await situationsIn(world)) tally.reached.add(situation);
@@ -54,10 +57,10 @@ function command(
   };
 }
 
-test(
-  'whatever people do, no referral, erasure, blind read or saved work goes astray',
+test.for([false, true])(
+  'whatever people do, no referral, erasure, blind read or saved work goes astray (accounts: %s)',
   { timeout: 1000 * STEPS + 300_000 },
-  async () => {
+  async (accounts) => {
     using worker = new WorkerProcess();
     const commands = (Object.keys(ACTIONS) as Action[]).flatMap((action) =>
       Array.from({ length: WEIGHTS[action] ?? 1 }, () =>
@@ -69,7 +72,7 @@ test(
       fc.commands(commands, { maxCommands: 200, size: 'max' }),
       fc.nat(3),
       async (sequence, policy) => {
-        using world = makeWorld(worker);
+        using world = makeWorld(worker, accounts);
         await world.clinic.actAs(PEOPLE[0]);
         await world.clinic.api.screening.setPolicy({
           secondRead: policy > 0,

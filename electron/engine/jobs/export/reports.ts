@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { localDate } from '../../../../shared/calendar.ts';
 import { byKey } from '../../../../shared/layers.ts';
 import { EYES } from '../../../../shared/screening/eye.ts';
-import { localDate } from '../../../../shared/screening/outcome.ts';
 import { STATUS_NAMES } from '../../../../shared/screening/wording.ts';
 import { getPhoto } from '../../project/photos.ts';
 import { getVisit, visitIdOf } from '../../project/visits.ts';

@@ -53,7 +53,8 @@ function signVisits(db: Database): void {
     for (const [i, features] of reads.entries()) {
       const [right, left] = features.map((ticked) => ({ ...unremarkableEye(true), features: ticked }));
       const read = { eyes: { right, left }, otherReferral: '', note: 'Simulated: the lesions are painted.' };
-      sign(db, id, versionOf(getVisit(db, id)), read, GRADERS[i]);
+      const version = versionOf(getVisit(db, id), policyOf(db));
+      sign(db, { visitId: id, version, read }, { name: GRADERS[i], role: null });
     }
   }
 }

@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp from 'sharp';
+import { localDate } from '../../../../shared/calendar.ts';
 import type { LesionClass } from '../../../../shared/layers.ts';
 import { EYES } from '../../../../shared/screening/eye.ts';
-import { localDate } from '../../../../shared/screening/outcome.ts';
 import { codesOf } from '../../../../shared/words.ts';
 import { toCsv } from '../../formats/csv.ts';
 import { SAMPLE_PHOTO } from '../../locations.ts';

@@ -1,5 +1,6 @@
 // Format 2 records each decision's basis: the masks that existed at an approval, and the signed reads of each photo.
 import type { Database } from 'better-sqlite3';
+import { ACCOUNTS } from './format2Accounts.ts';
 import { storeCodes } from './format2Codes.ts';
 import { digestMasks } from './format2Masks.ts';
 import { indexSignatures } from './format2Signatures.ts';
@@ -63,6 +64,8 @@ export function toFormat2(db: Database): void {
       content BLOB NOT NULL,
       PRIMARY KEY (method, name)
     ) STRICT;
+
+    ${ACCOUNTS}
 
     DROP TRIGGER mask_revision_is_append_only;`);
   storeCodes(db);
