@@ -15,6 +15,7 @@ export const PLAIN_ACTIONS = {
   visitPlaced: 'Set the patient and date',
   patientCorrected: "Corrected a patient's details",
   bookingRemoved: 'Removed a booking',
+  stationery: 'Changed the letterhead or the texts of the letters',
   accountsOff: 'Turned accounts off',
   recoveryCodeRenewed: 'Made a new recovery code',
   sharingStarted: 'Shared the project on the network',
@@ -23,6 +24,7 @@ export const PLAIN_ACTIONS = {
 
 export const VIEWS = {
   viewedVisit: 'Opened a visit or its photos',
+  viewedLetter: 'Opened a letter or a report',
   viewedReferrals: 'Opened the referral list',
   viewedIntake: 'Opened Intake',
 };
@@ -37,6 +39,7 @@ export type AuditAction =
   | AccessAction
   | { code: 'accountAdded' | 'roleChanged'; name: string; role: AccountRole }
   | { code: 'accountRemoved' | 'passwordChanged'; name: string }
+  | { code: 'lettersSent' | 'lettersPutBack'; letters: number }
   | { code: 'erased'; photos: number }
   | { code: 'photosMoved'; toVisit: number }
   | { code: 'exported'; what: string }
@@ -72,6 +75,10 @@ export function describeAction(action: AuditAction): string {
       return `Removed the account of ${action.name}`;
     case 'passwordChanged':
       return `Changed the password of ${action.name}`;
+    case 'lettersSent':
+      return `Marked ${counted(action.letters, 'letter')} as sent`;
+    case 'lettersPutBack':
+      return `Marked ${counted(action.letters, 'letter')} as not sent`;
     case 'erased':
       return `Erased a patient and ${counted(action.photos, 'photo')}`;
     case 'photosMoved':

@@ -1,6 +1,6 @@
 /**
  * The columns that a label or patient table can have, and the headers that each is known by, without case or spaces.
- * Of two headers for the photo, the patient or the time, the one that comes first here is used.
+ * Of two headers for the photo, the patient, the time, the grader or the camera, the one that comes first here is used.
  */
 export const COLUMNS = {
   file: ['file', 'filename', 'imagename', 'image', 'imageno', 'imageid', 'idcode', 'photo'],
@@ -17,6 +17,8 @@ export const COLUMNS = {
   amd: ['amd'],
   myopia: ['myopia', 'pathologicalmyopia'],
   good_quality: ['goodquality', 'overallquality'],
+  grader: ['grader', 'gradedby', 'gradername', 'graderid'],
+  camera: ['camera', 'cameraid', 'cameraname'],
   split: ['split'],
   x: ['xcoordinate'],
   y: ['ycoordinate'],
@@ -40,6 +42,8 @@ export const COLUMN_LABELS: Record<Column, string> = {
   amd: 'AMD',
   myopia: 'Myopia',
   good_quality: 'Good quality',
+  grader: 'Graded by',
+  camera: 'Camera',
   split: 'Split',
   x: 'X position',
   y: 'Y position',

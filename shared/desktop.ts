@@ -19,5 +19,9 @@ export interface DesktopBridge {
   choose: (choice: Choice) => Promise<string[]>;
   /** Shows a folder in the system's file manager, if it lies in one that was chosen in a dialog. Returns whether it did. */
   reveal: (path: string) => Promise<boolean>;
+  /** Opens a project that another machine shares, in a window of its own. Returns why it could not, or null. */
+  join: (address: string) => Promise<string | null>;
+  /** Empty if there is none. */
+  lastJoined: () => Promise<string>;
   onMenu: (listener: (command: MenuCommand) => void) => void;
 }

@@ -1,5 +1,6 @@
 export const EXPORT_FORMATS = [
   'reports',
+  'letters',
   'dicom',
   'grades',
   'deidentified',

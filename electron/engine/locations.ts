@@ -9,6 +9,7 @@ const require = createRequire(import.meta.url);
 
 export const APP_FOLDER = dirname(require.resolve('redfree/package.json'));
 export const BUNDLED_MODELS = join(APP_FOLDER, 'models');
+export const FONTS_FOLDER = join(APP_FOLDER, 'resources', 'fonts');
 export const SAMPLE_PHOTO = join(APP_FOLDER, 'resources', 'sample', 'retina.jpg');
 export const TENSORFLOW_PACKAGE = '@tensorflow/tfjs-node-gpu';
 export const ONNX_PACKAGE = 'onnxruntime-node';

@@ -29,6 +29,7 @@ export class Engine {
   #deaths: number[] = [];
   #requests = 0;
   #port = '0';
+  #stopping: Promise<void> | undefined;
 
   constructor(listener: EngineListener) {
     this.#listener = listener;
@@ -71,7 +72,11 @@ export class Engine {
   }
 
   /** The engine closes its project and exits when its channel closes. This waits for that. */
-  async stop(): Promise<void> {
+  stop(): Promise<void> {
+    return (this.#stopping ??= this.#close());
+  }
+
+  async #close(): Promise<void> {
     const child = this.#child;
     this.#child = undefined;
     if (!child?.connected) return;

@@ -1,27 +1,22 @@
-import { app, BrowserWindow, dialog, nativeTheme, powerSaveBlocker } from 'electron';
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme, powerSaveBlocker } from 'electron';
 import { join } from 'node:path';
 import { Engine } from './engine.ts';
 import { handleFolders } from './folders.ts';
+import { joinProject, lastJoined } from './join.ts';
 import { lockDownApp, lockedSession } from './lockdown.ts';
 import { installMenu } from './menu.ts';
+import { askBeforeLosingEdits, SHUT_IN, WINDOW } from './windows.ts';
 
 function openWorkstation(): void {
   let origin: string | undefined;
   nativeTheme.themeSource = 'dark';
   const window = new BrowserWindow({
     title: 'Redfree',
-    width: 1440,
-    height: 900,
-    minWidth: 1100,
-    minHeight: 600,
-    backgroundColor: '#121212',
+    ...WINDOW,
     webPreferences: {
+      ...SHUT_IN,
       preload: join(__dirname, '..', 'preload', 'index.cjs'),
-      session: lockedSession(() => origin),
-      contextIsolation: true,
-      sandbox: true,
-      nodeIntegration: false,
-      spellcheck: false,
+      session: lockedSession(() => origin, 'workstation'),
     },
   });
   const { webContents } = window;
@@ -59,19 +54,18 @@ function openWorkstation(): void {
   engine.start();
 
   webContents.on('render-process-gone', () => void engine.invite().then(show));
-  webContents.on('will-prevent-unload', (event) => {
-    const message = 'Some edits have not been saved yet. Closing now loses them.';
-    const buttons = ['Keep waiting', 'Close anyway'];
-    if (dialog.showMessageBoxSync(window, { type: 'warning', message, buttons, cancelId: 0 }) === 1)
-      event.preventDefault();
-  });
-  handleFolders(
-    window,
-    (url) => new URL(url).origin === origin,
-    (paths) => engine.grant(paths),
+  askBeforeLosingEdits(window);
+  const isOwnPage = (url: string): boolean => new URL(url).origin === origin;
+  handleFolders(window, isOwnPage, (paths) => engine.grant(paths));
+  ipcMain.handle('join', ({ senderFrame }, address: string) =>
+    senderFrame && isOwnPage(senderFrame.url) ? joinProject(window, address) : null,
   );
-  installMenu((command) => webContents.send('menu', command));
+  ipcMain.handle('lastJoined', lastJoined);
+  // A joined project's window can outlast this one.
+  window.on('closed', () => void engine.stop());
+  installMenu((command) => window.isDestroyed() || webContents.send('menu', command));
   app.on('second-instance', () => {
+    if (window.isDestroyed()) return;
     if (window.isMinimized()) window.restore();
     window.focus();
   });

@@ -20,8 +20,8 @@ export function lockDownApp(): void {
 }
 
 /** A session that lives in memory, has no permissions, and reaches only the engine. */
-export function lockedSession(engineOrigin: () => string | undefined): Session {
-  const locked = session.fromPartition('workstation', { cache: false });
+export function lockedSession(engineOrigin: () => string | undefined, name: string): Session {
+  const locked = session.fromPartition(name, { cache: false });
   for (const each of [locked, session.defaultSession]) {
     // The spell checker would download dictionaries.
     each.setSpellCheckerEnabled(false);
@@ -31,7 +31,7 @@ export function lockedSession(engineOrigin: () => string | undefined): Session {
       answer(false);
     });
     each.webRequest.onBeforeRequest(({ url }, answer) => {
-      answer({ cancel: new URL(url).origin !== engineOrigin() });
+      answer({ cancel: each !== locked || new URL(url).origin !== engineOrigin() });
     });
   }
   return locked;

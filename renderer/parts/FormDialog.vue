@@ -5,6 +5,7 @@ import { useSubmit } from './useSubmit.ts';
 const props = defineProps<{
   title: string;
   action: string;
+  wide?: boolean;
   /** The dialog closes once this succeeds. */ send: () => Promise<unknown>;
 }>();
 const emit = defineEmits<{ close: [] }>();
@@ -13,7 +14,7 @@ const { submit, busy, problem } = useSubmit(() => props.send().then(() => emit('
 
 <template>
   <ModalDialog :title @close="emit('close')">
-    <form class="stack" @submit.prevent="submit">
+    <form class="stack" :class="{ wide }" @submit.prevent="submit">
       <slot />
       <p v-if="problem" class="note urgent" role="alert">{{ problem }}</p>
       <div class="row end">
@@ -28,5 +29,8 @@ const { submit, busy, problem } = useSubmit(() => props.send().then(() => emit('
 form {
   width: 36rem;
   gap: 12px;
+}
+form.wide {
+  width: 56rem;
 }
 </style>

@@ -1,12 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { bytesOf } from '../engine/base64.ts';
 import BlobImage from './BlobImage.vue';
 
 /** `jpeg` is in base64. The page's security policy allows no data: addresses. */
 const props = defineProps<{ jpeg: string; alt: string }>();
-const blob = computed(
-  () => new Blob([Uint8Array.from(atob(props.jpeg), (byte) => byte.charCodeAt(0))], { type: 'image/jpeg' }),
-);
+const blob = computed(() => new Blob([bytesOf(props.jpeg)], { type: 'image/jpeg' }));
 </script>
 
 <template>

@@ -4,6 +4,7 @@ import type { ExportFormat } from '../../shared/exports.ts';
 export const FORMAT_GROUPS: Record<string, [format: ExportFormat, name: string, holds: string][]> = {
   'For the clinic': [
     ['reports', 'Reports', 'A PDF for each signed visit, and the referral list.'],
+    ['letters', 'Letters', 'Those not sent yet. They are then marked as sent.'],
     ['dicom', 'DICOM reports', "The same PDFs, filed in each patient's study."],
     ['grades', 'Grades', 'Final grades as a spreadsheet, and the audit trail.'],
     ['deidentified', 'De-identified', 'Retinas and grades, with no names, dates or tags.'],

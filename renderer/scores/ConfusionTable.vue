@@ -35,7 +35,7 @@ const {
           urgent: count > 0 && truth >= referableFrom && called < referableFrom,
         }"
       >
-        {{ count }}
+        <slot :truth :called>{{ count }}</slot>
       </td>
     </tr>
   </table>

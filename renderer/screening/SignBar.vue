@@ -16,6 +16,7 @@ import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
+import { useNavigation } from '../stores/navigation.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitView } from '../stores/visits.ts';
@@ -133,6 +134,12 @@ async function signAndGoOn({ visit, read, form }: Shown, override?: Override): P
   if (!disputed && visits.selectedId === visit.id && visits.upNext) visits.offer(visits.upNext.id);
 }
 
+const hasLetters = computed(
+  () => !props.editable && props.visit.final !== null && props.visit.identifier !== null,
+);
+const showLetters = (): unknown =>
+  (useNavigation().letters = { visitId: props.visit.id, patient: titleOf(props.visit) });
+
 function signClean(): Promise<void> | undefined {
   if (clean.value) return sign();
   say('You have entered findings for this visit. Press Enter to sign them.');
@@ -142,6 +149,7 @@ function signClean(): Promise<void> | undefined {
 useKeys('Signing', [
   { keys: ['N'], label: 'Sign as no disease, and go on', run: signClean, weighty: true },
   { keys: ['Enter'], label: 'Sign and go on', run: sign, weighty: true },
+  { keys: ['Ctrl+P'], label: 'Show and print the letters', run: showLetters, when: () => hasLetters.value },
   { keys: [], label: 'Override the outcome', run: openOverride, when: () => mayOverride.value },
   {
     keys: ['Shift+A'],
@@ -187,7 +195,8 @@ useKeys('Signing', [
           visit.final ? `: ${visit.final.outcome.outcome}` : visit.takenBy ? '' : ', by another grader'
         }}
       </p>
-      <div class="row">
+      <div class="row wrap">
+        <button v-if="hasLetters" class="grow" @click="showLetters">Letters</button>
         <button v-if="visit.stage" class="grow" @click="emit('amend')">Amend</button>
         <button v-if="mayOverride" class="grow" @click="openOverride">Override…</button>
         <button v-if="visit.mayTakeBack" class="grow" @click="takeBack(visit.id)">Take back</button>

@@ -3,6 +3,7 @@ import { computed, watch } from 'vue';
 import { RouterView, useRoute } from 'vue-router';
 import { fileName } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
+import LetterDialog from '../letters/LetterDialog.vue';
 import ExportDialog from '../project/ExportDialog.vue';
 import SettingsDialog from '../project/SettingsDialog.vue';
 import { useNavigation } from '../stores/navigation.ts';
@@ -43,6 +44,11 @@ watch(
       :initial="navigation.exporting"
       :open="onScreen"
       @close="navigation.exporting = undefined"
+    />
+    <LetterDialog
+      v-if="navigation.letters"
+      v-bind="navigation.letters"
+      @close="navigation.letters = undefined"
     />
     <SettingsDialog
       v-if="navigation.dialog === 'settings' && session.project"

@@ -4,6 +4,7 @@ import AnnotateScreen from '../annotate/AnnotateScreen.vue';
 import CompareScreen from '../compare/CompareScreen.vue';
 import HomeScreen from '../home/HomeScreen.vue';
 import IntakeScreen from '../intake/IntakeScreen.vue';
+import LettersScreen from '../letters/LettersScreen.vue';
 import MethodsScreen from '../methods/MethodsScreen.vue';
 import ModelScreen from '../models/ModelScreen.vue';
 import RetrainingScreen from '../models/RetrainingScreen.vue';
@@ -30,6 +31,7 @@ export const router = createRouter({
     screen('intake', IntakeScreen),
     screen('visits', VisitsScreen),
     screen('referrals', ReferralScreen),
+    screen('letters', LettersScreen),
     screen('quality', QualityScreen),
     screen('team', TeamScreen),
     screen('scores', ScoresScreen),

@@ -4,7 +4,7 @@ import type { Component } from 'vue';
 import type { Permission } from '../../shared/accounts.ts';
 import type { Purpose } from '../../shared/purposes.ts';
 
-/** In the order that M steps through. `key` is the digit that goes with Alt, and `does` is what the command palette searches. */
+/** In the order that M steps through. `key` goes with Alt, and `does` is what the command palette searches. */
 export const SCREENS = {
   intake: {
     name: 'Intake',
@@ -27,12 +27,19 @@ export const SCREENS = {
     key: '3',
     does: 'see who is referred, and by when',
   },
+  letters: {
+    name: 'Letters',
+    needs: 'screen',
+    workspace: 'screening',
+    key: 'L',
+    does: 'print and send letters, or edit the letterhead',
+  },
   quality: {
     name: 'Quality',
     needs: 'screen',
     workspace: 'screening',
     key: '4',
-    does: 'see agreement and the audit trail',
+    does: "see graders' figures, missed disease and the audit trail",
   },
   photos: {
     name: 'Photos',
@@ -113,7 +120,7 @@ export const WORKSPACES: Record<Purpose, Workspace> = {
     name: 'Screening',
     icon: ScanEye,
     about: "Read patients' visits, sign them, and make referrals and reports.",
-    tabs: ['intake', 'visits', 'referrals', 'quality'],
+    tabs: ['intake', 'visits', 'referrals', 'letters', 'quality'],
     opensOn: 'visits',
     startsOn: 'intake',
   },

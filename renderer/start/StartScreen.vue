@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { FlaskConical, Folder, FolderOpen, FolderPlus } from '@lucide/vue';
+import { FlaskConical, Folder, FolderOpen, FolderPlus, Network } from '@lucide/vue';
 import { ref } from 'vue';
-import { api, type Answers } from '../engine/client.ts';
+import { api, desktop, type Answers } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDialogs } from '../stores/dialogs.ts';
 import { useNotices } from '../stores/notices.ts';
@@ -23,6 +23,29 @@ async function browse(): Promise<void> {
   if (folder !== null) await open(folder);
 }
 
+const lastJoined = ref('');
+
+async function join(): Promise<void> {
+  const hint = 'Your administrator finds it under Team. It looks like https://192.168.1.20:8443.';
+  const address = await dialogs.ask({
+    kind: 'text',
+    title: "The shared project's address",
+    hint,
+    initial: lastJoined.value || (await desktop?.lastJoined()) || '',
+  });
+  if (address === null) return;
+  notices.forget();
+  const problem = await desktop?.join((lastJoined.value = address));
+  if (problem) notices.fail(problem);
+}
+
+const JOIN = {
+  icon: Network,
+  keys: ['J'],
+  label: 'Join a shared project',
+  text: "On a colleague's computer in your clinic.",
+  run: join,
+};
 const ACTIONS = [
   {
     icon: FolderPlus,
@@ -45,6 +68,7 @@ const ACTIONS = [
     text: 'Four simulated patients, to learn the screens on.',
     run: () => open(),
   },
+  ...(desktop ? [JOIN] : []),
 ];
 useKeys('Start', ACTIONS);
 </script>
@@ -90,7 +114,7 @@ useKeys('Start', ACTIONS);
 
 <style scoped>
 main {
-  width: min(56rem, 90vw);
+  width: min(64rem, 90vw);
   margin: auto;
   gap: 24px;
 }
@@ -107,7 +131,8 @@ h1 {
 }
 .actions {
   display: grid;
-  grid-template-columns: repeat(3, 1fr);
+  grid-auto-flow: column;
+  grid-auto-columns: 1fr;
   gap: 12px;
 }
 .card {

@@ -9,13 +9,12 @@ import {
   type Ref,
   type ShallowRef,
 } from 'vue';
-import { MOST_ROWS } from '../../shared/screening/lists.ts';
+import { MOST_ROWS, REORDER_MS } from '../../shared/screening/lists.ts';
+import { useSession } from './session.ts';
 
 const FIRST_IDS = 500;
 /** Rows kept ready on each side of the selected one, so that a key never waits for the engine. */
 const NEAR = 15;
-/** Results arrive faster than an order needs to follow them. */
-const REORDER_MS = 150;
 
 interface Source<Row, Page> {
   page: (limit: number) => Promise<Page>;
@@ -147,10 +146,13 @@ export function useListing<Row extends { id: number }, Page extends { ids: numbe
     },
     update(row) {
       byId.set(row.id, row);
-      timer ??= window.setTimeout(() => {
-        timer = undefined;
-        quietly(reorder());
-      }, REORDER_MS);
+      timer ??= window.setTimeout(
+        () => {
+          timer = undefined;
+          quietly(reorder());
+        },
+        REORDER_MS[useSession().state?.shared ? 'shared' : 'alone'],
+      );
     },
     clear() {
       era++;

@@ -1,8 +1,9 @@
 import { useSessionStorage } from '@vueuse/core';
 import { defineStore } from 'pinia';
-import { computed, reactive, ref, watch } from 'vue';
+import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import type { ExportFormat } from '../../shared/exports.ts';
+import type { Recipient } from '../../shared/letters/texts.ts';
 import type { Purpose } from '../../shared/purposes.ts';
 import type { VisitQuery } from '../../shared/screening/lists.ts';
 import { codesOf } from '../../shared/words.ts';
@@ -25,6 +26,8 @@ export const useNavigation = defineStore('navigation', () => {
   const place = useSessionStorage('place', { project: '', screen: '' });
   const dialog = ref<'settings' | 'shortcuts' | 'palette' | 'password'>();
   const exporting = ref<ExportFormat>();
+  /** The visit whose letters are shown. */
+  const letters = shallowRef<{ visitId: number; patient: string; initial?: Recipient }>();
   const activityShown = ref(false);
   /** Set by this window just before it makes a project, which then starts in its workspace. */
   const creating = ref(false);
@@ -48,7 +51,7 @@ export const useNavigation = defineStore('navigation', () => {
       const start = creating.value && session.project && WORKSPACES[session.project.purpose].startsOn;
       for (const each of codesOf(WORKSPACES)) lastIn[each] = undefined;
       creating.value = activityShown.value = false;
-      dialog.value = exporting.value = undefined;
+      dialog.value = exporting.value = letters.value = undefined;
       go(start || (kept ?? 'home'));
     },
   );
@@ -58,6 +61,7 @@ export const useNavigation = defineStore('navigation', () => {
     workspace,
     dialog,
     exporting,
+    letters,
     activityShown,
     creating,
     go,

@@ -39,6 +39,10 @@ export interface PhotoQuery {
 
 /** The most rows that one request may ask for in full. */
 export const MOST_ROWS = 1000;
+/** The most visits that a figure of the Quality screen opens. */
+export const MOST_CASES = 200;
 export const LONGEST_SEARCH = 200;
 /** How many of the next visits or photos to read come with a list. Enough that one is left after a few quick signatures. */
 export const UP_NEXT = 5;
+/** Results arrive faster than an order needs to follow them. In a shared project, every window asks after every change. */
+export const REORDER_MS = { alone: 150, shared: 1000 };

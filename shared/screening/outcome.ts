@@ -45,6 +45,10 @@ export interface Override {
 
 export const isRoutine = ({ finding }: Pick<Outcome, 'finding'>): boolean => pathwayOf(finding) === 'recall';
 
+/** Whether the patient goes to an eye clinic, and not back to the screening service's own camera. */
+export const isSentOn = ({ finding }: Pick<Outcome, 'finding'>): boolean =>
+  !['recall', 'surveillance'].includes(pathwayOf(finding));
+
 export const isUrgent = ({ met }: Pick<Outcome, 'met'>): boolean =>
   met.some((finding) => pathwayOf(finding) === 'urgent');
 

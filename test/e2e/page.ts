@@ -71,3 +71,10 @@ export async function projectMenu(page: Page, item: string) {
 
 /** The patient or the photo that is open. */
 export const titleOnScreen = (page: Page) => page.getByRole('main').getByRole('heading').first();
+
+export async function signInAs(page: Page, name: string, password = 'a long password') {
+  await page.getByRole('textbox', { name: 'Name' }).fill(name);
+  await page.getByLabel('Password').fill(password);
+  await page.keyboard.press('Enter');
+  await page.getByRole('banner').getByRole('button', { name, exact: true }).waitFor();
+}

@@ -11,8 +11,12 @@ import { id } from './inputs.ts';
 import { newFolder } from './newFolder.ts';
 import { permitted } from './trpc.ts';
 
-export function auditExport({ db, person }: { db: Database; person: Person }, what: string): void {
-  audit(db, person.name ?? 'Unnamed', { code: 'exported', what });
+export function auditExport(
+  { db, person }: { db: Database; person: Person },
+  what: string,
+  visitId?: number,
+): void {
+  audit(db, person.name ?? 'Unnamed', { code: 'exported', what }, visitId);
 }
 
 export const exportProcedures = {
@@ -22,7 +26,7 @@ export const exportProcedures = {
       const what = exportName(request);
       const out = newFolder(ctx, parent, what);
       auditExport(ctx, what);
-      ctx.open.start({ kind: 'export', out, ...request });
+      ctx.open.start({ kind: 'export', out, actor: ctx.person.name ?? undefined, ...request });
     }),
 
   /** The photos that a de-identified export would try to write. */

@@ -10,9 +10,11 @@ import { atThisMachine, anyone, router, signedIn } from './trpc.ts';
 import { callerOf, demand, grantsOf, permittedCaller, windowOf } from './caller.ts';
 import { eventFor, type Announcement, type EngineEvent } from './events.ts';
 import { personName, shortText } from './inputs.ts';
+import { lettersRouter } from './lettersRouter.ts';
 import { methodsRouter } from './methodsRouter.ts';
 import { modelsRouter } from './modelsRouter.ts';
 import { projectRouter } from './projectRouter.ts';
+import { qualityRouter } from './qualityRouter.ts';
 import { screeningRouter } from './screeningRouter.ts';
 import { sharingRouter } from './sharingRouter.ts';
 import { stateFor } from './state.ts';
@@ -97,6 +99,8 @@ export const appRouter = router({
   tables: tablesRouter,
   annotation: annotationRouter,
   screening: screeningRouter,
+  letters: lettersRouter,
+  quality: qualityRouter,
   models: modelsRouter,
   methods: methodsRouter,
 });

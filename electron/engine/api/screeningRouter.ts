@@ -4,11 +4,10 @@ import { findingsOf } from '../../../shared/screening/protocols/index.ts';
 import { codesOf } from '../../../shared/words.ts';
 import { addLandmark, LANDMARKS } from '../project/landmarks.ts';
 import { pointSchema } from '../project/revisionSchema.ts';
-import { audit, auditLength, auditTrail } from '../project/audit.ts';
+import { audit, auditLength } from '../project/audit.ts';
 import { policySchema, savePolicy } from '../project/policy.ts';
-import { dashboard } from '../screening/dashboard.ts';
 import { referralList } from '../screening/referralList.ts';
-import { allVisits, visitPage } from '../screening/visitList.ts';
+import { visitPage } from '../screening/visitList.ts';
 import { id, search, someIds } from './inputs.ts';
 import { intakeProcedures } from './intakeProcedures.ts';
 import { signingProcedures } from './signingProcedures.ts';
@@ -58,11 +57,6 @@ export const screeningRouter = router({
     if (session) open.sessions.recordView(session, { code: 'viewedReferrals' });
     return referralList(db, person.name);
   }),
-
-  quality: permitted('administer').query(async ({ ctx }) => ({
-    ...dashboard(ctx.db, await allVisits(ctx.db, 'signed')),
-    audit: auditTrail(ctx.db, 200),
-  })),
 
   setPolicy: changing('administer')
     .input(policySchema)

@@ -76,7 +76,7 @@ async function writeContactSheets(job: JobContext, flags: ExportFlags): Promise<
 export async function exportCommand(folder: string, flags: ExportFlags): Promise<void> {
   using project = openProject(folder);
   using worker = new WorkerProcess();
-  const request = { ...flags, photoIds: chosenIds(project.db, flags) };
+  const request = { ...flags, actor: COMMAND_LINE, photoIds: chosenIds(project.db, flags) };
   if (flags.contactSheets) {
     await writeContactSheets({ project, worker, onProgress: progressLine('Drawn') }, request);
     return;

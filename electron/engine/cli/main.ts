@@ -22,6 +22,7 @@ import { compare, spread } from './methods.ts';
 import type { Shard } from '../formats/shards.ts';
 import { backup, check } from './upkeep.ts';
 import { keepAwake } from '../jobs/keepAwake.ts';
+import { auditCommand } from './audit.ts';
 import { addUser, listUsers, removeUser, setUserPassword } from './users.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
@@ -75,7 +76,7 @@ withReadingOptions(command('import <project> <paths...>', 'add to a project, cre
   .option('--group', 'accept the patients that file and folder names suggest')
   .action(importCommand);
 command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
-command('export <project>', 'write reports, grades, a data set or a work package')
+command('export <project>', 'write reports, letters, grades, a data set or a work package')
   .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
   .requiredOption('--out <dir>', 'folder to write to')
   .option('--partial', 'also the approved layers of photos that are not fully approved')
@@ -107,6 +108,9 @@ command('models <project>', "list the project's model versions, after any of the
   .option('--roll-back', 'return to the version that was in use before')
   .option('--export <dir>', 'write the version in use as a folder')
   .action(models);
+command('audit <project>', 'rank the visits that a person passed and the model would refer').action(
+  auditCommand,
+);
 command('suggest <project>', 'list the labels that are worth checking').action(suggest);
 command('compare <project>', "train and test a published method on the project's labels")
   .addOption(new Option('--method <method>', 'which').choices(METHOD_NAMES).makeOptionMandatory())

@@ -25,17 +25,19 @@ export interface Capture {
   date: string | null;
   /** The camera's own clock, which has no time zone. */
   takenAt: string | null;
+  camera?: string;
 }
 
 export async function exifCapture(bytes: Buffer): Promise<Capture> {
   // Damaged or absent EXIF only means that the time is unknown.
   const tags = (await exifr
-    .parse(bytes, { pick: ['DateTimeOriginal'], reviveValues: false })
-    .catch(() => null)) as { DateTimeOriginal?: unknown } | null;
+    .parse(bytes, { pick: ['DateTimeOriginal', 'Model'], reviveValues: false })
+    .catch(() => null)) as { DateTimeOriginal?: unknown; Model?: unknown } | null;
   const match = /^(\d{4}):(\d\d):(\d\d) (\d\d):(\d\d):(\d\d)/.exec(String(tags?.DateTimeOriginal));
   const date = match && calendarDay(match[1], match[2], match[3]);
   const time = match && clockTime(match[4], match[5], match[6]);
-  return { patient: null, eye: null, date, takenAt: date && time && `${date}T${time}` };
+  const camera = typeof tags?.Model === 'string' ? tags.Model.trim().slice(0, 80) || undefined : undefined;
+  return { patient: null, eye: null, date, takenAt: date && time && `${date}T${time}`, camera };
 }
 
 /** DICOM separates the parts of a name with carets. */

@@ -18,6 +18,8 @@ export interface Labels {
   time?: string;
   eye?: Eye;
   grade?: { verdict: Verdict; edemaRisk: EdemaRisk | null };
+  gradedBy?: string;
+  camera?: string;
   facts?: Facts;
   split?: Split;
   disc?: Point;
@@ -34,6 +36,7 @@ export interface RowRules {
   landmark: 'disc' | 'fovea';
 }
 
+const LONGEST_NAME = 80;
 const SPREADSHEET_ERROR = /^#(n\/a|[a-z/0]+[!?]|#+)$/i;
 /** What databases and statistics programs write in an empty cell. "Na" is a name, and "None" a grade. */
 const NOTHING = /^(NULL|null|NA|N\/A|n\/a|NaN|nan|\\N|[-–—?]+)$/;
@@ -79,7 +82,13 @@ function gradeIn(cells: Cells, { scale, grades }: RowRules): Labels['grade'] {
   return verdict === undefined ? undefined : { verdict, edemaRisk };
 }
 
-export function labelsIn(cells: Cells, rules: RowRules): Labels {
+/** A grader's or a camera's name decides nothing, so one that cannot be read never costs the row its grade. */
+const nameIn = (cell = ''): string | undefined =>
+  cell === '' || NOTHING.test(cell) || SPREADSHEET_ERROR.test(cell)
+    ? undefined
+    : unescaped(cell).slice(0, LONGEST_NAME);
+
+export function labelsIn({ grader, camera, ...cells }: Cells, rules: RowRules): Labels {
   const failed = Object.values(cells).find((cell) => SPREADSHEET_ERROR.test(cell));
   if (failed) throw new Problem(`A cell holds the spreadsheet error "${failed}" in place of a value.`);
   if (cells.file === '') throw new Problem('The row names no photo.');
@@ -87,7 +96,9 @@ export function labelsIn(cells: Cells, rules: RowRules): Labels {
     ...identityIn(cells, rules),
     split: meaningOf(cells.split, SPLIT_WORDS, 'a split (train, validation or test)'),
     grade: gradeIn(cells, rules),
+    camera: nameIn(camera),
   };
+  if (labels.grade) labels.gradedBy = nameIn(grader);
   // In a list of bookings these columns are a patient's history, and say nothing of a photo.
   for (const fact of cells.file ? FACTS : []) {
     const holds = meaningOf(cells[fact], YES_OR_NO, `a yes or no for ${fact}`);

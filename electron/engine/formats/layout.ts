@@ -20,7 +20,7 @@ const USUAL = new Map(
   COLUMN_KEYS.flatMap((column) => COLUMNS[column].map((header) => [header, column] as const)),
 );
 /** Columns that take the best of several headers, as with two identifiers. For two grades or dates, a person must choose. */
-const RANKED: Column[] = ['file', 'patient', 'time'];
+const RANKED: Column[] = ['file', 'patient', 'time', 'grader', 'camera'];
 
 /** A digest, since the first row of a table with no header is somebody's data. */
 export const layoutKey = (headers: readonly string[]): string =>

@@ -21,7 +21,7 @@ import { countMask } from '../learning/maskScores.ts';
 import { exportMask, exportOverlay, exportPhoto } from '../project/exportedPictures.ts';
 import { packageEntries, photoForPackage, unpackEntry } from '../project/workPackage.ts';
 import { previewDeidentified, writeDeidentified } from '../project/deidentifiedPhotos.ts';
-import { writeReport } from '../project/reportFiles.ts';
+import { asLogo, documentPdf, writeDocument } from '../project/reportFiles.ts';
 import type { Capture } from '../formats/capture.ts';
 import { compareDiseases, compareGrades, compareMasks } from '../learning/comparison.ts';
 
@@ -104,7 +104,9 @@ export const tasks = {
   exportMask,
   exportOverlay,
   countMask,
-  writeReport,
+  documentPdf,
+  writeDocument,
+  asLogo,
   writeDeidentified,
   previewDeidentified,
   scorecard,

@@ -15,6 +15,7 @@ const actionSchema: z.ZodType<AuditAction> = z.discriminatedUnion('code', [
     role: z.enum(ACCOUNT_ROLE_KEYS),
   }),
   z.object({ code: z.enum(['accountRemoved', 'passwordChanged']), name: z.string() }),
+  z.object({ code: z.enum(['lettersSent', 'lettersPutBack']), letters: z.int() }),
   z.object({ code: z.literal('erased'), photos: z.int() }),
   z.object({ code: z.literal('photosMoved'), toVisit: z.int() }),
   z.object({ code: z.literal('exported'), what: z.string() }),

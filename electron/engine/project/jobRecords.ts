@@ -7,6 +7,8 @@ import { tableChoicesSchema } from './tableChoices.ts';
 
 export interface ExportRequest extends ExportChoices {
   out: string;
+  /** Who is recorded as having sent any letters. */
+  actor?: string;
 }
 
 const ids = z.array(z.int().positive()).optional();
@@ -38,7 +40,7 @@ const requestSchema = z.union([
   z.object({ kind: z.literal('spread'), features: z.enum(['network', 'paper']) }),
   trainingRequestSchema.extend(train),
   z.object({ ...train, target: z.literal('refit'), minutes: z.number() }),
-  exportChoicesSchema.extend({ kind: z.literal('export'), out: z.string() }),
+  exportChoicesSchema.extend({ kind: z.literal('export'), out: z.string(), actor: z.string().optional() }),
   z.object({
     kind: z.literal('import'),
     paths: z.array(z.string()),

@@ -81,8 +81,8 @@ export function addPhoto(
       .run(capture?.date ?? hints.date).lastInsertRowid;
     const { lastInsertRowid } = db
       .prepare(
-        `INSERT INTO photo (visit_id, eye, name, hash, format, displayable, width, height, fingerprint, taken_at, imported_at)
-         VALUES (:visit, :eye, :name, :hash, :format, :displayable, :width, :height, :fingerprint, :takenAt, :now)`,
+        `INSERT INTO photo (visit_id, eye, name, hash, format, displayable, width, height, fingerprint, taken_at, camera, imported_at)
+         VALUES (:visit, :eye, :name, :hash, :format, :displayable, :width, :height, :fingerprint, :takenAt, :camera, :now)`,
       )
       .run({
         ...stored,
@@ -91,6 +91,7 @@ export function addPhoto(
         fingerprint,
         eye: capture?.eye ?? hints.eye,
         takenAt: capture?.takenAt,
+        camera: capture?.camera,
         displayable: Number(displayable),
         now: new Date().toISOString(),
       });

@@ -72,7 +72,7 @@ export function findVisits(db: Database, { filters, sort, search, person }: Soug
   }, []);
 }
 
-export function everyVisitId(db: Database, filter: 'signed' | 'referred'): number[] {
+export function everyVisitId(db: Database, filter: 'all' | 'signed' | 'referred'): number[] {
   return db
     .prepare<[], number>(`SELECT id FROM visit_listing WHERE ${FILTERS[filter]} ORDER BY id`)
     .pluck()

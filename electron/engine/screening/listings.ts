@@ -3,10 +3,12 @@ import type { Database } from 'better-sqlite3';
 import { risk } from '../../../shared/grading.ts';
 import { personKey } from '../../../shared/people.ts';
 import { nameHints } from '../../../shared/screening/nameHints.ts';
-import { DEFAULT_OUTCOMES } from '../../../shared/screening/outcome.ts';
+import { DEFAULT_OUTCOMES, isUrgent } from '../../../shared/screening/outcome.ts';
 import { displayName } from '../formats/capture.ts';
+import { saveLetterListing } from '../project/letters.ts';
 import { relistStale, savePhotoListing, saveVisitListing } from '../project/listings.ts';
 import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
+import { lettersDue } from './letters.ts';
 import { decidedGrade } from './photoLabel.ts';
 import { referralOf } from './referrals.ts';
 import { riskOf, warningsOf } from './views.ts';
@@ -26,6 +28,14 @@ function listVisit(db: Database, visit: Visit): void {
     date: date ?? '',
     words: [...who, date, ...fields.map(({ name }) => name)].join(' '),
   });
+  for (const { recipient, report, sent } of lettersDue(db, visit))
+    if (!sent)
+      saveLetterListing(db, {
+        visitId: id,
+        recipient,
+        urgent: isUrgent(report.final.outcome),
+        due: report.due,
+      });
   for (const { id, name, takenAt, eye, prediction } of fields) {
     const hinted = takenAt !== null || nameHints(name).patient !== null;
     savePhotoListing(db, {

@@ -8,7 +8,7 @@ import { displayName } from '../formats/capture.ts';
 import { policyOf } from '../project/policy.ts';
 import type { Visit } from '../project/visits.ts';
 import { dueDate, isAmended, needsAmending, referralOf } from './referrals.ts';
-import { allVisits, visitCounts } from './visitList.ts';
+import { mapVisits, visitCounts } from './visitList.ts';
 
 export const REFERRAL_COLUMNS = [
   'patient',
@@ -73,9 +73,9 @@ export async function referralList(db: Database, grader: string | null = null): 
   // Counted first, so that a visit signed while the list is read cannot make it pass for complete.
   const { all, first, second, arbitration, signed } = visitCounts(db);
   const { outcomes } = policyOf(db);
-  const rows = (await allVisits(db, 'referred')).flatMap((visit) => {
+  const rows = await mapVisits(db, 'referred', (visit) => {
     const referral = referralOf(visit, outcomes);
-    if (!referral) return [];
+    if (!referral) return null;
     const { final } = visit.standing;
     // A read that is not final shows its outcome and no more, for the sake of the blind second read.
     const [right, left] = EYES.map((eye) => (final ? describeEye(final.read.eyes[eye], final.protocol) : ''));

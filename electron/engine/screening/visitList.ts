@@ -42,12 +42,17 @@ export function visitsToTidy(db: Database, search: string, limit: number): numbe
 }
 
 /** Reading thousands takes seconds, so it pauses now and then for the engine to answer other requests. */
-export async function allVisits(db: Database, which: 'signed' | 'referred'): Promise<Visit[]> {
+export async function mapVisits<T>(
+  db: Database,
+  which: 'all' | 'signed' | 'referred',
+  read: (visit: Visit) => T | null,
+): Promise<T[]> {
   updateListings(db);
-  const visits: Visit[] = [];
+  const results: T[] = [];
   for (const [i, id] of everyVisitId(db, which).entries()) {
-    if (i % 50 === 49) await setImmediate();
-    if (hasPhotos(db, id)) visits.push(getVisit(db, id));
+    if (i % 25 === 24) await setImmediate();
+    const result = hasPhotos(db, id) ? read(getVisit(db, id)) : null;
+    if (result !== null) results.push(result);
   }
-  return visits;
+  return results;
 }

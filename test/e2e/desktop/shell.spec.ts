@@ -1,5 +1,6 @@
 import { _electron, expect, type ElectronApplication } from '@playwright/test';
 import { spawn } from 'node:child_process';
+import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -7,8 +8,10 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { findElectron, ROOT, SANDBOX_FLAGS } from '../../../scripts/tools.ts';
 import type { DesktopBridge } from '../../../shared/desktop.ts';
+import { redfree, redfreeJson, serve } from '../../support/cli.ts';
 import { sample } from '../../support/pictures.ts';
-import { answer, goTo, photoShown, projectMenu, rowsOf, test } from '../page.ts';
+import { saved } from '../editor.ts';
+import { answer, goTo, photoShown, projectMenu, rowsOf, signInAs, test } from '../page.ts';
 
 const executablePath = findElectron() ?? '';
 const args = [...SANDBOX_FLAGS, ROOT];
@@ -111,4 +114,51 @@ test('the desktop app grades a folder, stays shut in, and outlives its engine', 
     await closed;
     expect([waited, existsSync(holder)]).toEqual([true, false]);
   });
+});
+
+test('the desktop app joins a shared project, once its certificate is accepted', async ({ folder }) => {
+  const project = folder.path('Team');
+  await redfreeJson('import', project, folder.write('eye_left.jpg', await sample().jpeg().toBuffer()));
+  await redfreeJson('run', project);
+  await redfree(['user', 'add', project, 'Gil', '--role', 'grader'], {}, [], 'a long password');
+  await using engine = await serve(folder.path('host'), project, '--listen', '127.0.0.1:0');
+  const app = await _electron.launch({
+    executablePath,
+    args,
+    env: { ...process.env, REDFREE_HOME: folder.path('home') },
+  });
+  const start = await app.firstWindow();
+  async function join(response: number) {
+    await app.evaluate(({ dialog }, response) => {
+      process.env.ASKED = '';
+      dialog.showMessageBox = (...args: unknown[]) => {
+        process.env.ASKED = (args[1] as { detail: string }).detail;
+        return Promise.resolve({ response, checkboxChecked: false });
+      };
+    }, response);
+    await start.getByRole('button', { name: 'Join a shared project' }).click();
+    await answer(start, "The shared project's address", engine.url);
+  }
+
+  await join(0);
+  const { fingerprint256 } = new X509Certificate(readFileSync(folder.path('host/.certificate/sharing.pem')));
+  await expect.poll(() => app.evaluate(() => process.env.ASKED)).toContain(fingerprint256);
+  expect(app.windows()).toHaveLength(1);
+
+  const [page] = await Promise.all([app.waitForEvent('window'), join(1)]);
+  await signInAs(page, 'Gil');
+  expect(await page.evaluate(() => 'desktop' in window)).toBe(false);
+  await goTo(page, 'Annotation', 'Annotate');
+  await photoShown(page);
+  await saved(page);
+  await goTo(page, 'Annotation', 'Photos');
+  await photoShown(page);
+  await page.keyboard.press('2');
+  await expect(page.getByTitle('Final grade, by Gil')).toHaveText('2');
+
+  await engine.kill();
+  await using _ = await serve(folder.path('another host'), project, '--listen', new URL(engine.url).host);
+  await expect(page.getByText('does not answer, so nothing can be saved')).toBeVisible();
+  await expect(page.evaluate(() => fetch('/api/state'))).rejects.toThrow();
+  await app.close();
 });

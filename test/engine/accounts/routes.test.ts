@@ -19,14 +19,16 @@ const OPEN_TO: Record<(typeof RANKS)[number], string> = {
     project.heldBack project.importHeldBack tables.find tables.preview tables.import
     screening.setEye screening.toConfirm screening.intake screening.consequences screening.regroup screening.correctPatient
     screening.removeBooking screening.reserve screening.keepUnsigned screening.sign screening.takeBack screening.visits
-    screening.summaries screening.visit screening.moveLandmark screening.referrals
+    screening.summaries screening.visit screening.moveLandmark screening.referrals quality.dashboard
+    letters.waiting letters.ofVisit letters.pdf letters.notePrinted letters.markSent letters.putBack
     uploads/00000000-0000-4000-8000-000000000000/a.png`,
-  Arb: 'screening.override project.settleGrade',
+  Arb: 'screening.override project.settleGrade quality.missedDisease',
   Ada: `createProject openProject openSample closeProject
     accounts.turnOn accounts.turnOff accounts.list accounts.add accounts.setPassword accounts.setRole accounts.remove
     accounts.renewRecoveryCode sharing.status sharing.start sharing.stop
     project.export project.contactSheet project.withhold project.deidentifiedPreview project.evaluate project.evaluation
-    project.backUp project.check screening.erase screening.eraseByIdentifier screening.quality screening.setPolicy screening.watch
+    project.backUp project.check screening.erase screening.eraseByIdentifier quality.auditTrail screening.setPolicy screening.watch
+    letters.markAllSent letters.stationery letters.setStationery
     models.train models.refit models.adopt models.rollBack models.export models.import models.doubtfulLabels
     methods.list methods.run methods.export methods.stages methods.grade methods.spread methods.mostSuspect`,
 };

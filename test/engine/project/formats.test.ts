@@ -49,7 +49,7 @@ test.each(NUMBERED)('a project of format %s opens whole', async (format) => {
   );
   expect((await api.screening.referrals.query()).rows).toMatchObject([{ patient: 'P1', due: '2026-03-18' }]);
   expect((await api.screening.intake.query('')).booked).toMatchObject([{ identifier: 'P3' }]);
-  const trail = (await api.screening.quality.query()).audit.map(({ action }) => describeAction(action));
+  const trail = (await api.quality.auditTrail.query()).map(({ action }) => describeAction(action));
   expect(trail).toEqual(expect.arrayContaining(['Signed a first read', 'Arbitrated']));
   const eye = (await everyPhoto(api)).entries[3];
   expect(eye).toMatchObject({

@@ -53,7 +53,7 @@ test('a second read is blind and by another grader, and a third settles a disagr
   const seenByB = [
     await day.viewAs('B'),
     await day.visits(),
-    await screening.quality.query(),
+    await day.api.quality.dashboard.query({}),
     await everyPhoto(day.api),
   ];
   expect(JSON.stringify(seenByB)).not.toMatch(/typedGrade|first thoughts|Urgent|severe/);
@@ -73,11 +73,10 @@ test('a second read is blind and by another grader, and a third settles a disagr
   expect(await day.sign('A', healthy, 2)).toMatchObject({ status: 'second' });
   expect(await day.sign('A', healthy, 2)).toMatchObject({ status: 'second' });
   expect(await day.sign('B', healthy, 2)).toMatchObject({ status: 'signed' });
-  expect(await screening.quality.query()).toMatchObject({
-    signed: 2,
-    referred: 0,
-    grades: [4, 0, 0, 0, 0],
-    agreements: [{ rows: 'A', columns: 'B', eyes: 2 }],
+  expect(await day.api.quality.dashboard.query({})).toMatchObject({
+    referred: { of: { count: 2 }, hits: { count: 0 } },
+    grades: [4, 0, 0, 0, 0, 0].map((count) => ({ count })),
+    agreements: [{ rows: 'A', columns: 'B', eyes: { count: 2 } }],
   });
   expect(() => day.workstation.current?.project.db.exec('DELETE FROM audit')).toThrow(/append-only/);
 });

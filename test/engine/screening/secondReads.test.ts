@@ -80,8 +80,8 @@ test('the model is hidden from a photo until the grader signs, and Quality goes 
   await day.sign('A', visitRead({}, { typedGrade: 3 }));
   expect(await shown()).toMatchObject({ grade: 3 });
   predict('now', 0);
-  const [{ confusion }] = (await day.api.screening.quality.query()).agreements;
-  expect(confusion[3]).toEqual([0, 0, 0, 1, 0]);
+  const [{ confusion }] = (await day.api.quality.dashboard.query({})).agreements;
+  expect(confusion[3].map(({ count }) => count)).toEqual([0, 0, 0, 1, 0]);
   await day.viewAs('B');
   expect(await shown()).toBeNull();
 });

@@ -9,7 +9,7 @@ import { samePerson } from '../../../shared/people.ts';
 import { readCsv } from '../../support/cli.ts';
 import { filesUnder } from '../../support/projects.ts';
 import { LAYERS_USED } from './actions.ts';
-import { PEOPLE, unlessRefused, type World } from './world.ts';
+import { PEOPLE, type World } from './world.ts';
 
 const lastRead = ({ signed }: World, photoId: number) =>
   signed.findLast(({ grades, takenBack }) => !takenBack && grades.has(photoId));
@@ -43,7 +43,8 @@ async function secondReadsAreBlind(world: World) {
     views,
     photos,
     await api.screening.referrals(),
-    await unlessRefused(api.screening.quality()),
+    await api.quality.dashboard({}),
+    await api.letters.waiting(),
     await api.screening.intake(''),
   ]);
   for (const view of views.filter(({ status }) => status === 'second')) {

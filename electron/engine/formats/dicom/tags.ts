@@ -63,5 +63,10 @@ export function captureOf(data: Dataset): Capture {
     eye: side === 'R' ? 'right' : side === 'L' ? 'left' : null,
     date,
     takenAt: date && time ? `${date}T${time}` : null,
+    camera:
+      [data.ManufacturerModelName, data.StationName]
+        .flatMap((name) => text(name) ?? [])
+        .join(', ')
+        .slice(0, 80) || undefined,
   };
 }

@@ -58,7 +58,7 @@ function checkDeidentified({ format, keepMetadata }: ExportRequest): void {
 }
 
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
-  const { format, partial = false, keepMetadata = false } = request;
+  const { format, partial = false, keepMetadata = false, actor } = request;
   const out = resolve(request.out);
   const list = listOf(format);
   const anonymous = isDeidentified(request);
@@ -96,7 +96,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
 
   try {
     const begin = anonymous ? deidentified(EXPORTERS[format], request.passedIds) : EXPORTERS[format];
-    const exporter = begin({ ...job, folder, photos, partial, keepMetadata, writePhoto, leaveOut });
+    const exporter = begin({ ...job, folder, actor, photos, partial, keepMetadata, writePhoto, leaveOut });
     const names: { file: string; exported_as: string }[] = [];
     for (const [done, photo] of photos.entries()) {
       job.onProgress?.(done, photos.length);
@@ -122,6 +122,7 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     refuseToReplace(out, await readdir(folder));
     await rename(folder, finishedIn(out, format));
     await finishExport(request);
+    exporter.delivered?.();
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
@@ -133,6 +134,10 @@ function whatWasMade({ format }: ExportRequest, { exported, files }: ExportSumma
   const photos = counted(exported, 'photo');
   return {
     reports: `${counted(files, 'PDF report')} and the referral list`,
+    letters:
+      files > 0
+        ? `${counted(files, 'letter')}, and marked ${files > 1 ? 'them' : 'it'} as sent`
+        : 'no letters, since none is waiting',
     dicom: counted(files, 'DICOM report'),
     grades: `the grades of ${photos}`,
     deidentified: counted(exported, 'de-identified photo'),

@@ -8,6 +8,8 @@ import type { JobContext } from '../job.ts';
 export interface ExportContext extends JobContext {
   /** Where to write. */
   folder: string;
+  /** Who is recorded as having sent any letters. */
+  actor?: string;
   partial: boolean;
   keepMetadata: boolean;
   photos: PhotoRecord[];
@@ -21,6 +23,8 @@ export interface ExportContext extends JobContext {
 export type Exporter = (context: ExportContext) => {
   add: (photo: PhotoRecord) => Promise<string[]> | string[];
   finish?: () => Promise<void> | void;
+  /** Called once the files are in their place. */
+  delivered?: () => void;
 };
 
 export function chosenPhotos(db: Database, { photoIds }: ExportChoices): PhotoRecord[] {

@@ -5,11 +5,12 @@ import type { Exporter } from './exporter.ts';
 import { exportIdrid } from './idrid.ts';
 import { exportOverlays } from './overlays.ts';
 import { exportPackage } from './package.ts';
-import { exportDicom, exportReports } from './reports.ts';
+import { exportDicom, exportLetters, exportReports } from './reports.ts';
 import { exportGrades } from './tables.ts';
 
 export const EXPORTERS: Record<ExportFormat, Exporter> = {
   reports: exportReports,
+  letters: exportLetters,
   dicom: exportDicom,
   grades: exportGrades,
   deidentified: exportPhotos,

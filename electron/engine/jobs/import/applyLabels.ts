@@ -5,6 +5,7 @@ import type { Labels } from '../../formats/labelRow.ts';
 import { Problem } from '../../problem.ts';
 import { addFacts } from '../../project/facts.ts';
 import { addLandmark, LANDMARKS, landmarksOf } from '../../project/landmarks.ts';
+import { saveOrigin } from '../../project/photoOrigins.ts';
 import { getPhoto, placePhoto } from '../../project/photos.ts';
 import { addRead, readsOf } from '../../project/reads.ts';
 import { fieldOf } from '../../project/visits.ts';
@@ -45,5 +46,8 @@ export function applyLabels(db: Database, id: number, labels: Labels): boolean {
   const newSplit = split !== undefined && photo.split === null;
   if (newSplit) placePhoto(db, id, { collection: null, split });
   const newFacts = addFacts(db, id, labels.facts ?? {});
-  return newFacts || newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye;
+  const newOrigin = saveOrigin(db, id, labels);
+  return (
+    newOrigin || newFacts || newMarks.length > 0 || Boolean(newGrade) || newSplit || newPatient || newEye
+  );
 }

@@ -2,6 +2,7 @@
 import type { Database } from 'better-sqlite3';
 import { ACCOUNTS } from './format2Accounts.ts';
 import { storeCodes } from './format2Codes.ts';
+import { LETTERS } from './format2Letters.ts';
 import { digestMasks } from './format2Masks.ts';
 import { indexSignatures } from './format2Signatures.ts';
 import { appendOnly, touches } from './triggers.ts';
@@ -16,6 +17,8 @@ export function toFormat2(db: Database): void {
     ALTER TABLE read ADD COLUMN basis TEXT;
     ALTER TABLE booking ADD COLUMN time TEXT;
     ALTER TABLE photo ADD COLUMN withheld INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE photo ADD COLUMN camera TEXT;
+    ALTER TABLE photo ADD COLUMN graded_by TEXT;
     ALTER TABLE patient ADD COLUMN issuer TEXT;
     CREATE INDEX patient_in_any_case ON patient (identifier COLLATE NOCASE);
 
@@ -66,6 +69,7 @@ export function toFormat2(db: Database): void {
     ) STRICT;
 
     ${ACCOUNTS}
+    ${LETTERS}
 
     DROP TRIGGER mask_revision_is_append_only;`);
   storeCodes(db);
