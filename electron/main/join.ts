@@ -34,9 +34,17 @@ async function isAccepted(parent: BrowserWindow, origin: string, fingerprint: st
   return response === 1;
 }
 
+function parsed(typed: string): URL | null {
+  try {
+    return new URL(typed.includes('://') ? typed : `https://${typed}`);
+  } catch {
+    return null;
+  }
+}
+
 /** Returns why it could not be joined, or null. */
 export async function joinProject(parent: BrowserWindow, typed: string): Promise<string | null> {
-  const address = URL.parse(typed.includes('://') ? typed.trim() : `https://${typed.trim()}`);
+  const address = parsed(typed.trim());
   if (address?.protocol !== 'https:') return 'Give the address as in https://192.168.1.20:8443.';
   const { origin } = address;
   const fingerprint = await certificateAt(address).catch(() => null);

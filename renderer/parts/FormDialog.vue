@@ -16,8 +16,8 @@ const { submit, busy, problem } = useSubmit(() => props.send().then(() => emit('
   <ModalDialog :title @close="emit('close')">
     <form class="stack" :class="{ wide }" @submit.prevent="submit">
       <slot />
-      <p v-if="problem" class="note urgent" role="alert">{{ problem }}</p>
-      <div class="row end">
+      <div class="row buttons">
+        <p class="grow urgent" role="alert">{{ problem }}</p>
         <button type="button" @click="emit('close')">Cancel</button>
         <button class="primary" :disabled="busy">{{ action }}</button>
       </div>

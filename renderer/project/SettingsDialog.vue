@@ -101,7 +101,7 @@ async function watchFolder(): Promise<void> {
           Forget the columns and encoding chosen in previews
         </button>
       </details>
-      <div class="row">
+      <div class="row buttons">
         <p class="grow caution" role="alert">{{ problem }}</p>
         <button type="button" @click="emit('close')">Cancel</button>
         <button class="primary">Save</button>

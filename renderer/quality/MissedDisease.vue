@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { SearchCheck } from '@lucide/vue';
+import { opinionName } from '../../shared/screening/wording.ts';
 import { counted, fileName } from '../../shared/words.ts';
 import { api } from '../engine/client.ts';
 import EmptyState from '../parts/EmptyState.vue';
 import { useLoaded } from '../parts/useLoaded.ts';
 import PhotoThumbnail from '../project/PhotoThumbnail.vue';
 import { longDate } from '../project/wording.ts';
-import { opinionName } from '../screening/wording.ts';
 import { useIntake } from '../stores/intake.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useQuality } from '../stores/quality.ts';

@@ -16,7 +16,6 @@ import { isEntered } from './entered.ts';
 import { FEATURE_GROUPS } from './featureGroups.ts';
 import { verdictName } from '../project/wording.ts';
 import { codesOf } from '../../shared/words.ts';
-import { useNotices } from '../stores/notices.ts';
 
 const KEYS: Partial<Record<Feature, string>> = {
   microaneurysm: 'A',
@@ -41,10 +40,6 @@ const shownGrade = computed(() =>
 );
 
 function type(grade: Grade): void {
-  if (rules.value.scale && grade > 0) {
-    const text = `Tick the features that you see. ${rules.value.name}'s grades come from them, and cannot be typed.`;
-    return useNotices().show({ tone: 'problem', text, topic: 'typed grade' });
-  }
   eye.value.typedGrade = grade;
   // A grade that is not referable says that the eye could be graded after all.
   if (grade < 2) eye.value.view = 'gradable';

@@ -11,7 +11,7 @@ import {
   type VisitRead,
 } from '../../shared/screening/outcome.ts';
 import { needsFeatures } from '../../shared/screening/scale.ts';
-import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { opinionName, STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { fieldsKey } from '../../shared/screening/workflow.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
@@ -24,7 +24,6 @@ import { doubtsAbout } from './doubts.ts';
 import { FIELDS_PER_EYE } from './fieldView.ts';
 import { isEntered } from './entered.ts';
 import OverrideDialog from './OverrideDialog.vue';
-import { opinionName } from './wording.ts';
 import { takeBack } from './takeBack.ts';
 
 const props = defineProps<{

@@ -3,7 +3,7 @@ import { TriangleAlert } from '@lucide/vue';
 import { computed, watchEffect } from 'vue';
 import { VISIT_FILTERS, VISIT_SORTS } from '../../shared/screening/lists.ts';
 import { isRoutine, isUrgent } from '../../shared/screening/outcome.ts';
-import { STATUS_NAMES } from '../../shared/screening/wording.ts';
+import { opinionName, STATUS_NAMES } from '../../shared/screening/wording.ts';
 import { useKeys } from '../parts/keys.ts';
 import ListSearch from '../parts/ListSearch.vue';
 import RowList from '../parts/RowList.vue';
@@ -12,7 +12,6 @@ import { longDate } from '../project/wording.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { useSession } from '../stores/session.ts';
 import { titleOf, useVisits, type VisitSummary } from '../stores/visits.ts';
-import { opinionName } from './wording.ts';
 
 const session = useSession();
 const visits = useVisits();

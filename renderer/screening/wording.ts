@@ -1,25 +1,12 @@
 import { DISEASES, gradeEye, nhsGrade, type EyeRead } from '../../shared/screening/eye.ts';
-import type { modelOpinion } from '../../shared/screening/fields.ts';
 import { featureName, type ProtocolName } from '../../shared/screening/protocols/index.ts';
-import { gradesInBrief, scaleGrades } from '../../shared/screening/scale.ts';
+import { gradesInBrief, needsFeatures, scaleGrades } from '../../shared/screening/scale.ts';
 import { verdictName } from '../project/wording.ts';
-
-export function opinionName({
-  grade,
-  referable,
-  serious,
-  attention,
-  complete,
-}: ReturnType<typeof modelOpinion>): string {
-  if (serious.length > 0 && (grade ?? 0) < 2) return 'other disease';
-  if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable';
-  if (!complete) return 'not analysed yet';
-  return grade === null ? 'no retina' : `grade ${grade}${attention ? ', check' : ''}`;
-}
 
 export function eyeInBrief(read: EyeRead, protocol: ProtocolName): string {
   const result = gradeEye(read);
   if (read.view === 'missing') return 'No photo';
+  if (needsFeatures(read, protocol)) return 'Tick its features';
   const grades = scaleGrades(read, protocol);
   if (grades) return grades.retinopathy === null ? 'Ungradable' : gradesInBrief(grades);
   if (result.grade === null)

@@ -13,6 +13,7 @@ export const BLANKS = {
   date: 'the day of the photos',
   outcome: 'the outcome',
   due: 'the day by which it is due',
+  deadline: '“by” that day, or “as soon as possible” if it has passed',
   today: 'the day of the letter',
 };
 export type Blank = keyof typeof BLANKS;
@@ -32,28 +33,30 @@ export const LETTER_TEXTS = {
   urgent: {
     part: 'patient',
     label: 'Next step: urgent referral',
-    text: 'You need to see an eye specialist urgently, by {due}. Prompt treatment can protect your sight, so please go even if your eyes feel fine. If you have no appointment within a week, contact us.',
+    text: 'You need to see an eye specialist urgently, {deadline}. Prompt treatment can protect your sight, so please go even if your eyes feel fine. If you have no appointment within a week, contact us.',
   },
   referral: {
     part: 'patient',
     label: 'Next step: referral',
-    text: 'We are referring you to an eye specialist, who should see you by {due}. You may not need treatment, but please go even if your eyes feel fine. If you have no appointment by then, contact us.',
+    text: 'We are referring you to an eye specialist, who should see you {deadline}. You may not need treatment, but please go even if your eyes feel fine. If you do not get an appointment in time, contact us.',
   },
   examination: {
     part: 'patient',
     label: 'Next step: examination',
-    text: 'We need another look at your eyes, by {due}. You may have an examination or new photographs. If you have no appointment by then, contact us.',
+    text: 'We need another look at your eyes, {deadline}. You may have an examination or new photographs. If you do not get an appointment in time, contact us.',
   },
   surveillance: {
     part: 'patient',
     label: 'Next step: surveillance',
-    text: 'We want to check your eyes more often than usual. We will invite you back by {due}. If you have no appointment by then, contact us.',
+    text: 'We want to check your eyes more often than usual. We will invite you back {deadline}. If you do not get an appointment in time, contact us.',
   },
   recall: {
     part: 'patient',
     label: 'Next step: routine recall',
-    text: 'We are not referring you to a specialist this time. Your next screening is due by {due}. Please come to it, because diabetes can harm the eyes before you notice anything.',
+    text: 'We are not referring you to a specialist this time. Your next screening is due {deadline}. Please come to it, because diabetes can harm the eyes before you notice anything.',
   },
+  inTime: { part: 'patient', label: 'The deadline', text: 'by {due}' },
+  overdue: { part: 'patient', label: 'The deadline, once it has passed', text: 'as soon as possible' },
   seenHeading: { part: 'patient', label: `Heading: ${SEEN}`, text: SEEN },
   patientClosing: {
     part: 'patient',
@@ -125,7 +128,7 @@ export const LETTER_TEXTS = {
   clinicOpening: {
     part: 'doctors',
     label: 'Opening, to the eye clinic',
-    text: 'Dear Colleague,\n\nPlease see this patient by {due}, for the reasons below, and tell us the result.',
+    text: 'Dear Colleague,\n\nPlease see this patient {deadline}, for the reasons below, and tell us the result.',
   },
   withdrawnTitle: {
     part: 'doctors',

@@ -1,5 +1,6 @@
 import { GRADE_NAMES } from '../grading.ts';
 import { DISEASES, gradeEye, type Eye, type EyeRead } from './eye.ts';
+import type { modelOpinion } from './fields.ts';
 import { featureName, type ProtocolName } from './protocols/index.ts';
 import { gradesInBrief, scaleGrades, type ScaleGrades } from './scale.ts';
 import type { Standing } from './workflow.ts';
@@ -59,3 +60,16 @@ export const wrongSide = (subject: string, stated: Eye | null, seen: Eye | null)
   stated && seen && stated !== seen
     ? [`${subject} is said to be a ${stated} eye, but looks like a ${seen} one.`]
     : [];
+
+export function opinionName({
+  grade,
+  referable,
+  serious,
+  attention,
+  complete,
+}: ReturnType<typeof modelOpinion>): string {
+  if (serious.length > 0 && (grade ?? 0) < 2) return 'other disease';
+  if (referable) return grade !== null && grade >= 2 ? `grade ${grade}, refer` : 'ungradable';
+  if (!complete) return 'not analysed yet';
+  return grade === null ? 'no retina' : `grade ${grade}${attention ? ', check' : ''}`;
+}

@@ -1,3 +1,4 @@
+import { opinionName } from '../../../shared/screening/wording.ts';
 import { openProject } from '../project/project.ts';
 import { filterSchema } from '../screening/quality/figures.ts';
 import { missedDisease, passedVisitOf, type AuditRow } from '../screening/quality/missedDisease.ts';
@@ -50,11 +51,11 @@ export async function auditCommand(folder: string, flags: Flags): Promise<void> 
       table('Grader', audit.byGrader),
       table('Camera', audit.byCamera),
       textTable([
-        ['Photo', 'Patient', "Model's grade", 'Read again'],
-        ...toReread.map(({ file, patient, modelGrade, reread }) => [
-          file,
+        ['Photo', 'Patient', 'The model', 'Read again'],
+        ...audit.toReread.map(({ photo, patient, model, reread }) => [
+          photo.name,
           patient,
-          modelGrade ?? 'ungradable',
+          opinionName(model),
           reread ?? '',
         ]),
       ]),

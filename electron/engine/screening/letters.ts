@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { byKey } from '../../../shared/layers.ts';
 import { RECIPIENT_KEYS, type Recipient } from '../../../shared/letters/texts.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
+import { centreOf, landmarksIn } from '../../../shared/screening/fields.ts';
 import { isSentOn } from '../../../shared/screening/outcome.ts';
 import { STATUS_NAMES } from '../../../shared/screening/wording.ts';
 import type { Report } from '../formats/pdf/report.ts';
@@ -13,7 +14,7 @@ import { getPhoto } from '../project/photos.ts';
 import type { Project } from '../project/project.ts';
 import type { Sources } from '../project/reportFiles.ts';
 import { stationeryOf } from '../project/stationery.ts';
-import { getVisit, hasPhotos, type Visit } from '../project/visits.ts';
+import { getVisit, hasPhotos, type Field, type Visit } from '../project/visits.ts';
 import { dueDate, isAmended, needsAmending } from './referrals.ts';
 
 /** The visit's report, or why it has none. */
@@ -30,8 +31,11 @@ export function reportOf(visit: Visit): Report | string {
 }
 
 export function sourcesOf({ db, folder }: Project, { fields }: Visit): Sources {
+  const onMacula = (field: Field): number =>
+    Number(centreOf({ ...field, ...landmarksIn(field.prediction?.findings ?? null) }) === 'macula');
+  const maculaFirst = fields.toSorted((a, b) => onMacula(b) - onMacula(a));
   const photos = byKey(EYES, (eye) =>
-    fields.filter(({ statedEye }) => statedEye === eye).map(({ id }) => getPhoto(db, id)),
+    maculaFirst.filter(({ statedEye }) => statedEye === eye).map(({ id }) => getPhoto(db, id)),
   );
   return { folder, photos, stationery: stationeryOf(db) };
 }

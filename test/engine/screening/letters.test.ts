@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { faceFor } from '../../../electron/engine/formats/pdf/fonts.ts';
 import { toPdf } from '../../../electron/engine/formats/pdf/page.ts';
 import { stationerySchema } from '../../../electron/engine/project/stationery.ts';
@@ -46,9 +46,15 @@ test.runIf(hasPoppler)(
     const read = async (recipient: Recipient | null) =>
       textOf(Buffer.from((await letters.pdf.query({ visitId, recipient })).pdf, 'base64'));
 
+    const recalled = await day.sign('A', visitRead(), 1);
+    vi.setSystemTime('2026-03-05');
+    const { pdf } = await letters.pdf
+      .query({ visitId: recalled.id, recipient: 'patient' })
+      .finally(() => vi.useRealTimers());
+    expect(textOf(Buffer.from(pdf, 'base64'))).toMatch(/not referring you.*due by 4 March 2027/);
     const toPatient = await read('patient');
     expect(toPatient).toMatch(
-      /^Hill Clinic 1 High Street.*urgently, by 18 March 2026.*serious changes.*no damage.*For Quill, {due}/,
+      /^Hill Clinic 1 High Street.*urgently, as soon as possible.*serious changes.*no damage.*For Quill, {due}/,
     );
     expect(toPatient).not.toMatch(/R3A|For doctors only|normal/);
     for (const recipient of ['doctor', 'clinic', null] as const) {

@@ -67,7 +67,11 @@ export function letterContent(
     due: day(due),
     today: day(localDate(Date.now())),
   };
-  const say = (key: TextKey): string => filledIn(key, stationery, values);
+  const deadline = filledIn(due < localDate(Date.now()) ? 'overdue' : 'inTime', stationery, {
+    ...values,
+    deadline: '',
+  });
+  const say = (key: TextKey): string => filledIn(key, stationery, { ...values, deadline });
   const form = recipient === 'clinic' && !isSentOn(final.outcome) ? 'withdrawn' : recipient;
   const title = say(`${form}Title`);
   const heading = { stacked: [strong(title, 18), strong(amended ? say('replaces') : '', 12)] };
