@@ -8,7 +8,7 @@ const TIERS = [
   ['cli'],
   ['api'],
   ['jobs', 'setup'],
-  ['screening', 'accounts'],
+  ['screening', 'annotation', 'accounts'],
   ['project'],
   ['methods'],
   ['analysis', 'learning'],

@@ -16,6 +16,10 @@ export const PLAIN_ACTIONS = {
   patientCorrected: "Corrected a patient's details",
   bookingRemoved: 'Removed a booking',
   stationery: 'Changed the letterhead or the texts of the letters',
+  assigned: 'Assigned photos to annotators',
+  assignmentWithdrawn: 'Took assigned photos back',
+  splits: 'Changed the splits',
+  voted: 'Began a consensus by vote',
   accountsOff: 'Turned accounts off',
   recoveryCodeRenewed: 'Made a new recovery code',
   sharingStarted: 'Shared the project on the network',
@@ -40,6 +44,7 @@ export type AuditAction =
   | { code: 'accountAdded' | 'roleChanged'; name: string; role: AccountRole }
   | { code: 'accountRemoved' | 'passwordChanged'; name: string }
   | { code: 'lettersSent' | 'lettersPutBack'; letters: number }
+  | { code: 'blinding'; blindToModel: boolean; blindToOthers: boolean }
   | { code: 'erased'; photos: number }
   | { code: 'photosMoved'; toVisit: number }
   | { code: 'exported'; what: string }
@@ -79,6 +84,8 @@ export function describeAction(action: AuditAction): string {
       return `Marked ${counted(action.letters, 'letter')} as sent`;
     case 'lettersPutBack':
       return `Marked ${counted(action.letters, 'letter')} as not sent`;
+    case 'blinding':
+      return `Made annotators ${action.blindToModel ? '' : 'not '}blind to the model, and ${action.blindToOthers ? '' : 'not '}blind to each other`;
     case 'erased':
       return `Erased a patient and ${counted(action.photos, 'photo')}`;
     case 'photosMoved':

@@ -8,6 +8,8 @@ export const EXPORT_FORMATS = [
   'coco',
   'overlays',
   'package',
+  'annotators',
+  'measurements',
 ] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
@@ -18,6 +20,8 @@ export interface ExportChoices {
   deidentify?: boolean;
   /** Copies the photos' files as they were imported. */
   keepMetadata?: boolean;
+  /** For a work package: only this person's assigned photos. */
+  annotator?: string;
   /** All photos, if omitted. */
   photoIds?: number[];
   /** The photos that a person accepted on the contact sheet, if one was shown. */

@@ -1,19 +1,22 @@
 // The saved work that a training run, a score or a study did not use, and why.
 import { REASONS, type Reason } from './decisions/decide.ts';
 import { describeReason } from './decisions/wording.ts';
-import { LAYER_NAMES, LAYERS } from './layers.ts';
+import type { LayerTable } from './layers.ts';
 
-export const WORKS = ['grade', 'diseases', 'quality', 'disc', 'fovea', ...LAYERS] as const;
-export type Work = (typeof WORKS)[number];
-
-export const WORK_NAMES: Record<Work, string> = {
+const LABELS: Partial<Record<string, string>> = {
   grade: 'Grade',
   diseases: 'Other diseases',
   quality: 'Image quality',
   disc: 'Disc centre',
   fovea: 'Fovea',
-  ...LAYER_NAMES,
 };
+
+/** One of the labels above, or a layer's code. */
+export type Work = string;
+
+export const worksIn = (table: LayerTable): Work[] => Object.keys({ ...LABELS, ...table });
+export const workName = (work: Work, table: LayerTable): string =>
+  work in table ? table[work].name : (LABELS[work] ?? work);
 
 /** Reasons why work that is in force may still go unused. */
 const UNUSED_REASONS = ['unreadable', 'methodFailed', 'bothSides', 'modelInView', 'markedAgain'] as const;

@@ -1,10 +1,10 @@
 /** These name the folders of stored models. `grader` is the grading network; everywhere else, a grader is a person. */
-export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder'] as const;
+export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder', 'layers'] as const;
 /** Small models that read the networks' features. */
 export const HEADS = ['grade', 'diseases'] as const;
 export const TASKS = [...NETWORKS, ...HEADS] as const;
-/** A model set includes these only if its heads read their features. */
-export const OPTIONAL_TASKS = ['encoder'] as const;
+/** A set has an encoder if its heads read one, and `layers` once it has learnt a project's own. */
+export const OPTIONAL_TASKS = ['encoder', 'layers'] as const;
 
 export type NetworkTask = (typeof NETWORKS)[number];
 export type HeadTask = (typeof HEADS)[number];
@@ -33,6 +33,7 @@ export const TASK_NAMES: Record<Task, string> = {
   lesions: 'Lesions',
   grader: 'Features for grading',
   encoder: 'Features for grading, from a transformer',
+  layers: "The project's own layers",
   grade: 'Grade and edema risk',
   diseases: 'Other diseases',
 };

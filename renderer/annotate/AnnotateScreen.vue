@@ -2,7 +2,6 @@
 import { computed, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { allowsConsensus, ownerOf, type Editing } from '../../shared/annotation/owner.ts';
 import { basisFor } from '../../shared/decisions/masks.ts';
-import { LAYERS } from '../../shared/layers.ts';
 import type { Wash } from '../../shared/masks/compose.ts';
 import { measure } from '../../shared/masks/mask.ts';
 import { foveaMark, frameMark } from '../canvas/marks.ts';
@@ -16,8 +15,10 @@ import { useDialogs } from '../stores/dialogs.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useDrafts } from '../stores/drafts.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useLayers } from '../stores/layers.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
+import CommentsPanel from './CommentsPanel.vue';
 import CoverageMap from './CoverageMap.vue';
 import DifferencesPanel from './DifferencesPanel.vue';
 import EditorLayers from './EditorLayers.vue';
@@ -26,9 +27,11 @@ import { PhotoEditor } from './photoEditor.ts';
 import ReviewPanel from './ReviewPanel.vue';
 import type { SavedDraft } from './savedDraft.ts';
 import ToolStrip from './ToolStrip.vue';
+import { usePins } from './usePins.ts';
 import type { Focus } from './useWalk.ts';
 import WorkingAs from './WorkingAs.vue';
 
+const layerSet = useLayers();
 const props = defineProps<{ entry: Entry }>();
 const session = useSession();
 const dialogs = useDialogs();
@@ -36,7 +39,10 @@ const display = useDisplay();
 const drafts = useDrafts();
 const choices = useEditorChoices();
 const pane = useTemplateRef('pane');
-const { plain, shown, failure } = usePhoto(() => props.entry);
+const { plain, shown, failure } = usePhoto(() => props.entry, {
+  alsoPrepare: async (next) => editing.value && drafts.prepare(next, editing.value, startsBlank(next)),
+});
+const pins = usePins(() => props.entry);
 onMounted(dialogs.ensureName);
 
 watch(
@@ -52,7 +58,8 @@ watch(
   { immediate: true, flush: 'sync' },
 );
 
-const blankStart = computed(() => session.state?.blankStart ?? false);
+const startsBlank = ({ blind }: Entry): boolean => blind.model || Boolean(session.state?.blankStart);
+const blankStart = computed(() => startsBlank(props.entry));
 const editing = computed((): Editing | undefined => {
   const author = session.state?.grader;
   return author ? { role: choices.role, author } : undefined;
@@ -66,7 +73,8 @@ const { value: work, failure: noLayers } = useLoaded(draftKey, openDraft);
 function outsideChanges(): string {
   const { id, prediction, layers: heads } = props.entry;
   const who = editing.value;
-  const others = who && LAYERS.map((layer) => basisFor({ layer, ...ownerOf(who, layer, heads) }, heads));
+  const others =
+    who && layerSet.codes.map((layer) => basisFor({ layer, ...ownerOf(who, layer, heads) }, heads));
   return JSON.stringify([prediction?.id, blankStart.value, drafts.versionOf(id), others]);
 }
 // The editor stays as it is meanwhile, so a gesture, a review or a contact sheet goes on.
@@ -81,7 +89,7 @@ watch(
   { flush: 'sync' },
 );
 
-const tool = computed(() => editor.value && TOOLS[choices.tool].make(editor.value));
+const tool = computed(() => pins.tool.value ?? (editor.value && TOOLS[choices.tool].make(editor.value)));
 watch(tool, (_, previous) => previous?.cancel());
 
 /** Tools keep their own state, so nothing else tells the pane that they look different. */
@@ -114,6 +122,7 @@ const marks = computed(() => {
 
   return [
     ...framed.map(({ mask }) => frameMark(measure(mask, props.entry.width).box)),
+    ...pins.marks.value,
     ...(fovea.value ? [foveaMark(fovea.value)] : []),
   ];
 });
@@ -144,15 +153,18 @@ const view = shallowRef<{ viewer: Viewer }>();
     <section v-else-if="!editing">
       <button class="primary" @click="dialogs.askName">Enter your name to annotate</button>
     </section>
+    <CommentsPanel v-if="pins.open.value.length" :entry :pins @show="pane?.viewer?.closeUp($event)" />
     <template v-if="editor">
       <EditorLayers :editor :entry @differences="comparing = true" />
       <DifferencesPanel
         v-if="editor.inConsensus || comparing"
         :editor
+        :disc-diameter="entry.disc?.diameter"
         @focus="focus = $event"
         @done="comparing = false"
       />
       <ReviewPanel v-else :editor @focus="focus = $event" />
+      <CommentsPanel v-if="!pins.open.value.length" :entry :pins />
       <CoverageMap :editor :view />
     </template>
   </aside>

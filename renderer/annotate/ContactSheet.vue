@@ -2,10 +2,11 @@
 import { computed, ref, shallowRef, watch } from 'vue';
 import { leastCertainFirst, type Candidate } from '../../shared/annotation/review.ts';
 import { accept, erase, inTurn } from '../../shared/annotation/sheet.ts';
-import { LAYER_NAMES, LESIONS, type Layer } from '../../shared/layers.ts';
+import type { Layer } from '../../shared/layers.ts';
 import { sameMask, unionAll, type Mask } from '../../shared/masks/mask.ts';
 import ModalDialog from '../parts/ModalDialog.vue';
 import { percent } from '../project/wording.ts';
+import { useLayers } from '../stores/layers.ts';
 import type { PhotoEditor } from './photoEditor.ts';
 import LesionTile from './LesionTile.vue';
 
@@ -14,6 +15,7 @@ const PAGE = 32;
 /** Longer than a double click, and shorter than anyone needs to look at a page. */
 const GLANCE_MS = 700;
 
+const layerSet = useLayers();
 const props = defineProps<{ editor: PhotoEditor; waiting: Candidate[] }>();
 const emit = defineEmits<{ close: [] }>();
 const chosen = ref<Layer>(props.editor.layer);
@@ -26,7 +28,7 @@ const isRejected = (lesion: Candidate): boolean => marked.value.some((each) => s
 const rejected = computed(() => props.waiting.filter(isRejected));
 const waitingIn = (layer: Layer): Candidate[] => props.waiting.filter((lesion) => lesion.layer === layer);
 const layer = computed(
-  () => [chosen.value, ...LESIONS].find((each) => waitingIn(each).length > 0) ?? chosen.value,
+  () => [chosen.value, ...layerSet.lesions].find((each) => waitingIn(each).length > 0) ?? chosen.value,
 );
 const page = computed(() => waitingIn(layer.value).sort(leastCertainFirst).slice(0, PAGE));
 const others = computed(() => page.value.filter((lesion) => !isRejected(lesion)));
@@ -55,7 +57,7 @@ function toggle(index: number, wholeRange: boolean): void {
 }
 
 function apply(accepted: Candidate[]): void {
-  const edits = LESIONS.flatMap((each) => {
+  const edits = layerSet.lesions.flatMap((each) => {
     const joined = (lesions: Candidate[]): Mask =>
       unionAll(lesions.filter((lesion) => lesion.layer === each).map(({ mask }) => mask));
     const gone = joined(rejected.value);
@@ -85,13 +87,13 @@ function close(): void {
   >
     <div class="row">
       <button
-        v-for="each in LESIONS"
+        v-for="each in layerSet.lesions"
         :key="each"
         :aria-pressed="each === layer"
         :disabled="!waitingIn(each).length"
         @click="chosen = each"
       >
-        {{ LAYER_NAMES[each] }} {{ waitingIn(each).length }}
+        {{ layerSet.name(each) }} {{ waitingIn(each).length }}
       </button>
       <span class="grow" />
       <label class="row"><input v-model="outlined" type="checkbox" /> Outlines</label>

@@ -1,20 +1,24 @@
 <script setup lang="ts">
 import { computed, onMounted, watch } from 'vue';
 import type { Candidate } from '../../shared/annotation/review.ts';
+import { settle as voteOn, SMALLEST_DISPUTE } from '../../shared/annotation/settle.ts';
 import { inTurn, paint, replace } from '../../shared/annotation/sheet.ts';
-import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
-import { area, EMPTY, intersect, type Mask } from '../../shared/masks/mask.ts';
+import { isVoter } from '../../shared/decisions/masks.ts';
+import { area, EMPTY, intersect, subtract, type Mask } from '../../shared/masks/mask.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useEditorChoices } from '../stores/editor.ts';
 import type { PhotoEditor } from './photoEditor.ts';
 import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
+import { useLayers } from '../stores/layers.ts';
+import { useSession } from '../stores/session.ts';
 import { useWalk, type Focus } from './useWalk.ts';
 
 const COLOURS = ['#00e5ff', '#f0e442', '#3d5afe', '#ff9de0', '#00b070', '#ffffff'];
 /** Above this share of agreement, annotators mean the same lesion and differ only on its edge. */
 const SAME_LESION = 0.5;
 
-const props = defineProps<{ editor: PhotoEditor }>();
+const layerSet = useLayers();
+const props = defineProps<{ editor: PhotoEditor; discDiameter?: number }>();
 const emit = defineEmits<{ focus: [focus: Focus | undefined]; done: [] }>();
 const choices = useEditorChoices();
 const { inConsensus } = props.editor;
@@ -28,10 +32,10 @@ const close = computed(() => open.value.filter(({ certainty }) => certainty >= S
 
 const { current, place, toggle, decided } = useWalk({
   title,
-  open: () => open.value,
+  open: () => open.value.toSorted((a, b) => area(b.mask) - area(a.mask)),
   isOpen: (dispute) => props.editor.stillDiffers(dispute),
   // The places themselves may be different once someone's mask has changed.
-  subject: () => LAYERS.flatMap((layer) => props.editor.basisOf(layer)).join(),
+  subject: () => layerSet.codes.flatMap((layer) => props.editor.basisOf(layer)).join(),
   onLeave: () => emit('focus', undefined),
 });
 // On a person's own layers, the panel is there for one look through the active layer.
@@ -85,6 +89,19 @@ const joinClose = (): unknown =>
     'Joined the outlines that mostly agree',
     inTurn(...close.value.map(({ layer, mask }) => paint(layer, mask))),
   );
+/** Leaves only the places where people differ on whether a lesion is there, or on its class. */
+function voteOnTheRest(): void {
+  const { sheet, loaded, table, size: photo } = props.editor;
+  const ballots = loaded.layers.filter(isVoter);
+  const smallest = useSession().project?.design.smallestDispute ?? SMALLEST_DISPUTE;
+  const voting = { method: 'majority', table, photo, discDiameter: props.discDiameter, smallest } as const;
+  const edits = [...new Set(open.value.map(({ layer }) => layer))].map((layer) => {
+    const { mask, settled } = voteOn(layer, ballots, voting);
+    const region = subtract(settled, sheet.layers[layer].touched);
+    return replace(layer, region, intersect(mask, region));
+  });
+  props.editor.commit('Settled outlines by majority vote', inTurn(...edits));
+}
 const when = (): boolean => current.value !== undefined;
 
 useKeys(title, [
@@ -105,7 +122,8 @@ useKeys(title, [
   <section aria-label="Differences" @click.capture="dropRepeatedClick">
     <template v-if="current">
       <p class="row">
-        <strong class="grow">{{ LAYER_NAMES[current.layer] }}</strong> <span class="quiet">{{ place }}</span>
+        <strong class="grow">{{ layerSet.name(current.layer) }}</strong>
+        <span class="quiet">{{ place }}</span>
       </p>
       <button
         v-for="({ annotator, here, colour }, i) in opinions"
@@ -129,6 +147,13 @@ useKeys(title, [
     <template v-else-if="open.length">
       <h2>{{ open.length }} {{ open.length === 1 ? 'difference' : 'differences' }} to settle</h2>
       <button @click="toggle">Settle one by one <kbd>Q</kbd></button>
+      <button
+        v-if="inConsensus"
+        title="Only disputes over whether a lesion is there, or its class, are left"
+        @click="voteOnTheRest"
+      >
+        Settle outlines by vote
+      </button>
       <button v-if="close.length" @click="joinClose">Join the {{ close.length }} that mostly agree</button>
     </template>
     <p v-else class="quiet small">No differences are open on the layers shown.</p>

@@ -2,16 +2,7 @@
 import { CircleCheck, CircleDashed, Eye, History, Lock } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import { layerStatus } from '../../shared/annotation/layerStatus.ts';
-import {
-  byKey,
-  IDRID_LAYERS,
-  isLesion,
-  LAYER_COLOURS,
-  LAYER_NAMES,
-  LAYERS,
-  LESIONS,
-  type Layer,
-} from '../../shared/layers.ts';
+import { byKey, IDRID_LAYERS, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
 import type { Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
@@ -27,9 +18,11 @@ import LayerHistory from './LayerHistory.vue';
 import NextStep from './NextStep.vue';
 import type { PhotoEditor } from './photoEditor.ts';
 import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
+import { useLayers } from '../stores/layers.ts';
 import { useSession } from '../stores/session.ts';
 import ThresholdSlider from './ThresholdSlider.vue';
 
+const layerSet = useLayers();
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
 const emit = defineEmits<{ differences: [] }>();
 const choices = useEditorChoices();
@@ -38,15 +31,21 @@ const showHistory = ref(false);
 const layers = computed(() => props.editor.sheet.layers);
 const active = computed(() => layers.value[choices.layer]);
 // One for each layer, so that an edit recounts only its own.
-const counts = byKey(LESIONS, (layer) => {
+const counts = byKey(layerSet.lesions, (layer) => {
   const mask = computed(() => layers.value[layer].mask);
   return computed(() => components(mask.value, props.editor.size.width).length);
 });
 
-const statuses = computed(() => byKey(LAYERS, (layer) => layerStatus(props.entry.layers, layer)));
+const statuses = computed(() => byKey(layerSet.codes, (layer) => layerStatus(props.entry.layers, layer)));
 
-const finished = computed(() => IDRID_LAYERS.every((layer) => statuses.value[layer].state === 'final'));
 const session = useSession();
+const required = computed(() => session.project?.design.layers ?? IDRID_LAYERS);
+const approveAll = computed(() =>
+  required.value.join() === IDRID_LAYERS.join() ? 'Approve lesions and disc' : "Approve the study's layers",
+);
+const finished = computed(() =>
+  [...IDRID_LAYERS, ...required.value].every((layer) => statuses.value[layer].state === 'final'),
+);
 const navigation = useNavigation();
 
 function activate(layer: Layer): void {
@@ -58,8 +57,8 @@ useKeys('Layers', [
   { keys: ['A'], label: 'Approve the active layer', run: () => toggleApproval(props.editor, choices.layer) },
   {
     keys: ['Shift+A'],
-    label: 'Approve the lesions and the disc',
-    run: () => approveLayers(props.editor, IDRID_LAYERS),
+    label: "Approve the lesions and the disc, or the study's layers",
+    run: () => approveLayers(props.editor, required.value),
   },
   {
     keys: ['K'],
@@ -79,7 +78,7 @@ useKeys('Layers', [
   <section aria-label="Layers">
     <ul>
       <li
-        v-for="(layer, i) in LAYERS"
+        v-for="layer in layerSet.codes"
         :key="layer"
         class="row wrap"
         :class="{ active: layer === choices.layer }"
@@ -87,32 +86,32 @@ useKeys('Layers', [
         <button
           class="plain row grow name"
           :aria-current="layer === choices.layer"
-          :title="`Key ${i + 1}`"
+          :title="layerSet.table[layer].key ? `Key ${layerSet.table[layer].key}` : undefined"
           @click="activate(layer)"
         >
-          <span class="swatch" :style="{ background: LAYER_COLOURS[layer] }" />
-          <span class="grow clip">{{ LAYER_NAMES[layer] }}</span>
-          <span v-if="isLesion(layer)" class="quiet">{{ counts[layer].value }}</span>
+          <span class="swatch" :style="{ background: layerSet.table[layer].colour }" />
+          <span class="grow clip">{{ layerSet.name(layer) }}</span>
+          <span v-if="layerSet.lesions.includes(layer)" class="quiet">{{ counts[layer].value }}</span>
         </button>
         <ToggleIcon
           v-model="display.visible[layer]"
           :icon="Eye"
-          :label="`Show ${LAYER_NAMES[layer].toLowerCase()}`"
+          :label="`Show ${layerSet.lowerName(layer)}`"
         />
         <ToggleIcon
           v-model="display.outlined[layer]"
           :icon="CircleDashed"
-          :label="`Outline ${LAYER_NAMES[layer].toLowerCase()}`"
+          :label="`Outline ${layerSet.lowerName(layer)}`"
         />
         <ToggleIcon
           v-model="choices.locked[layer]"
           :icon="Lock"
-          :label="`Lock ${LAYER_NAMES[layer].toLowerCase()}`"
+          :label="`Lock ${layerSet.lowerName(layer)}`"
         />
         <ToggleIcon
           :model-value="layers[layer].approved"
           :icon="CircleCheck"
-          :label="`Approve ${LAYER_NAMES[layer].toLowerCase()}`"
+          :label="`Approve ${layerSet.lowerName(layer)}`"
           @update:model-value="toggleApproval(editor, layer)"
         />
         <p
@@ -148,8 +147,8 @@ useKeys('Layers', [
       >
         Finished: export the masks
       </button>
-      <button v-else class="primary" @click="approveLayers(editor, IDRID_LAYERS)">
-        Approve lesions and disc <kbd>Shift+A</kbd>
+      <button v-else class="primary" @click="approveLayers(editor, required)">
+        {{ approveAll }} <kbd>Shift+A</kbd>
       </button>
     </div>
     <NextStep :editor :entry @differences="emit('differences')" />

@@ -1,14 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { LAYER_COLOURS, LAYER_NAMES } from '../../shared/layers.ts';
 import { TOOLS } from '../canvas/tools/index.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useLayers } from '../stores/layers.ts';
 import type { PhotoEditor } from './photoEditor.ts';
 
 const WIDTHS = [1, 2, 3, 5, 7, 9, 13, 19, 27, 41, 61, 91, 141, 221];
 const SAVING = { saved: 'Saved', saving: 'Saving…', failed: 'Not saved', conflict: 'Not saved' };
 
+const layerSet = useLayers();
 const props = defineProps<{ editor: PhotoEditor | undefined }>();
 const choices = useEditorChoices();
 const saving = computed(() => props.editor && SAVING[props.editor.work.saving.value.state]);
@@ -30,8 +31,8 @@ useKeys('Tools', [
 
 <template>
   <div class="row small status">
-    <span class="swatch" :style="{ background: LAYER_COLOURS[choices.layer] }" />
-    <strong>{{ LAYER_NAMES[choices.layer] }}</strong>
+    <span class="swatch" :style="{ background: layerSet.table[choices.layer].colour }" />
+    <strong>{{ layerSet.name(choices.layer) }}</strong>
     <label v-if="['Brush', 'Eraser'].includes(choices.tool)" class="row">
       <input v-model.number="size" type="range" aria-label="Brush width" min="0" :max="WIDTHS.length - 1" />
       {{ choices.brushWidth }} px <kbd>[</kbd><kbd>]</kbd>

@@ -2,7 +2,6 @@
 import { computed } from 'vue';
 import { ownerOf } from '../../shared/annotation/owner.ts';
 import { restore } from '../../shared/annotation/sheet.ts';
-import { LAYER_NAMES } from '../../shared/layers.ts';
 import { decoded } from '../../shared/masks/coding.ts';
 import { intersect } from '../../shared/masks/mask.ts';
 import { api, type Entry } from '../engine/client.ts';
@@ -11,7 +10,9 @@ import { useLoaded } from '../parts/useLoaded.ts';
 import LayerDecision from './LayerDecision.vue';
 import type { PhotoEditor } from './photoEditor.ts';
 import { dateAndTime } from '../project/wording.ts';
+import { useLayers } from '../stores/layers.ts';
 
+const layerSet = useLayers();
 const props = defineProps<{ editor: PhotoEditor; entry: Entry }>();
 const emit = defineEmits<{ close: [] }>();
 const key = computed(() => ({
@@ -38,7 +39,7 @@ async function bringBack(count: number): Promise<void> {
 </script>
 
 <template>
-  <ModalDialog :title="`History: ${LAYER_NAMES[editor.layer]}, ${key.annotator}`" @close="emit('close')">
+  <ModalDialog :title="`History: ${layerSet.name(editor.layer)}, ${key.annotator}`" @close="emit('close')">
     <LayerDecision :heads="entry.layers" :layer="editor.layer" />
     <p v-if="failure" class="caution">{{ failure }}</p>
     <p v-else-if="history?.length === 0" class="quiet">This layer has not been edited yet.</p>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useTemplateRef, watchPostEffect } from 'vue';
 import type { Candidate } from '../../shared/annotation/review.ts';
-import { LAYER_COLOURS } from '../../shared/layers.ts';
+import { BUILT_IN } from '../../shared/layers.ts';
 import { compose } from '../../shared/masks/compose.ts';
 import { measure } from '../../shared/masks/mask.ts';
 import type { PhotoPixels } from '../canvas/photoPixels.ts';
@@ -33,7 +33,7 @@ watchPostEffect(() => {
   const image = photo.read(patch);
   if (props.enhanced) stretch(image.data);
   // The lightest colour whatever the class: a sheet shows one class, and dark blue is lost at this size.
-  const washes = [{ mask: lesion.mask, colour: LAYER_COLOURS.MA, outline: true }];
+  const washes = [{ mask: lesion.mask, colour: BUILT_IN.MA.colour, outline: true }];
   compose(image.data, patch, photo.width, washes, { ...display.look, opacity: props.outlined ? 0.35 : 0 });
   canvas.value?.getContext('2d')?.putImageData(image, 0, 0);
 });

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { LAYER_NAMES } from '../../shared/layers.ts';
 import { useDrafts } from '../stores/drafts.ts';
+import { useLayers } from '../stores/layers.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSession } from '../stores/session.ts';
 import type { SavedDraft } from './savedDraft.ts';
 
+const layerSet = useLayers();
 const drafts = useDrafts();
 const session = useSession();
 const locked = computed(() => Boolean(session.state?.locked));
@@ -19,7 +20,7 @@ async function resolve(work: SavedDraft, keepMine: boolean): Promise<void> {
   for (const layer of await work.resolveConflict(keepMine)) {
     useNotices().show({
       tone: 'problem',
-      text: `${LAYER_NAMES[layer]} on ${work.photo.name}: the layer now holds the edits of both windows, so it is not approved. Look at it, and approve it again.`,
+      text: `${layerSet.name(layer)} on ${work.photo.name}: the layer now holds the edits of both windows, so it is not approved. Look at it, and approve it again.`,
     });
   }
 }

@@ -2,15 +2,16 @@
 import { Redo2, Undo2 } from '@lucide/vue';
 import { computed } from 'vue';
 import { erase, inTurn, reclassify } from '../../shared/annotation/sheet.ts';
-import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
 import { TOOL_NAMES, TOOLS } from '../canvas/tools/index.ts';
 import type { Tool } from '../canvas/tools/tool.ts';
 import IconButton from '../parts/IconButton.vue';
 import { useKeys, type Shortcut } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useLayers } from '../stores/layers.ts';
 import type { PhotoEditor } from './photoEditor.ts';
 
+const layerSet = useLayers();
 const props = defineProps<{ editor: PhotoEditor | undefined; tool: Tool | undefined }>();
 const emit = defineEmits<{ key: [] }>();
 const choices = useEditorChoices();
@@ -35,7 +36,7 @@ function escape(): void {
 }
 
 function chooseLayer(index: number): void {
-  const to = LAYERS[index];
+  const to = layerSet.keyed[index].layer;
   const moves = selection.value
     .filter(({ layer }) => layer !== to)
     .map(({ layer, mask }) => reclassify(layer, to, mask));
@@ -56,9 +57,9 @@ const shortcuts: Shortcut[] = [
     run: () => (choices.tool = name),
   })),
   {
-    keys: LAYERS.map((_, i) => String(i + 1)),
+    keys: layerSet.keyed.map(({ key }) => key),
     label: 'Choose the layer, or move the selection to it',
-    each: LAYERS.map((layer) => `Work on ${LAYER_NAMES[layer].toLowerCase()}`),
+    each: layerSet.keyed.map(({ layer }) => `Work on ${layerSet.lowerName(layer)}`),
     run: chooseLayer,
   },
   { keys: ['Delete', 'Backspace'], label: 'Delete the selection', run: deleteSelection },

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { allowsConsensus } from '../../shared/annotation/owner.ts';
-import { personKey } from '../../shared/people.ts';
+import { personKey, samePerson } from '../../shared/people.ts';
 import { api, type Entry } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useEditorChoices } from '../stores/editor.ts';
@@ -10,7 +10,7 @@ import { useSession } from '../stores/session.ts';
 const props = defineProps<{ entry: Entry }>();
 const session = useSession();
 const choices = useEditorChoices();
-const blank = computed(() => session.state?.blankStart ?? false);
+const blank = computed(() => props.entry.blind.model || Boolean(session.state?.blankStart));
 const people = computed(
   () =>
     new Set(
@@ -20,10 +20,26 @@ const people = computed(
     ).size,
 );
 const maySettle = computed(() => allowsConsensus(props.entry.layers) && session.allows('arbitrate'));
+const hidden = computed(() =>
+  [props.entry.blind.model && "the model's proposal", props.entry.blind.others && "other people's masks"]
+    .filter(Boolean)
+    .join(' or '),
+);
+const notMine = computed(
+  () =>
+    session.project?.assigned &&
+    choices.role === 'annotator' &&
+    !props.entry.assignees.some((name) => samePerson(name, session.state?.grader ?? null)),
+);
 const toggleBlank = (): Promise<void> => api.setBlankStart.mutate(!blank.value);
 
 useKeys('Layers', [
-  { keys: ['Shift+B'], label: "Blank start: hide or show the model's proposal", run: toggleBlank },
+  {
+    keys: ['Shift+B'],
+    label: "Blank start: hide or show the model's proposal",
+    run: toggleBlank,
+    when: () => !props.entry.blind.model,
+  },
   {
     keys: ['Shift+C'],
     label: 'Switch between my layers and the consensus',
@@ -59,7 +75,9 @@ useKeys('Layers', [
         Consensus{{ people > 1 ? ` of ${people}` : '' }}
       </button>
     </div>
-    <label class="row small"
+    <p v-if="hidden" class="small quiet">This study is blind: you do not see {{ hidden }}.</p>
+    <p v-if="notMine" class="small caution">This photo is not assigned to you.</p>
+    <label v-if="!entry.blind.model" class="row small"
       ><input type="checkbox" :checked="blank" @change="toggleBlank" /> Blank start: hide the model's
       proposal</label
     >

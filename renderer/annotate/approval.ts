@@ -1,11 +1,11 @@
 // Approving layers in the editor, and what stands in the way.
 import { accept, approve, inTurn, withdrawApproval } from '../../shared/annotation/sheet.ts';
-import { LAYER_NAMES, type Layer } from '../../shared/layers.ts';
+import type { Layer } from '../../shared/layers.ts';
 import { unionAll } from '../../shared/masks/mask.ts';
+import { useLayers } from '../stores/layers.ts';
 import type { PhotoEditor } from './photoEditor.ts';
 
-const listed = (layers: readonly Layer[]): string =>
-  layers.map((layer) => LAYER_NAMES[layer].toLowerCase()).join(', ');
+const listed = (layers: readonly Layer[]): string => layers.map(useLayers().lowerName).join(', ');
 
 /** Approves those of the layers that are not approved yet. Approving one again is a separate, deliberate act. */
 export function approveLayers(editor: PhotoEditor, chosen: readonly Layer[]): void {
@@ -15,7 +15,7 @@ export function approveLayers(editor: PhotoEditor, chosen: readonly Layer[]): vo
   const approving = waiting.filter((layer) => !skipped.includes(layer));
   const disputed = editor.inConsensus && approving.find((layer) => editor.differences(layer).length > 0);
   if (disputed) {
-    editor.say(`${LAYER_NAMES[disputed]}: settle the differences first.`);
+    editor.say(`${editor.table[disputed].name}: settle the differences first.`);
     return;
   }
   if (!editor.commit('Approved', inTurn(...approving.map((layer) => approve(layer, editor.basisOf(layer))))))

@@ -5,13 +5,15 @@ import { disputes, unsettledPixels, type Candidate } from '../../shared/annotati
 import type { Edit, Sheet } from '../../shared/annotation/sheet.ts';
 import { maskId } from '../../shared/decisions/masks.ts';
 import type { Box, Size } from '../../shared/geometry.ts';
-import { byKey, LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
+import { byKey, type Layer } from '../../shared/layers.ts';
 import { EMPTY, overlaps } from '../../shared/masks/mask.ts';
+import { sampler } from '../../shared/masks/proposal.ts';
 import type { PhotoPixels } from '../canvas/photoPixels.ts';
 import type { ToolContext, Picked } from '../canvas/tools/tool.ts';
 import type { StoredLayer } from '../engine/pictures.ts';
 import { useDisplay } from '../stores/display.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useLayers } from '../stores/layers.ts';
 import { useNotices } from '../stores/notices.ts';
 import type { Loaded, SavedDraft } from './savedDraft.ts';
 
@@ -20,13 +22,14 @@ export class PhotoEditor implements ToolContext {
   readonly work: SavedDraft;
   readonly photo: PhotoPixels;
   readonly size: Size;
+  readonly table = useLayers().table;
   readonly #choices = useEditorChoices();
   readonly #display = useDisplay();
   readonly #sheet: ShallowRef<Sheet>;
   readonly #shown: ShallowRef<Sheet>;
   readonly #selection = shallowRef<readonly Picked[]>([]);
   // One for each layer, so that an edit compares only its own again.
-  readonly #compared = byKey(LAYERS, (layer) => {
+  readonly #compared = byKey(Object.keys(this.table), (layer) => {
     const state = computed(() => this.sheet.layers[layer]);
     return computed(() => {
       const { mask, touched } = state.value;
@@ -110,11 +113,11 @@ export class PhotoEditor implements ToolContext {
 
   mayEdit(layer: Layer): boolean {
     if (this.hasNothingToSettle(layer)) {
-      this.say(`${LAYER_NAMES[layer]}: there is no work to settle. Annotate it under My layers.`);
+      this.say(`${this.table[layer].name}: there is no work to settle. Annotate it under My layers.`);
       return false;
     }
     if (this.#choices.locked[layer]) {
-      this.say(`${LAYER_NAMES[layer]}: this layer is locked.`);
+      this.say(`${this.table[layer].name}: this layer is locked.`);
       return false;
     }
     // Nothing is changed out of sight.
@@ -124,11 +127,18 @@ export class PhotoEditor implements ToolContext {
   }
 
   pickable(): Layer[] {
-    return LAYERS.filter((layer) => this.#display.visible[layer] && !this.#choices.locked[layer]);
+    return Object.keys(this.table).filter(
+      (layer) => this.#display.visible[layer] && !this.#choices.locked[layer],
+    );
   }
 
   green(box: Box): Uint8ClampedArray {
     return this.photo.read({ ...box, zoom: 1 }).data.filter((_, i) => i % 4 === 1);
+  }
+
+  chances(layer: Layer): ReturnType<ToolContext['chances']> {
+    const map = this.loaded.proposal[layer]?.map;
+    return map && sampler(map, this.size);
   }
 
   preview(edit: Edit): void {
@@ -145,7 +155,7 @@ export class PhotoEditor implements ToolContext {
   commit(action: string, edit: Edit): boolean {
     const { draft } = this.work;
     const next = edit(draft.sheet);
-    const allowed = LAYERS.every(
+    const allowed = Object.keys(this.table).every(
       (layer) => next.layers[layer] === draft.sheet.layers[layer] || this.mayEdit(layer),
     );
     if (allowed) draft.commit(action, () => next);

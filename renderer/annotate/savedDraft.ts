@@ -5,7 +5,7 @@ import type { Editing } from '../../shared/annotation/owner.ts';
 import { sameBasis, sameState, type Sheet, type SheetLayer } from '../../shared/annotation/sheet.ts';
 import { startingPoint, type LayerStart } from '../../shared/annotation/startingPoint.ts';
 import { layerStep, type LayerStep, type Step } from '../../shared/annotation/steps.ts';
-import { byKey, LAYERS, type Layer } from '../../shared/layers.ts';
+import { byKey, type Layer } from '../../shared/layers.ts';
 import { encoded } from '../../shared/masks/coding.ts';
 import type { api, Entry } from '../engine/client.ts';
 import type { PhotoLayers, Proposal } from '../engine/pictures.ts';
@@ -18,6 +18,8 @@ export interface Loaded extends PhotoLayers {
   /** Empty with Blank start. */
   proposal: Proposal;
   blankStart: boolean;
+  /** The project's layers. A draft is for one set of them. */
+  codes: readonly Layer[];
 }
 
 export interface Storage {
@@ -62,7 +64,7 @@ export class SavedDraft {
     this.loaded = shallowRef(loaded);
     this.#starts = this.#startsFrom(loaded);
     this.#acknowledged = {
-      layers: byKey(LAYERS, (layer) => this.#starts[layer].state),
+      layers: byKey(loaded.codes, (layer) => this.#starts[layer].state),
       fovea: loaded.ownFovea,
     };
     this.draft = new Draft(this.#acknowledged, (step) => this.#queue(step));
@@ -99,13 +101,13 @@ export class SavedDraft {
   }
 
   #startsFrom(loaded: Loaded): Record<Layer, LayerStart> {
-    return byKey(LAYERS, (layer) => startingPoint(layer, this.editing, loaded, this.photo));
+    return byKey(loaded.codes, (layer) => startingPoint(layer, this.editing, loaded, this.photo));
   }
 
   #takeIn(loaded: Loaded): void {
     this.#refreshOnceSaved = false;
     this.#starts = this.#startsFrom(loaded);
-    const layers = byKey(LAYERS, (layer): SheetLayer => {
+    const layers = byKey(loaded.codes, (layer): SheetLayer => {
       const shown = this.draft.sheet.layers[layer];
       const { state, unsaved } = this.#starts[layer];
       // The project gives no basis for a layer that is not approved, whereas the draft keeps it for undo.

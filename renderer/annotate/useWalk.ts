@@ -1,5 +1,5 @@
 import { computed, onBeforeUnmount, ref, shallowRef, watch, type ComputedRef } from 'vue';
-import { leastCertainFirst, type Candidate } from '../../shared/annotation/review.ts';
+import type { Candidate } from '../../shared/annotation/review.ts';
 import type { Wash } from '../../shared/masks/compose.ts';
 import { useKeys } from '../parts/keys.ts';
 
@@ -19,7 +19,7 @@ export interface Walk {
 
 interface Course {
   title: string;
-  /** What is open now. */
+  /** What is open now, in the order to go through it. */
   open: () => Candidate[];
   isOpen: (candidate: Candidate) => boolean;
   /** The walk ends when this changes. */
@@ -37,7 +37,7 @@ export function useWalk({ title, open, isOpen, subject, onLeave }: Course): Walk
   const openFlags = computed(() => items.value.map(isOpen));
 
   function toggle(): void {
-    items.value = walking() ? [] : open().toSorted(leastCertainFirst);
+    items.value = walking() ? [] : open();
     index.value = 0;
   }
 

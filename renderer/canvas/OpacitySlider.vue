@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import { clamp } from '../../shared/geometry.ts';
-import { LAYER_NAMES, LAYERS } from '../../shared/layers.ts';
 import { useKeys } from '../parts/keys.ts';
 import { useDisplay } from '../stores/display.ts';
+import { useLayers } from '../stores/layers.ts';
 
+const layerSet = useLayers();
 const display = useDisplay();
 
 useKeys('View', [
   {
-    keys: LAYERS.map((_, i) => `Shift+${i + 1}`),
+    keys: layerSet.keyed.map(({ key }) => `Shift+${key}`),
     label: 'Show or hide a layer',
-    each: LAYERS.map((layer) => `Show or hide ${LAYER_NAMES[layer].toLowerCase()}`),
-    run: (i) => (display.visible[LAYERS[i]] = !display.visible[LAYERS[i]]),
+    each: layerSet.keyed.map(({ layer }) => `Show or hide ${layerSet.lowerName(layer)}`),
+    run: (i) => (display.visible[layerSet.keyed[i].layer] = !display.visible[layerSet.keyed[i].layer]),
   },
   {
     keys: [',', '.'],

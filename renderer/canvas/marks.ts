@@ -115,3 +115,18 @@ export function shapeMarks(boxes: readonly Box[], shape: 'circle' | 'square', co
     strokeVisibly(pen, pixel, colour);
   };
 }
+
+/** A ring round the place, with its number beside it. */
+export function pinMark({ x, y }: Point, number: number): Marks {
+  return (pen, pixel) => {
+    pen.beginPath();
+    pen.arc(x, y, 16 * pixel, 0, 2 * Math.PI);
+    strokeVisibly(pen, pixel, '#ffd24a');
+    pen.translate(x, y);
+    pen.scale(pixel, pixel);
+    pen.fillStyle = '#ffd24a';
+    pen.fillRect(12, -30, 20, 18);
+    Object.assign(pen, { fillStyle: '#000', font: 'bold 13px sans-serif', textAlign: 'center' });
+    pen.fillText(String(number), 22, -16);
+  };
+}

@@ -18,10 +18,15 @@ interface Photo {
   failure: ComputedRef<string | undefined>;
 }
 
+interface Ahead {
+  upNext?: () => Entry | undefined;
+  alsoPrepare?: (next: Entry) => Promise<unknown>;
+}
+
 /** Loads a photo, and then the one that will be wanted next: by default, the next in the worklist. */
 export function usePhoto(
   entry: () => { id: number },
-  upNext = (): Entry | undefined => useWorklist().following,
+  { upNext = () => useWorklist().following, alsoPrepare }: Ahead = {},
 ): Photo {
   const display = useDisplay();
   const { value: plain, failure } = useLoaded(
@@ -43,6 +48,7 @@ export function usePhoto(
           loadPhoto(next.id, 'colour'),
           loadPhoto(next.id, display.view),
           proposalOf(next),
+          alsoPrepare?.(next),
         ]);
     }, PREFETCH_AFTER_MS);
     onCleanup(() => clearTimeout(timer));

@@ -1,13 +1,15 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import { maskDecision } from '../../shared/decisions/masks.ts';
 import { STATE_NAMES } from '../../shared/decisions/wording.ts';
 import { figure } from '../../shared/evaluation.ts';
 import type { Box } from '../../shared/geometry.ts';
-import { byKey, isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../shared/layers.ts';
+import { byKey, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
 import { dice, intersect, measure, overlaps, subtract, type Mask } from '../../shared/masks/mask.ts';
+import CommentsPanel from '../annotate/CommentsPanel.vue';
 import LayerDecision from '../annotate/LayerDecision.vue';
+import { usePins } from '../annotate/usePins.ts';
 import { shapeMarks } from '../canvas/marks.ts';
 import PhotoPane from '../canvas/PhotoPane.vue';
 import { usePhoto } from '../canvas/usePhoto.ts';
@@ -17,6 +19,7 @@ import { useKeys } from '../parts/keys.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { stateTone } from '../project/wording.ts';
 import { useEditorChoices } from '../stores/editor.ts';
+import { useLayers } from '../stores/layers.ts';
 import { useSession } from '../stores/session.ts';
 
 const COLOURS = { first: '#00e5ff', second: '#f4ff2e', both: '#2233ff' };
@@ -27,14 +30,23 @@ interface Side {
   masks: Partial<Record<Layer, Mask>>;
 }
 
+const layerSet = useLayers();
 const props = defineProps<{ entry: Entry }>();
 const session = useSession();
 const choices = useEditorChoices();
 const { shown: photo, failure } = usePhoto(() => props.entry);
+const pane = useTemplateRef('pane');
+const pins = usePins(() => props.entry);
 const chosen = ref<(string | undefined)[]>([undefined, undefined]);
 
 const { value: sides, failure: noLayers } = useLoaded(
-  () => [props.entry.id, props.entry.prediction?.id, props.entry.layers, session.state?.blankStart],
+  () => [
+    props.entry.id,
+    props.entry.prediction?.id,
+    props.entry.layers,
+    session.state?.blankStart,
+    props.entry.blind,
+  ],
   async (): Promise<Side[]> => {
     const [{ layers }, proposal] = await Promise.all([
       loadLayers(props.entry, ''),
@@ -48,12 +60,12 @@ const { value: sides, failure: noLayers } = useLoaded(
     }));
     const model = {
       name: 'The model',
-      masks: Object.fromEntries(Object.entries(proposal).map(([layer, { mask }]) => [layer, mask])),
+      masks: Object.fromEntries(Object.entries(proposal).map(([layer, proposed]) => [layer, proposed?.mask])),
     };
     return proposal.MA ? [...people, model] : people;
   },
 );
-const decisions = computed(() => byKey(LAYERS, (layer) => maskDecision(props.entry.layers, layer)));
+const decisions = computed(() => byKey(layerSet.codes, (layer) => maskDecision(props.entry.layers, layer)));
 /** Until the user chooses, those whose work keeps a layer from being final come first. */
 const atIssue = computed(() =>
   Object.values(decisions.value)
@@ -79,7 +91,7 @@ const alone = (own: Mask, other: Mask): Mask[] =>
 watch(
   () => props.entry.id,
   () => {
-    const unsettled = LAYERS.filter((layer) =>
+    const unsettled = layerSet.codes.filter((layer) =>
       ['disputed', 'outOfDate'].includes(decisions.value[layer].state),
     );
     if (!unsettled.includes(choices.layer)) choices.layer = unsettled.at(0) ?? choices.layer;
@@ -88,13 +100,18 @@ watch(
 );
 
 const rows = computed(() =>
-  LAYERS.map((layer): { layer: Layer; dice?: number | null; onlyFirst?: number; onlySecond?: number } => {
-    const [a, b] = pair.value?.map(({ masks }) => masks[layer]) ?? [];
-    // A layer that someone has not annotated is not an empty one.
-    if (!a || !b) return { layer };
-    const counts = isLesion(layer) && { onlyFirst: alone(a, b).length, onlySecond: alone(b, a).length };
-    return { layer, dice: dice(a, b), ...counts };
-  }),
+  layerSet.codes.map(
+    (layer): { layer: Layer; dice?: number | null; onlyFirst?: number; onlySecond?: number } => {
+      const [a, b] = pair.value?.map(({ masks }) => masks[layer]) ?? [];
+      // A layer that someone has not annotated is not an empty one.
+      if (!a || !b) return { layer };
+      const counts = layerSet.lesions.includes(layer) && {
+        onlyFirst: alone(a, b).length,
+        onlySecond: alone(b, a).length,
+      };
+      return { layer, dice: dice(a, b), ...counts };
+    },
+  ),
 );
 const washes = computed(() => {
   const [a, b] = pair.value?.map(({ masks }) => masks[choices.layer]) ?? [];
@@ -109,7 +126,7 @@ const washes = computed(() => {
 
 const marks = computed(() => {
   const [a, b] = pair.value?.map(({ masks }) => masks[choices.layer]) ?? [];
-  if (!a || !b || !isLesion(choices.layer)) return [];
+  if (!a || !b || !layerSet.lesions.includes(choices.layer)) return [];
   const boxes = (own: Mask, other: Mask): Box[] =>
     alone(own, other).map((lesion) => measure(lesion, props.entry.width).box);
   return [
@@ -126,16 +143,25 @@ function choose(side: number, { target }: Event): void {
 
 useKeys('Compare', [
   {
-    keys: LAYERS.map((_, i) => String(i + 1)),
+    keys: layerSet.keyed.map(({ key }) => key),
     label: 'Choose the layer',
-    each: LAYERS.map((layer) => `Compare ${LAYER_NAMES[layer].toLowerCase()}`),
-    run: (i) => (choices.layer = LAYERS[i]),
+    each: layerSet.keyed.map(({ layer }) => `Compare ${layerSet.lowerName(layer)}`),
+    run: (i) => (choices.layer = layerSet.keyed[i].layer),
   },
 ]);
 </script>
 
 <template>
-  <PhotoPane :photo-id="entry.id" :name="entry.name" :photo :failure :washes :marks />
+  <PhotoPane
+    :photo-id="entry.id"
+    :name="entry.name"
+    :photo
+    :failure
+    :washes
+    :marks="[...marks, ...pins.marks.value]"
+    :tool="pins.tool.value"
+    ref="pane"
+  />
   <aside class="side" aria-label="Comparison" tabindex="0">
     <section v-if="noLayers" class="caution" role="alert">
       The layers cannot be loaded. {{ noLayers }}
@@ -177,7 +203,7 @@ useKeys('Compare', [
                 :aria-pressed="row.layer === choices.layer"
                 @click="choices.layer = row.layer"
               >
-                {{ LAYER_NAMES[row.layer] }}
+                {{ layerSet.name(row.layer) }}
               </button>
               <p
                 v-if="decisions[row.layer].state !== 'none'"
@@ -201,13 +227,14 @@ useKeys('Compare', [
         </p>
       </section>
       <section>
-        <h2>{{ LAYER_NAMES[choices.layer] }}</h2>
+        <h2>{{ layerSet.name(choices.layer) }}</h2>
         <LayerDecision :heads="entry.layers" :layer="choices.layer" />
       </section>
     </template>
     <section v-else-if="sides" class="quiet">
       There is nothing to compare yet. Annotate this photo, or import masks or a work package.
     </section>
+    <CommentsPanel :entry :pins @show="pane?.viewer?.closeUp($event)" />
   </aside>
 </template>
 

@@ -60,8 +60,9 @@ export async function proposalOf({
   prediction,
   width,
   height,
-}: Pick<Entry, 'prediction' | 'width' | 'height'>): Promise<Proposal> {
-  return prediction ? loadProposal(prediction.id, { width, height }) : {};
+  blind,
+}: Pick<Entry, 'prediction' | 'width' | 'height'> & Partial<Pick<Entry, 'blind'>>): Promise<Proposal> {
+  return prediction && !blind?.model ? loadProposal(prediction.id, { width, height }) : {};
 }
 
 export type StoredLayer = Omit<Answers['annotation']['layers']['layers'][number], keyof LayerState> &

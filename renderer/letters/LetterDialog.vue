@@ -7,6 +7,7 @@ import { bytesOf } from '../engine/base64.ts';
 import { api } from '../engine/client.ts';
 import BlobImage from '../parts/BlobImage.vue';
 import ModalDialog from '../parts/ModalDialog.vue';
+import { dropRepeatedClick } from '../parts/repeatedClicks.ts';
 import { useLoaded } from '../parts/useLoaded.ts';
 import { dateAndTime } from '../project/wording.ts';
 import { useDialogs } from '../stores/dialogs.ts';
@@ -89,7 +90,7 @@ async function toggleSent(): Promise<void> {
         {{ failure ?? 'Writing it…' }}
       </p>
     </div>
-    <div class="row">
+    <div class="row" @click.capture="dropRepeatedClick">
       <button v-if="letter" :disabled="!shown" @click="toggleSent">
         {{ letter.sent ? 'Mark as not sent' : 'Mark as sent' }}
       </button>

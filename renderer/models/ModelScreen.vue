@@ -52,8 +52,12 @@ const plots = computed(() => {
         </h2>
         <p class="quiet">It only suggests. A qualified person must confirm every result.</p>
       </div>
-      <button @click="navigation.go('scores')">Score it on your photos</button>
-      <button class="primary" @click="navigation.go('retraining')">Retrain it</button>
+      <button v-if="navigation.mayOpen('scores')" @click="navigation.go('scores')">
+        Score it on your photos
+      </button>
+      <button v-if="navigation.mayOpen('retraining')" class="primary" @click="navigation.go('retraining')">
+        Retrain it
+      </button>
     </div>
     <p v-if="failure" class="note urgent" role="alert">{{ failure }}</p>
     <p v-if="session.state?.olderModels" class="note caution">

@@ -29,6 +29,9 @@ const dialogs = useDialogs();
 const target = ref<Target>('grade');
 const depth = ref<Depth>('quick');
 const minutes = ref(DEFAULT_MINUTES);
+const targets = computed(() =>
+  TARGETS.filter((each) => each !== 'layers' || session.project?.ownLayers.length),
+);
 const job = computed(() => session.jobs.find(({ kind }) => kind === 'train'));
 watch(target, () => (depth.value = depthsOf(target.value)[0]));
 
@@ -71,7 +74,7 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
       </div>
       <div class="row wrap">
         <select v-model="target" aria-label="What to train">
-          <option v-for="each in TARGETS" :key="each" :value="each">{{ TASK_NAMES[each] }}</option>
+          <option v-for="each in targets" :key="each" :value="each">{{ TASK_NAMES[each] }}</option>
         </select>
         <select v-model="depth" aria-label="Depth">
           <option v-for="each in depthsOf(target)" :key="each" :value="each">{{ DEPTH_NAMES[each] }}</option>
@@ -81,7 +84,11 @@ useKeys('Models', [{ keys: ['T'], label: 'Retrain', run: train, when: () => !job
         </label>
         <button class="primary" @click="train">Retrain <kbd>T</kbd></button>
       </div>
-      <p class="quiet small">
+      <p v-if="target === 'layers'" class="quiet small">
+        Approve the layer on a few photos first: ten is a good start. Redfree learns it with a network of its
+        own, which changes no grade, and then proposes it on the other photos.
+      </p>
+      <p v-else class="quiet small">
         Redfree trains on three quarters of the labelled patients, and tests the result on the rest. It uses
         the new version only if that is better, misses no more disease, and does not raise many more false
         alarms.

@@ -1,5 +1,5 @@
 // What a set of models can and cannot do, read from its cards.
-import { LAYER_NAMES, LESIONS } from '../../shared/layers.ts';
+import { BUILT_IN, LESIONS } from '../../shared/layers.ts';
 import { flagName } from '../../shared/screening/eye.ts';
 import type { Answers } from '../engine/client.ts';
 
@@ -60,12 +60,15 @@ export function referralBars({ grade: { results } }: Cards): Bars {
 export function lesionBars({ lesions: { results } }: Cards): Bars {
   const found = LESIONS.flatMap((kind) => {
     const result = (measure: string): (typeof results)[number] | undefined =>
-      results.find(({ name }) => name === `${LAYER_NAMES[kind]}, ${measure}`);
+      results.find(({ name }) => name === `${BUILT_IN[kind].name}, ${measure}`);
     const share = result('share found');
     return share ? [{ kind, share, dice: result('Dice')?.value ?? null }] : [];
   });
   return {
-    categories: found.map(({ kind, share }) => [LAYER_NAMES[kind], `${share.data}, ${share.photos} photos`]),
+    categories: found.map(({ kind, share }) => [
+      BUILT_IN[kind].name,
+      `${share.data}, ${share.photos} photos`,
+    ]),
     series: [
       { name: 'Lesions that it found', values: found.map(({ share }) => share.value) },
       { name: "Overlap with people's masks (Dice)", values: found.map(({ dice }) => dice) },

@@ -6,9 +6,10 @@ import { useChart } from './useChart.ts';
 const props = defineProps<{
   /** Each is a group of bars. Its name may have several lines. */
   categories: string[][];
-  series: { name: string; values: (number | null)[] }[];
+  series: { name: string; colour?: string; values: (number | null)[] }[];
   /** The values are shares, from 0 to 1. */
   shares?: boolean;
+  stacked?: boolean;
 }>();
 const format = computed(
   () => ({ style: props.shares ? 'percent' : 'decimal', maximumFractionDigits: 0 }) as const,
@@ -29,10 +30,10 @@ useChart(useTemplateRef('canvas'), () => ({
   type: 'bar',
   data: {
     labels: props.categories,
-    datasets: props.series.map(({ name, values }, i) => ({
+    datasets: props.series.map(({ name, colour, values }, i) => ({
       label: name,
       data: values,
-      backgroundColor: seriesColour(2 * i),
+      backgroundColor: colour ?? seriesColour(2 * i),
       borderRadius: 3,
       maxBarThickness: 22,
     })),
@@ -42,18 +43,22 @@ useChart(useTemplateRef('canvas'), () => ({
     plugins: { legend: { display: props.series.length > 1 } },
     scales: {
       x: {
+        stacked: props.stacked,
         min: 0,
         max: props.shares ? 1 : undefined,
         ticks: { format: format.value, precision: props.shares ? 1 : 0 },
       },
-      y: { grid: { display: false }, ticks: { autoSkip: false } },
+      y: { stacked: props.stacked, grid: { display: false }, ticks: { autoSkip: false } },
     },
   },
 }));
 </script>
 
 <template>
-  <div class="plot" :style="{ height: `${4 + categories.length * (1.4 + series.length)}rem` }">
+  <div
+    class="plot"
+    :style="{ height: `${4 + categories.length * (stacked ? 1.8 : 1.4 + series.length)}rem` }"
+  >
     <canvas ref="canvas" role="img" :aria-label="inWords" />
   </div>
 </template>

@@ -46,7 +46,7 @@ function belongsToControl({ target, key, altKey, ctrlKey, metaKey }: KeyboardEve
   if (!(target instanceof HTMLElement)) return false;
   if (document.querySelector('dialog[open], [role=menu]')) return true;
   // These type nothing, so they work from a text box too.
-  if (ctrlKey || metaKey ? !altKey && /^[kj]$/.test(key) : altKey && /^[\dlrt]$/.test(key)) return false;
+  if (ctrlKey || metaKey ? !altKey && /^[kj]$/.test(key) : altKey && /^[\dlmrst]$/.test(key)) return false;
   if (target.matches('select')) return MENU_KEYS.includes(key);
   if (target.matches('textarea, input:not([type=range], [type=checkbox], [type=radio])')) return true;
   if (target.matches('input[type=range]')) return ['ArrowLeft', 'ArrowRight'].includes(key);

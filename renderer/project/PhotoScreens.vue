@@ -2,10 +2,12 @@
 import { SearchX } from '@lucide/vue';
 import { RouterView } from 'vue-router';
 import EmptyState from '../parts/EmptyState.vue';
+import { useLayers } from '../stores/layers.ts';
 import { useWorklist } from '../stores/worklist.ts';
 import ImportInvitation from './ImportInvitation.vue';
 import WorklistPane from './WorklistPane.vue';
 
+const layers = useLayers();
 const worklist = useWorklist();
 </script>
 
@@ -15,7 +17,7 @@ const worklist = useWorklist();
     <WorklistPane />
     <template v-if="!worklist.grid">
       <RouterView v-if="worklist.selected" v-slot="{ Component }">
-        <component :is="Component" :entry="worklist.selected" />
+        <component :is="Component" :key="layers.revision" :entry="worklist.selected" />
       </RouterView>
       <main v-else class="page">
         <EmptyState

@@ -15,12 +15,25 @@ const props = defineProps<{ project: NonNullable<Answers['state']['project']> }>
 const emit = defineEmits<{ close: [] }>();
 const session = useSession();
 const dialogs = useDialogs();
-const policy = ref({ ...structuredClone(props.project.policy), purpose: props.project.purpose });
+const stored = (): typeof props.project.policy => ({
+  ...structuredClone(props.project.policy),
+  purpose: props.project.purpose,
+});
+const atOpening = stored();
+const policy = ref(stored());
 const problem = ref('');
+
+/** Only what was changed here, on top of whatever another window has saved since. */
+function withChanges<T extends object>(now: T, before: T, edited: T): T {
+  const keys = Object.keys({ ...before, ...edited }) as (keyof T)[];
+  const changed = keys.filter((key) => JSON.stringify(edited[key]) !== JSON.stringify(before[key]));
+  return { ...now, ...Object.fromEntries(changed.map((key) => [key, edited[key]])) };
+}
 
 async function save(): Promise<void> {
   if (!(await dialogs.ensureName())) return;
-  await api.screening.setPolicy.mutate(policy.value).then(
+  const outcomes = withChanges(stored().outcomes, atOpening.outcomes, policy.value.outcomes);
+  await api.screening.setPolicy.mutate({ ...withChanges(stored(), atOpening, policy.value), outcomes }).then(
     () => emit('close'),
     (error: unknown) => (problem.value = messageOf(error)),
   );

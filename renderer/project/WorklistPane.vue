@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { LayoutGrid, List } from '@lucide/vue';
 import { useElementSize } from '@vueuse/core';
-import { computed, useTemplateRef } from 'vue';
+import { computed, useTemplateRef, watchEffect } from 'vue';
 import { FILTERS_BY_MODEL, PHOTO_FILTERS, PHOTO_SORTS } from '../../shared/screening/lists.ts';
 import { codesOf } from '../../shared/words.ts';
 import { useKeys } from '../parts/keys.ts';
@@ -21,9 +21,13 @@ const filters = computed(() =>
   Object.fromEntries(
     codesOf(PHOTO_FILTERS)
       .filter((code) => !session.modelHidden || !FILTERS_BY_MODEL.includes(code))
+      .filter((code) => code !== 'assigned' || session.project?.assigned || worklist.query.filter === code)
       .map((code) => [code, PHOTO_FILTERS[code]]),
   ),
 );
+const { risk: _, ...blindSorts } = PHOTO_SORTS;
+const sorts = computed(() => (session.project?.blind.model ? blindSorts : PHOTO_SORTS));
+watchEffect(() => worklist.query.sort in sorts.value || (worklist.query.sort = 'name'));
 const inGrid = (): boolean => worklist.grid;
 const toggleGrid = (): boolean => (worklist.grid = !worklist.grid);
 
@@ -76,7 +80,7 @@ useKeys('List', [
         v-model="worklist.query"
         placeholder="Search by file or patient"
         :filters
-        :sorts="PHOTO_SORTS"
+        :sorts
         @found="worklist.selectFirst"
       />
       <div class="row grow">

@@ -13,6 +13,8 @@ export const FORMAT_GROUPS: Record<string, [format: ExportFormat, name: string, 
     ['idrid', 'IDRiD', "Photos and TIFF masks, in IDRiD's folders."],
     ['coco', 'COCO', 'Photos, and one JSON file with every lesion.'],
     ['overlays', 'Overlays', 'Each photo with its masks drawn on it.'],
+    ['annotators', "Each annotator's masks", 'A folder for each, and their agreement.'],
+    ['measurements', 'Measurements', 'A table of photos, and one of lesions.'],
     ['package', 'Work package', "Everyone's work, for a colleague to import."],
   ],
 };

@@ -6,7 +6,7 @@ import type { Entry } from '../engine/client.ts';
 import type { DecisionState } from '../../shared/decisions/decide.ts';
 import { maskDecision } from '../../shared/decisions/masks.ts';
 import { STATE_NAMES } from '../../shared/decisions/wording.ts';
-import { IDRID_LAYERS, LAYERS } from '../../shared/layers.ts';
+import { IDRID_LAYERS } from '../../shared/layers.ts';
 
 export function verdictName(verdict: Verdict): string {
   return verdict === 'ungradable' ? 'Ungradable' : `${verdict} · ${GRADE_NAMES[verdict]}`;
@@ -56,12 +56,20 @@ export function stateTone(state: DecisionState): string {
 
 /** How many of the photo's masks an export would hold or, if any need work, which. */
 export function maskStatus({ layers }: Pick<Entry, 'layers'>): { text: string; tone: string } {
-  const stateOf = new Map(LAYERS.map((layer) => [layer, maskDecision(layers, layer).state]));
+  const stateOf = new Map(layers.map(({ layer }) => [layer, maskDecision(layers, layer).state]));
   const final = IDRID_LAYERS.filter((layer) => stateOf.get(layer) === 'final').length;
   const worst = UNSETTLED.find((state) => [...stateOf.values()].includes(state));
   const count = final > 0 && `${final} of ${IDRID_LAYERS.length} masks final`;
-  if (!worst) return { text: count || (layers.length > 0 ? 'Vessels final' : ''), tone: 'quiet' };
-  const unsettled = LAYERS.filter((layer) => stateOf.get(layer) === worst);
+  if (!worst)
+    return {
+      text:
+        count ||
+        (layers.length > 0
+          ? `${[...stateOf.keys()].map((layer) => (layer === 'VS' ? 'Vessels' : layer)).join(', ')} final`
+          : ''),
+      tone: 'quiet',
+    };
+  const unsettled = [...stateOf.keys()].filter((layer) => stateOf.get(layer) === worst);
   const which = unsettled.length === 1 ? `${unsettled[0]} mask` : `${unsettled.length} masks`;
   return { text: `${which} ${STATE_NAMES[worst].toLowerCase()}`, tone: stateTone(worst) };
 }

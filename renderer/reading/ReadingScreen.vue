@@ -43,6 +43,9 @@ const marks = computed(() => [
       <p class="quiet">Blank start is on, so all that the model says is hidden.</p>
       <button @click="api.setBlankStart.mutate(false)">Turn it off</button>
     </section>
+    <section v-else-if="session.project?.blind.model" class="quiet">
+      You draw in a blind study, so the model's answer is hidden.
+    </section>
     <section v-else-if="session.modelHidden" class="quiet">
       This project hides the model until a visit is signed. See its answer under Visits.
     </section>

@@ -1,13 +1,15 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
-import { describeLeftOut, WORK_NAMES, type NamedLeftOut } from '../../shared/leftOut.ts';
+import { describeLeftOut, workName, type NamedLeftOut } from '../../shared/leftOut.ts';
 import PhotoLink from '../models/PhotoLink.vue';
+import { useLayers } from '../stores/layers.ts';
 
 const AT_A_TIME = 100;
 
 const props = defineProps<{ leftOut: NamedLeftOut[] }>();
 const shown = ref(AT_A_TIME);
 const photos = computed(() => new Set(props.leftOut.map(({ photoId }) => photoId)).size);
+const layerSet = useLayers();
 </script>
 
 <template>
@@ -21,7 +23,7 @@ const photos = computed(() => new Set(props.leftOut.map(({ photoId }) => photoId
       </tr>
       <tr v-for="({ photoId, name, work, author, reason }, i) in leftOut.slice(0, shown)" :key="i">
         <td><PhotoLink :id="photoId" :name /></td>
-        <td>{{ WORK_NAMES[work] }}</td>
+        <td>{{ workName(work, layerSet.table) }}</td>
         <td>{{ author }}</td>
         <td class="why">{{ describeLeftOut(reason) }}</td>
       </tr>

@@ -33,10 +33,7 @@ const props = defineProps<{
 const emit = defineEmits<{ shown: []; view: [viewer: Viewer] }>();
 const display = useDisplay();
 const canvas = useTemplateRef('canvas');
-const { shown: photo, failure } = usePhoto(
-  () => props.field,
-  () => undefined,
-);
+const { shown: photo, failure } = usePhoto(() => props.field, { upNext: () => undefined });
 const predictionShown = computed(() => (props.aids.lesions ? props.field.prediction : null));
 const { value: proposal } = useLoaded(
   () => predictionShown.value?.id ?? null,

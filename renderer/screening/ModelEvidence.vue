@@ -2,7 +2,7 @@
 import { computed } from 'vue';
 import { whyNoGrade, type Lesion } from '../../shared/findings.ts';
 import type { Box } from '../../shared/geometry.ts';
-import { LAYER_COLOURS, LAYER_NAMES, LESIONS } from '../../shared/layers.ts';
+import { BUILT_IN, byKey, LESIONS } from '../../shared/layers.ts';
 import { nearestExudate } from '../../shared/screening/fields.ts';
 import { api } from '../engine/client.ts';
 import { useKeys } from '../parts/keys.ts';
@@ -13,11 +13,11 @@ import ModelFlags from './ModelFlags.vue';
 import QuadrantCounts from './QuadrantCounts.vue';
 
 /** As the form beside the photos calls them. */
-const NAMES = { ...LAYER_NAMES, SE: 'Cotton wool spots' };
+const NAMES = { ...byKey(LESIONS, (kind) => BUILT_IN[kind].name), SE: 'Cotton wool spots' };
 
 const props = defineProps<{ field: FieldView }>();
 const emit = defineEmits<{ spot: [box: Box] }>();
-const { value: lesions } = useLoaded(
+const { value: lesions, failure } = useLoaded(
   () => props.field.prediction?.id ?? null,
   async () => {
     const layers = props.field.prediction
@@ -72,7 +72,8 @@ useKeys('Reading', [
         @visit="visit"
       />
     </div>
-    <ul v-if="field.prediction" class="row wrap legend" aria-label="Legend of the model's lesions">
+    <p v-if="failure" class="small caution">{{ failure }}</p>
+    <ul v-else-if="field.prediction" class="row wrap legend" aria-label="Legend of the model's lesions">
       <li v-for="{ kind, marked } in legend" :key="kind">
         <button
           class="plain small"
@@ -80,7 +81,7 @@ useKeys('Reading', [
           title="Go to the next of these"
           @click="visit(marked)"
         >
-          <span class="swatch" :style="{ borderColor: LAYER_COLOURS[kind] }" />{{ NAMES[kind] }}
+          <span class="swatch" :style="{ borderColor: BUILT_IN[kind].colour }" />{{ NAMES[kind] }}
           <strong>{{ marked.length }}</strong>
         </button>
       </li>

@@ -3,7 +3,7 @@ import { PopoverContent, PopoverRoot, PopoverTrigger } from 'reka-ui';
 import { computed } from 'vue';
 import type { Lesion } from '../../shared/findings.ts';
 import type { Point } from '../../shared/geometry.ts';
-import { LAYER_NAMES, LESIONS } from '../../shared/layers.ts';
+import { BUILT_IN, LESIONS } from '../../shared/layers.ts';
 import type { Eye } from '../../shared/screening/eye.ts';
 import { quadrantOf, QUADRANTS } from '../../shared/screening/fields.ts';
 
@@ -24,7 +24,7 @@ const rows = computed(() =>
       <table class="small">
         <tr>
           <th scope="col">Quadrant</th>
-          <th v-for="kind in LESIONS" :key="kind" scope="col" :title="LAYER_NAMES[kind]">{{ kind }}</th>
+          <th v-for="kind in LESIONS" :key="kind" scope="col" :title="BUILT_IN[kind].name">{{ kind }}</th>
         </tr>
         <tr v-for="{ name, cells } in rows" :key="name">
           <th scope="row">{{ name }}</th>
@@ -32,7 +32,7 @@ const rows = computed(() =>
             <button
               class="plain small good"
               :disabled="!cell.length"
-              :aria-label="`${name}, ${LAYER_NAMES[LESIONS[i]]}: ${cell.length}`"
+              :aria-label="`${name}, ${BUILT_IN[LESIONS[i]].name}: ${cell.length}`"
               @click="$emit('visit', cell)"
             >
               {{ cell.length }}

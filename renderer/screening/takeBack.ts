@@ -9,6 +9,9 @@ const RESTARTS = [
   'Both reads are set aside. Your next one counts as the first read, and another grader must read after you.',
 ];
 
+const LETTERS_STAND =
+  'Those who got them will act on them. Corrected letters are due only once the visit has a final read again.';
+
 /** Goes back to the visit, with what had been entered if it was the last one signed. */
 export async function takeBack(visitId: number): Promise<void> {
   const visits = useVisits();
@@ -17,6 +20,12 @@ export async function takeBack(visitId: number): Promise<void> {
   if (
     signatures.at(-1)?.stage === 'second' &&
     !(await useDialogs().confirm('Take your second read back?', RESTARTS, 'Take it back'))
+  )
+    return;
+  const wereSent = (await api.letters.ofVisit.query(visitId)).some(({ sent }) => sent);
+  if (
+    wereSent &&
+    !(await useDialogs().confirm('Letters about this visit have been sent', [LETTERS_STAND], 'Take it back'))
   )
     return;
   const { visit, restarted } = await api.screening.takeBack.mutate(visitId);

@@ -5,6 +5,7 @@ import CompareScreen from '../compare/CompareScreen.vue';
 import HomeScreen from '../home/HomeScreen.vue';
 import IntakeScreen from '../intake/IntakeScreen.vue';
 import LettersScreen from '../letters/LettersScreen.vue';
+import MeasurementsScreen from '../measurements/MeasurementsScreen.vue';
 import MethodsScreen from '../methods/MethodsScreen.vue';
 import ModelScreen from '../models/ModelScreen.vue';
 import RetrainingScreen from '../models/RetrainingScreen.vue';
@@ -14,6 +15,7 @@ import ReadingScreen from '../reading/ReadingScreen.vue';
 import ReferralScreen from '../referrals/ReferralScreen.vue';
 import ScoresScreen from '../scores/ScoresScreen.vue';
 import VisitsScreen from '../screening/VisitsScreen.vue';
+import StudyScreen from '../study/StudyScreen.vue';
 import TeamScreen from '../team/TeamScreen.vue';
 import type { Screen } from './screens.ts';
 
@@ -34,6 +36,7 @@ export const router = createRouter({
     screen('letters', LettersScreen),
     screen('quality', QualityScreen),
     screen('team', TeamScreen),
+    screen('study', StudyScreen),
     screen('scores', ScoresScreen),
     screen('model', ModelScreen),
     screen('retraining', RetrainingScreen),
@@ -45,6 +48,7 @@ export const router = createRouter({
         screen('photos', ReadingScreen),
         screen('annotate', AnnotateScreen),
         screen('compare', CompareScreen),
+        screen('measurements', MeasurementsScreen),
         screen('methods', MethodsScreen),
       ],
     },

@@ -14,6 +14,8 @@ const LABELS: Record<JobStatus['kind'], string> = {
   evaluate: 'Scoring',
   train: 'Retraining',
   study: 'Comparing',
+  consensus: 'Voting',
+  measure: 'Measuring',
   spread: 'Spreading labels',
 };
 

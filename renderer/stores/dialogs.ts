@@ -1,9 +1,12 @@
+import { until } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { shallowRef, watch } from 'vue';
 import { api, desktop } from '../engine/client.ts';
 import { useAccount } from './account.ts';
 import { useDrafts } from './drafts.ts';
 import { useSession } from './session.ts';
+
+const SAVING_MS = 3000;
 
 export type Question =
   | { kind: 'text'; title: string; hint: string; initial: string }
@@ -49,10 +52,14 @@ export const useDialogs = defineStore('dialogs', () => {
 
   /** Lets someone else work in this window. */
   async function handOver(): Promise<void> {
-    if (!useSession().state?.role) await askName();
-    else if (useDrafts().unsaved.length > 0)
-      throw new Error('Some of your edits are not saved yet. Sign out once they are.');
-    else useAccount().signOut();
+    if (!useSession().state?.role) return void (await askName());
+    const drafts = useDrafts();
+    await until(() => drafts.unsaved.length).toBe(0, { timeout: SAVING_MS });
+    if (drafts.unsaved.length > 0)
+      throw new Error(
+        'You are still signed in, because some of your edits are not saved. Sign out once they are.',
+      );
+    useAccount().signOut();
   }
 
   // A question may name a patient, and must not outlast a locked screen.

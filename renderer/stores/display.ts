@@ -1,8 +1,9 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, ref } from 'vue';
-import { byKey, LAYER_COLOURS, LAYER_TRAITS, LAYERS, type Layer } from '../../shared/layers.ts';
+import { computed, reactive, ref, watch } from 'vue';
+import type { Layer } from '../../shared/layers.ts';
 import type { Look, Wash } from '../../shared/masks/compose.ts';
 import type { Mask } from '../../shared/masks/mask.ts';
+import { useLayers } from './layers.ts';
 
 /** The published methods' own filters are shown under Methods. */
 export const VIEW_NAMES = {
@@ -24,9 +25,20 @@ export const useDisplay = defineStore('display', () => {
   /** True while the key that makes a drag pan is held. */
   const panning = ref(false);
   const dustShown = ref(true);
-  const visible = reactive(byKey(LAYERS, (layer) => LAYER_TRAITS[layer].kind !== 'vessels'));
-  // Soft exudates are white, so their white fill would hide them.
-  const outlined = reactive(byKey(LAYERS, (layer) => layer === 'OD' || layer === 'SE'));
+  const layers = useLayers();
+  const visible = reactive<Record<Layer, boolean>>({});
+  const outlined = reactive<Record<Layer, boolean>>({});
+  watch(
+    () => layers.table,
+    (table) => {
+      for (const [layer, { kind }] of Object.entries(table).filter(([layer]) => !(layer in visible))) {
+        visible[layer] = kind !== 'vessels';
+        // Soft exudates are white, so their white fill would hide them.
+        outlined[layer] = kind === 'region' || layer === 'SE';
+      }
+    },
+    { immediate: true, flush: 'sync' },
+  );
   const look = computed<Look>(() => ({
     redFree: redFree.value,
     brightness: brightness.value,
@@ -36,9 +48,10 @@ export const useDisplay = defineStore('display', () => {
 
   /** The visible layers, with the smallest lesions on top. A reader gets outlines only, to see what is marked. */
   function washesOf(maskOf: (layer: Layer) => Mask | undefined, { reading = false } = {}): Wash[] {
-    return LAYERS.toReversed().flatMap((layer) => {
+    const { codes, lesions, table } = layers;
+    return [...lesions, ...codes.filter((layer) => !lesions.includes(layer))].reverse().flatMap((layer) => {
       const mask = visible[layer] && maskOf(layer);
-      return mask ? [{ mask, colour: LAYER_COLOURS[layer], outline: reading || outlined[layer] }] : [];
+      return mask ? [{ mask, colour: table[layer].colour, outline: reading || outlined[layer] }] : [];
     });
   }
 

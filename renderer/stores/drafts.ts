@@ -2,9 +2,10 @@ import { defineStore } from 'pinia';
 import { computed, shallowReactive } from 'vue';
 import type { Editing } from '../../shared/annotation/owner.ts';
 import { personKey } from '../../shared/people.ts';
-import { SavedDraft, type Storage } from '../annotate/savedDraft.ts';
+import { SavedDraft, type Loaded, type Storage } from '../annotate/savedDraft.ts';
 import { addressedProject, api, type Entry } from '../engine/client.ts';
 import { loadLayers, proposalOf } from '../engine/pictures.ts';
+import { useLayers } from './layers.ts';
 
 /** Photos whose undo steps are kept after the annotator has moved on. */
 const KEPT = 5;
@@ -14,6 +15,7 @@ const isUnsaved = (work: SavedDraft): boolean => work.saving.value.state !== 'sa
 
 function storageFor(entry: Entry, { author }: Editing, blankStart: boolean): Storage {
   const project = addressedProject();
+  const { codes } = useLayers();
   function requireProject(): void {
     if (addressedProject() !== project) throw new Error('Its project has been closed. Open it again.');
   }
@@ -24,7 +26,7 @@ function storageFor(entry: Entry, { author }: Editing, blankStart: boolean): Sto
         loadLayers(entry, author),
         blankStart ? {} : proposalOf(entry),
       ]);
-      return { ...stored, proposal, blankStart };
+      return { ...stored, proposal, blankStart, codes };
     },
     save(gesture) {
       requireProject();
@@ -51,12 +53,35 @@ export const useDrafts = defineStore('drafts', () => {
     changes.set(photoId, (changes.get(photoId) ?? 0) + 1);
   }
 
+  const keyOf = (entry: Entry, { role, author }: Editing): string =>
+    JSON.stringify([addressedProject(), entry.id, role, personKey(author), useLayers().codes]);
+  /** Differs whenever what is loaded for a draft could. */
+  const stampOf = (entry: Entry, editing: Editing, blankStart: boolean): string =>
+    JSON.stringify([
+      keyOf(entry, editing),
+      blankStart,
+      versionOf(entry.id),
+      entry.prediction?.id,
+      entry.layers,
+      entry.blind,
+    ]);
+  let next: { stamp: string; loaded: Loaded } | undefined;
+
+  /** With its layers at hand, the next photo is drawn once and not twice. */
+  async function prepare(entry: Entry, editing: Editing, blankStart: boolean): Promise<void> {
+    const stamp = stampOf(entry, editing, blankStart);
+    if (!all.has(keyOf(entry, editing)))
+      next = { stamp, loaded: await storageFor(entry, editing, blankStart).load() };
+  }
+
   /** Gives a photo's draft, brought up to date. It is the same one each time, so it keeps its undo steps. */
   async function open(entry: Entry, editing: Editing, blankStart: boolean): Promise<SavedDraft> {
-    const key = JSON.stringify([addressedProject(), entry.id, editing.role, personKey(editing.author)]);
+    const key = keyOf(entry, editing);
     const storage = storageFor(entry, editing, blankStart);
     const kept = all.get(key);
-    const work = kept ?? new SavedDraft(entry, editing, storage, await storage.load());
+    const prepared = next?.stamp === stampOf(entry, editing, blankStart) ? next.loaded : undefined;
+    next = undefined;
+    const work = kept ?? new SavedDraft(entry, editing, storage, prepared ?? (await storage.load()));
     // Another call has made the draft during that wait.
     if (!kept && all.has(key)) return open(entry, editing, blankStart);
     all.delete(key);
@@ -66,5 +91,5 @@ export const useDrafts = defineStore('drafts', () => {
     return work;
   }
 
-  return { unsaved, versionOf, noteChange, open };
+  return { unsaved, versionOf, noteChange, prepare, open };
 });

@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import { may, type Permission } from '../../shared/accounts.ts';
+import { PROTOCOLS } from '../../shared/screening/protocols/index.ts';
 import { addressProject, api, redeemToken, WINDOW, type Answers } from '../engine/client.ts';
 import { forgetPictures } from '../engine/pictures.ts';
 import { useNotices } from './notices.ts';
@@ -22,8 +23,10 @@ export const useSession = defineStore('session', () => {
   const heldBack = ref(0);
   const project = computed(() => state.value?.project ?? null);
   /** On the screens that have no signature after which to reveal it. */
-  const modelHidden = computed(
-    () => Boolean(state.value?.blankStart) || Boolean(project.value?.policy.gradeThenReveal),
+  const modelHidden = computed(() =>
+    [state.value?.blankStart, project.value?.policy.gradeThenReveal, project.value?.blind.model].some(
+      Boolean,
+    ),
   );
   const notices = useNotices();
   const worklist = useWorklist();
@@ -41,8 +44,15 @@ export const useSession = defineStore('session', () => {
     if (next.project?.key !== project.value?.key) {
       if (project.value) notices.forget();
       worklist.clear();
-      visits.clear();
+      visits.changeProject(project.value?.key, next.project?.key);
       forgetPictures();
+    } else if (
+      next.project &&
+      next.project.policy.protocol !== project.value?.policy.protocol &&
+      allows('screen')
+    ) {
+      const text = `The protocol is now ${PROTOCOLS[next.project.policy.protocol].name}. Check the outcome of any read that you have begun.`;
+      notices.show({ tone: 'result', text, topic: 'protocol' });
     }
     if (state.value?.grader && next.grader && next.grader !== state.value.grader) {
       // The last grader's outcome must not lie under the next one's blind read.

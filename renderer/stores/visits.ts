@@ -60,6 +60,9 @@ export const useVisits = defineStore('visits', () => {
   const throttle = (): number => (useSession().state?.shared ? SHARED_PAUSE_MS : 0);
   watchThrottled(stamp, (now) => (settledStamp.value = now), { throttle });
 
+  /** Entries that the engine has not had, by project. They outlast a locked screen, and are sent when their grader opens the visit. */
+  const unsent = new Map<string, { key: string; read: VisitRead; state: FormState }[]>();
+
   return {
     ...list,
     query,
@@ -79,13 +82,24 @@ export const useVisits = defineStore('visits', () => {
     },
     /** Changes whenever a visit is added, moved, signed or erased. */
     stamp: settledStamp,
-    clear() {
+    changeProject(from = '', to = '') {
+      unsent.set(
+        from,
+        [...forms].flatMap(([key, read]) => {
+          const state = formStates.get(key);
+          return state?.savedAt === Infinity ? [{ key, read, state }] : [];
+        }),
+      );
       list.clear();
       Object.assign(query, EVERY_VISIT);
       toConfirm.value = 0;
       forms.clear();
       formStates.clear();
       lastSigned.value = undefined;
+      for (const { key, read, state } of unsent.get(to) ?? []) {
+        formStates.set(key, state);
+        forms.set(key, read);
+      }
     },
     async load() {
       await list.load();

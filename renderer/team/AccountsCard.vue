@@ -92,7 +92,8 @@ async function turnOff(): Promise<void> {
     </p>
     <div v-if="session.state?.role" class="row">
       <button class="small" @click="renewCode">New recovery code</button>
-      <button class="small" @click="turnOff">Turn accounts off</button>
+      <button class="small" :disabled="session.state.shared" @click="turnOff">Turn accounts off</button>
+      <span v-if="session.state.shared" class="quiet small">A shared project needs accounts.</span>
     </div>
     <AccountForm v-if="form" v-bind="form" @close="form = undefined" />
   </section>

@@ -1,5 +1,5 @@
 // Resolves a save conflict: reapplies one window's unsaved edits to the version that another window saved.
-import { byKey, LAYERS, type Layer } from '../layers.ts';
+import { byKey, type Layer } from '../layers.ts';
 import { difference, intersect, sameMask, subtract, union } from '../masks/mask.ts';
 import { samePoint, type Sheet, type SheetLayer } from './sheet.ts';
 
@@ -34,16 +34,17 @@ function mergeLayer(versions: Versions<SheetLayer>): SheetLayer {
 
 /** An approval applies to exact pixels. `lapsed` lists the layers that lose theirs because the merge changed their pixels. */
 export function mergeSheets({ base, mine, theirs }: Versions<Sheet>): { sheet: Sheet; lapsed: Layer[] } {
-  const versions = byKey(LAYERS, (layer) => ({
+  const codes = Object.keys(mine.layers);
+  const versions = byKey(codes, (layer) => ({
     base: base.layers[layer],
     mine: mine.layers[layer],
     theirs: theirs.layers[layer],
   }));
-  const layers = byKey(LAYERS, (layer) => mergeLayer(versions[layer]));
+  const layers = byKey(codes, (layer) => mergeLayer(versions[layer]));
   const wasApproved = (layer: Layer): boolean =>
     approvedAnew(versions[layer]) || (theirs.layers[layer].approved && !withdrew(versions[layer]));
   return {
     sheet: { layers, fovea: samePoint(base.fovea, mine.fovea) ? theirs.fovea : mine.fovea },
-    lapsed: LAYERS.filter((layer) => wasApproved(layer) && !layers[layer].approved),
+    lapsed: codes.filter((layer) => wasApproved(layer) && !layers[layer].approved),
   };
 }

@@ -1,5 +1,5 @@
 // Whose layer an edit goes to. The page and the engine must agree on it.
-import { LAYERS, type Layer } from '../layers.ts';
+import type { Layer } from '../layers.ts';
 import { samePerson } from '../people.ts';
 import { CONSENSUS, type LayerHead, type Owner } from './layerHead.ts';
 
@@ -20,7 +20,7 @@ export function ownerOf({ role, author }: Editing, layer: Layer, heads: readonly
 
 /** Whether a consensus makes sense on a photo: some layer has two masks, of which one may be a consensus already. */
 export function allowsConsensus(heads: readonly LayerHead[]): boolean {
-  return LAYERS.some((layer) => heads.filter((head) => head.layer === layer).length > 1);
+  return new Set(heads.map(({ layer }) => layer)).size < heads.length;
 }
 
 /** The masks that a consensus on this layer is drawn from. */

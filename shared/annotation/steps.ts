@@ -1,6 +1,6 @@
 // A step is what one gesture changed. It is the unit of undo, and of a layer's history.
 import type { Point } from '../geometry.ts';
-import { LAYERS, type Layer } from '../layers.ts';
+import type { Layer } from '../layers.ts';
 import { difference, EMPTY, overlaps, union, type Mask } from '../masks/mask.ts';
 import { samePoint, type Sheet, type SheetLayer } from './sheet.ts';
 
@@ -40,9 +40,9 @@ function changesAnything({ mask, touched, before, after }: LayerStep): boolean {
 
 /** Null if nothing differs. */
 export function stepBetween(before: Sheet, after: Sheet, action: string): Step | null {
-  const layers = LAYERS.map((layer) => layerStep(layer, before.layers[layer], after.layers[layer])).filter(
-    changesAnything,
-  );
+  const layers = Object.keys(after.layers)
+    .map((layer) => layerStep(layer, before.layers[layer], after.layers[layer]))
+    .filter(changesAnything);
   const moved = !samePoint(before.fovea, after.fovea);
   if (layers.length === 0 && !moved) return null;
   return { action, layers, fovea: moved ? { before: before.fovea, after: after.fovea } : null };

@@ -49,3 +49,10 @@ export function maskDecision<Head extends LayerHead>(
 /** Whether every agreeing mask began from the model's proposal, which inflates that model's score. */
 export const beganFromProposal = ({ agreeing }: Decision<MaskOpinion>): boolean =>
   agreeing.every(({ origin }) => origin === 'proposal');
+
+/** Whether this mask has a say in a consensus by vote. */
+export const isVoter = ({ role, worked, annotator }: LayerHead): boolean =>
+  role !== 'consensus' && worked && !annotator.startsWith(SECOND_OBSERVER);
+
+export const isDisputed = (heads: readonly LayerHead[]): boolean =>
+  heads.some(({ layer }) => ['disputed', 'outOfDate'].includes(maskDecision(heads, layer).state));

@@ -55,6 +55,11 @@ export const LETTER_TEXTS = {
     label: 'Next step: routine recall',
     text: 'We are not referring you to a specialist this time. Your next screening is due {deadline}. Please come to it, because diabetes can harm the eyes before you notice anything.',
   },
+  overridden: {
+    part: 'patient',
+    label: 'After an arbitrator has chosen the next step',
+    text: 'A senior grader looked at your photos and chose this next step for you. If you are under an eye clinic, keep all your appointments there.',
+  },
   inTime: { part: 'patient', label: 'The deadline', text: 'by {due}' },
   overdue: { part: 'patient', label: 'The deadline, once it has passed', text: 'as soon as possible' },
   seenHeading: { part: 'patient', label: `Heading: ${SEEN}`, text: SEEN },

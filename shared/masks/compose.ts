@@ -2,7 +2,7 @@
 import type { Box } from '../geometry.ts';
 import { forEachSpan, type Mask } from './mask.ts';
 
-/** A mask as it is shown. Up to eight at once; later ones lie on top. */
+/** A mask as it is shown. Up to 31 at once; later ones lie on top. */
 export interface Wash {
   mask: Mask;
   /** As #rrggbb. */
@@ -45,13 +45,13 @@ export interface Patch extends Box {
 export const OUTLINE = 2;
 
 /** A bit for each wash in each pixel, with a border so that outlines run across tiles. */
-function coverage(washes: readonly Wash[], photoWidth: number, patch: Patch): Uint8Array {
+function coverage(washes: readonly Wash[], photoWidth: number, patch: Patch): Uint8Array | Uint32Array {
   const { zoom } = patch;
   const left = patch.x - OUTLINE;
   const top = patch.y - OUTLINE;
   const width = patch.width + 2 * OUTLINE;
   const height = patch.height + 2 * OUTLINE;
-  const bits = new Uint8Array(width * height);
+  const bits = new (washes.length > 8 ? Uint32Array : Uint8Array)(width * height);
   washes.forEach(({ mask }, index) => {
     // Rounding outwards keeps a one-pixel lesion visible at any zoom.
     const fill = (y: number, from: number, to: number): void => {

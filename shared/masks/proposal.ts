@@ -13,7 +13,10 @@ export interface ProbabilityMap {
 const SMALLEST_PATCH = 2;
 
 /** Reads a map at the photo's pixels, by bilinear interpolation. */
-function sampler({ values, size, square }: ProbabilityMap, photo: Size): (x: number, y: number) => number {
+export function sampler(
+  { values, size, square }: ProbabilityMap,
+  photo: Size,
+): (x: number, y: number) => number {
   const cell = (at: number): number => clamp(at - 0.5, 0, size - 1.000001);
   const inCrop = (i: number): { x: number; y: number } => toCrop({ x: i + 0.5, y: i + 0.5 }, square, size);
   const columns = new Float64Array(photo.width).map((_, x) => cell(inCrop(x).x));

@@ -20,6 +20,7 @@ export interface VisitQuery {
 
 export const PHOTO_FILTERS = {
   all: 'All photos',
+  assigned: 'Mine to draw',
   ungraded: 'Not graded',
   graded: 'Graded',
   withoutMasks: 'No masks',

@@ -4,7 +4,7 @@ import { TOOL_NAMES, TOOLS, type ToolName } from '../../renderer/canvas/tools/in
 import type { ToolContext, Pointer } from '../../renderer/canvas/tools/tool.ts';
 import { Draft } from '../../shared/annotation/draft.ts';
 import { paint } from '../../shared/annotation/sheet.ts';
-import { LAYERS, type Layer } from '../../shared/layers.ts';
+import { BUILT_IN, BUILT_IN_LAYERS, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
 import { area, contains, EMPTY, measure, subtract } from '../../shared/masks/mask.ts';
 import { blankSheet, rectangle } from '../support/masks.ts';
@@ -25,6 +25,8 @@ function editorWith({
   const draft = new Draft(blankSheet(), ({ action }) => actions.push(action));
   const context: ToolContext = {
     size,
+    table: BUILT_IN,
+    chances: () => undefined,
     layer,
     brushWidth,
     selection: [],
@@ -32,7 +34,7 @@ function editorWith({
       return draft.sheet;
     },
     mayEdit: () => !locked,
-    pickable: () => [...LAYERS],
+    pickable: () => [...BUILT_IN_LAYERS],
     green: ({ x, y, width, height }) =>
       Array.from({ length: width * height }, (_, i) => greenAt(x + (i % width), y + Math.floor(i / width))),
     preview: (edit) => draft.preview(edit),

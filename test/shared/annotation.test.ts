@@ -7,7 +7,7 @@ import { agreed, disputes } from '../../shared/annotation/review.ts';
 import * as edits from '../../shared/annotation/sheet.ts';
 import { cross, type Step } from '../../shared/annotation/steps.ts';
 import { recut, withMargin } from '../../shared/annotation/threshold.ts';
-import { LAYERS } from '../../shared/layers.ts';
+import { BUILT_IN_LAYERS } from '../../shared/layers.ts';
 import { fromRunLengths, toRunLengths } from '../../shared/masks/coding.ts';
 import { components } from '../../shared/masks/components.ts';
 import {
@@ -21,7 +21,7 @@ import {
 } from '../../shared/masks/mask.ts';
 import { anyMask, blankSheet, GRID, maskOf, pixelsOf, rectangle } from '../support/masks.ts';
 
-const anyLayer = fc.constantFrom(...LAYERS);
+const anyLayer = fc.constantFrom(...BUILT_IN_LAYERS);
 const anyEdit = fc.oneof(
   ...[edits.paint, edits.erase, edits.accept].map((edit) =>
     fc.tuple(anyLayer, anyMask).map((args) => edit(...args)),
@@ -116,7 +116,7 @@ describe('undo', () => {
         draft.adopt(after);
         while (draft.nextUndo) {
           draft.undo();
-          for (const layer of LAYERS) {
+          for (const layer of BUILT_IN_LAYERS) {
             const theirs = difference(before.layers[layer].mask, after.layers[layer].mask);
             const { mask, approved } = draft.sheet.layers[layer];
             expect(intersect(mask, theirs)).toEqual(intersect(after.layers[layer].mask, theirs));
@@ -150,7 +150,10 @@ test("merging with a window that changed nothing gives the other window's sheet"
   const anyEdits = fc.array(anyEdit, { maxLength: 5 }).map((each) => edits.inTurn(...each));
   const states = ({ layers, fovea }: edits.Sheet) => [
     fovea,
-    LAYERS.map((layer) => ({ ...layers[layer], basis: layers[layer].approved && layers[layer].basis })),
+    BUILT_IN_LAYERS.map((layer) => ({
+      ...layers[layer],
+      basis: layers[layer].approved && layers[layer].basis,
+    })),
   ];
   fc.assert(
     fc.property(anyEdits, anyEdits, (earlier, later) => {

@@ -6,7 +6,7 @@ import type { Proposal } from '../../renderer/engine/pictures.ts';
 import type { Editing } from '../../shared/annotation/owner.ts';
 import type { Edit } from '../../shared/annotation/sheet.ts';
 import { maskDecision } from '../../shared/decisions/masks.ts';
-import type { Layer } from '../../shared/layers.ts';
+import { BUILT_IN_LAYERS, type Layer } from '../../shared/layers.ts';
 import { decoded } from '../../shared/masks/coding.ts';
 import { EMPTY, type Mask } from '../../shared/masks/mask.ts';
 import { IMPORTED } from '../../shared/people.ts';
@@ -34,7 +34,7 @@ export async function engineWithPhoto() {
     role: Editing['role'] = 'annotator',
     proposal: Proposal = {},
   ) {
-    const model = { proposal, blankStart: false };
+    const model = { proposal, blankStart: false, codes: BUILT_IN_LAYERS };
     const storage: Storage = {
       async load() {
         const stored = await api.annotation.layers.query({ photoId, author });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { BLANK, type Sheet } from '../../shared/annotation/sheet.ts';
-import { byKey, LAYERS } from '../../shared/layers.ts';
+import { byKey, BUILT_IN_LAYERS } from '../../shared/layers.ts';
 import { polygon } from '../../shared/masks/shapes.ts';
 import { fromPixels, toPixels, type Mask } from '../../shared/masks/mask.ts';
 
@@ -19,7 +19,7 @@ export const maskOf = (pixels: boolean[]) => fromPixels(pixels.map(Number));
 export const pixelsOf = (mask: Mask, size = GRID) => [...toPixels(mask, size)].map(Boolean);
 export const anyMask = anyPixels.map(maskOf);
 
-export const blankSheet = (): Sheet => ({ layers: byKey(LAYERS, () => BLANK), fovea: null });
+export const blankSheet = (): Sheet => ({ layers: byKey(BUILT_IN_LAYERS, () => BLANK), fovea: null });
 
 export function rectangle(x: number, y: number, width: number, height: number, size = GRID) {
   return polygon(

@@ -16,7 +16,7 @@ import {
 import { allPhotos, getPhoto } from '../../electron/engine/project/photos.ts';
 import { openProject } from '../../electron/engine/project/project.ts';
 import { basisFor } from '../../shared/decisions/masks.ts';
-import { LAYERS, type Layer } from '../../shared/layers.ts';
+import { BUILT_IN_LAYERS, type Layer } from '../../shared/layers.ts';
 import { difference, toPixels, type Mask } from '../../shared/masks/mask.ts';
 import { rectangle } from './masks.ts';
 import { flat } from './pictures.ts';
@@ -49,7 +49,9 @@ export function projectAt(folder: string, worker: WorkerProcess) {
       allPhotos(db).map((each) => {
         const truth = decidedMasks(db, each);
         return Object.fromEntries(
-          LAYERS.flatMap((layer) => (truth[layer].mask ? [[layer, truth[layer].mask.at(0) ?? 'none']] : [])),
+          BUILT_IN_LAYERS.flatMap((layer) =>
+            truth[layer].mask ? [[layer, truth[layer].mask.at(0) ?? 'none']] : [],
+          ),
         );
       }),
     draw(id: number, annotator: string, layer: Layer, mask: Mask, approved = true) {

@@ -17,7 +17,7 @@ import { openProject } from '../../electron/engine/project/project.ts';
 import type { Scratch } from './files.ts';
 import { photo } from './projects.ts';
 import type { Segmentation } from '../../electron/engine/analysis/observe.ts';
-import { LAYERS } from '../../shared/layers.ts';
+import { BUILT_IN_LAYERS } from '../../shared/layers.ts';
 
 export const bundled = readModelSet(BUNDLED_MODELS);
 
@@ -51,7 +51,7 @@ function withDots(count: number): Segmentation {
   }));
   return {
     photo: { width: 64, height: 48 },
-    layers: LAYERS.map((layer) => ({ ...map, layer, threshold: 0.5 })),
+    layers: BUILT_IN_LAYERS.map((layer) => ({ ...map, layer, threshold: 0.5 })),
     lesions,
   };
 }

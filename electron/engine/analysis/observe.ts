@@ -3,7 +3,13 @@ import type { NoRetinaCause } from '../../../shared/causes.ts';
 import { isDeepStrictEqual } from 'node:util';
 import type { Lesion, RetinaFindings } from '../../../shared/findings.ts';
 import type { Size } from '../../../shared/geometry.ts';
-import { isLesion, LAYER_TRAITS, LAYERS, type Layer, type LesionClass } from '../../../shared/layers.ts';
+import {
+  BUILT_IN,
+  BUILT_IN_LAYERS,
+  isLesionClass,
+  type Layer,
+  type LesionClass,
+} from '../../../shared/layers.ts';
 import { measure } from '../../../shared/masks/mask.ts';
 import { confidences, proposedPatches, type ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { Picture } from '../formats/photo.ts';
@@ -57,7 +63,7 @@ const noRetina = (reason: NoRetinaCause): Analysis => ({
 
 function findLesions(layers: readonly ProposedLayer[], photo: Size): Lesion[] {
   return layers.flatMap(({ layer: kind, threshold, ...map }) => {
-    if (!isLesion(kind)) return [];
+    if (!isLesionClass(kind)) return [];
     const patches = proposedPatches(map, photo, threshold);
     const peaks = confidences(map, photo, patches);
     return patches.map((patch, i) => ({ kind, ...measure(patch, photo.width), confidence: peaks[i] }));
@@ -147,10 +153,12 @@ export async function observe(
         ...(await segment([lesionNetwork], await cropFor(lesionNetwork), square)),
       };
   settleOverlaps(maps, lesionNetwork.card.thresholds, disc);
-  const layers = LAYERS.flatMap((layer) => {
-    const source = LAYER_TRAITS[layer].network;
+  const own = networks.layers;
+  if (own) Object.assign(maps, await segment([own], await cropFor(own), square));
+  const layers = [...BUILT_IN_LAYERS, ...(own?.card.classes ?? [])].flatMap((layer) => {
+    const source = layer in BUILT_IN ? networks[BUILT_IN[layer].network] : own;
     return source && layer in maps
-      ? [{ ...maps[layer], layer, threshold: networks[source].card.thresholds[layer] }]
+      ? [{ ...maps[layer], layer, threshold: source.card.thresholds[layer] }]
       : [];
   });
   const photo = { width: picture.width, height: picture.height };

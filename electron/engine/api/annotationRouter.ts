@@ -5,9 +5,9 @@ import { ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
 import { ownerOf, workToSettle } from '../../../shared/annotation/owner.ts';
 import { samePoint } from '../../../shared/annotation/sheet.ts';
 import type { Point } from '../../../shared/geometry.ts';
-import { LAYER_NAMES, LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded, fromRunLengths, toRunLengths } from '../../../shared/masks/coding.ts';
 import { samePerson } from '../../../shared/people.ts';
+import { blindnessOn, isOwnLayer } from '../annotation/blinding.ts';
 import { Problem } from '../problem.ts';
 import { changedSinceConsensus, wasEverApproved, withBases } from '../project/approvals.ts';
 import { addCellsSeen, cellsSeen } from '../project/coverage.ts';
@@ -20,20 +20,21 @@ import {
   revisionsOf,
   stateAfter,
 } from '../project/layers.ts';
+import { layerTableOf } from '../project/ownLayers.ts';
 import { getPhoto } from '../project/photos.ts';
 import { changeSchema, pointSchema, runLengths } from '../project/revisionSchema.ts';
 import { authorOf, demand } from './caller.ts';
 import { id, personName } from './inputs.ts';
 import { permitted, router } from './trpc.ts';
 
-const layerKey = z.object({ photoId: id, layer: z.enum(LAYERS), role: z.enum(ROLES), annotator: z.string() });
+const layerKey = z.object({ photoId: id, layer: z.string(), role: z.enum(ROLES), annotator: z.string() });
 const byAuthor = z.object({ photoId: id, author: personName });
 
 const gesture = byAuthor.extend({
   role: z.enum(['annotator', 'consensus']),
   layers: z.array(
     z.object({
-      layer: z.enum(LAYERS),
+      layer: z.string(),
       origin: z.enum(ORIGINS),
       /** How many revisions the page believes the layer to have. */
       base: z.int().min(0),
@@ -53,13 +54,24 @@ function foveasOf(db: Database, photoId: number, author: string): Record<'own' |
   return { own: finalLandmark(own, 'fovea'), others: finalLandmark(others, 'fovea') };
 }
 
+const HIDDEN = "The study is blind, so other people's work on this photo is hidden from you.";
+
+const ofVisibleLayer = permitted('annotate')
+  .input(layerKey)
+  .use(({ ctx: { db, person }, input, next }) => {
+    if (blindnessOn(db, input.photoId, person).others && !isOwnLayer(input, person.name))
+      throw new Problem(HIDDEN);
+    return next();
+  });
+
 export const annotationRouter = router({
   layers: permitted('annotate')
     .input(z.object({ photoId: id, author: z.string() }))
     .query(({ ctx: { db, person }, input: { photoId, ...input } }) => {
       const author = person.role ? (person.name ?? '') : input.author;
       const photo = getPhoto(db, photoId);
-      const layers = layersOf(db, photo);
+      const blind = blindnessOn(db, photoId, person);
+      const layers = layersOf(db, photo).filter((layer) => !blind.others || isOwnLayer(layer, person.name));
       const foveas = foveasOf(db, photoId, author);
       return {
         layers: layers.map((layer) => {
@@ -71,7 +83,7 @@ export const annotationRouter = router({
           };
         }),
         ownFovea: foveas.own,
-        othersFovea: foveas.others,
+        othersFovea: blind.others ? null : foveas.others,
         seen: toRunLengths(cellsSeen(db, photoId, author)),
       };
     }),
@@ -86,10 +98,15 @@ export const annotationRouter = router({
       if (role === 'consensus') demand(ctx.person, 'arbitrate');
       const photo = getPhoto(db, photoId);
       const heads = layerHeads(db, photoId);
+      const table = layerTableOf(db);
+      if (!input.layers.every(({ layer }) => Object.hasOwn(table, layer)))
+        throw new Problem('That layer has been removed from the project.');
+      const blind = blindnessOn(db, photoId, ctx.person);
+      if (role === 'consensus' && blind.others) throw new Problem(HIDDEN);
       const alone = input.layers.find(({ layer }) => workToSettle(heads, layer).length === 0);
       if (role === 'consensus' && alone)
         throw new Problem(
-          `${LAYER_NAMES[alone.layer]}: nobody has annotated this layer, so there is nothing for a consensus to settle.`,
+          `${table[alone.layer].name}: nobody has annotated this layer, so there is nothing for a consensus to settle.`,
         );
       const histories = input.layers.map((change) => {
         const key = { layer: change.layer, ...ownerOf({ role, author }, change.layer, heads) };
@@ -123,13 +140,11 @@ export const annotationRouter = router({
       return 'saved';
     }),
 
-  history: permitted('annotate')
-    .input(layerKey)
-    .query(({ ctx, input }) => historyOf(ctx.db, input.photoId, input)),
+  history: ofVisibleLayer.query(({ ctx, input }) => historyOf(ctx.db, input.photoId, input)),
 
   /** The layer as it was after its first `count` revisions. */
-  revision: permitted('annotate')
-    .input(layerKey.extend({ count: z.int().positive() }))
+  revision: ofVisibleLayer
+    .input(z.object({ count: z.int().positive() }))
     .query(({ ctx: { db }, input }) =>
       encoded(stateAfter(revisionsOf(db, getPhoto(db, input.photoId), input).slice(0, input.count))),
     ),

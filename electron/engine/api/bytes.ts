@@ -4,10 +4,11 @@ import { mkdir, rm } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { Permission } from '../../../shared/accounts.ts';
+import type { Permission, Person } from '../../../shared/accounts.ts';
 import { isWithin } from '../formats/folders.ts';
 import { MAX_FILE_BYTES, TOO_LARGE } from '../../../shared/limits.ts';
 import type { Session } from '../accounts/sessions.ts';
+import { refuseBlindToModel } from '../annotation/blinding.ts';
 import { Problem } from '../problem.ts';
 import { isView } from '../project/photoFiles.ts';
 import { storedMap } from '../project/observations.ts';
@@ -20,7 +21,7 @@ interface Route {
   path: RegExp;
   needs: Permission;
   handle: (
-    from: { open: OpenProject; session: Session | null },
+    from: { open: OpenProject; session: Session | null; person: Person },
     parts: string[],
     request: IncomingMessage,
     response: ServerResponse,
@@ -42,9 +43,10 @@ export const BYTE_ROUTES: Route[] = [
   },
   {
     method: 'GET',
-    path: /^\/api\/predictions\/(\d+)\/([A-Z]+)$/,
+    path: /^\/api\/predictions\/(\d+)\/([A-Z\d]+)$/,
     needs: 'annotate',
-    handle({ open }, [id, layer], _, response) {
+    handle({ open, person }, [id, layer], _, response) {
+      refuseBlindToModel(open.project.db, Number(id), person);
       const { deflated } = storedMap(open.project.db, Number(id), layer);
       response
         .writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Encoding': 'deflate' })

@@ -14,6 +14,8 @@ import { trainingFolder } from '../jobs/train/training.ts';
 import { trainProject } from '../jobs/train/trainProject.ts';
 import { METHODS } from '../../../shared/methods.ts';
 import type { JobStatus } from '../jobs/lane.ts';
+import { describeConsensus, makeConsensus } from '../jobs/makeConsensus.ts';
+import { measureProject } from '../jobs/measureProject.ts';
 import type { JobEnd, JobRequest } from '../project/jobRecords.ts';
 import type { Emit } from './events.ts';
 import * as files from './fileJobs.ts';
@@ -74,6 +76,8 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
     onEnd(request, _, { open, emit }) {
       if (request.staged) discardUploads(open.project, request.paths);
       emit({ type: 'layers', photoId: null });
+      // Files can bring layers and assignments.
+      if (!isOfWatchedFolder(request)) emit({ type: 'refresh' });
     },
   },
   export: {
@@ -95,6 +99,24 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
       open.analyse();
     },
   },
+  consensus: {
+    lane: 'files',
+    needs: 'arbitrate',
+    async perform(job, request) {
+      return {
+        tone: 'result',
+        text: describeConsensus(await makeConsensus(job, request), request),
+        made: { screen: 'study' },
+      };
+    },
+    onEnd: (_request, _end, { emit }) => emit({ type: 'layers', photoId: null }),
+  },
+  measure: {
+    lane: 'scoring',
+    needs: 'annotate',
+    takesNewWork: () => true,
+    perform: (job) => measureProject(job).then(() => undefined),
+  },
   check: { lane: 'scoring', perform: files.performCheck },
   analyse: {
     lane: 'analysis',
@@ -115,6 +137,8 @@ const JOB_KINDS: { [Kind in JobRequest['kind']]: JobKind<RequestOf<Kind>> } = {
         ? refitProject(job, request.minutes, request.actor)
         : trainProject(job, request, request.actor));
       if (adopted) open.takeUpModels();
+      // Its only purpose is to propose the layers on the other photos.
+      if (adopted && request.target === 'layers') open.analyse();
       const verdict = adopted ? 'is now in use' : 'is not in use, because its comparison raised doubts';
       return {
         tone: 'result',

@@ -58,7 +58,7 @@ export class ListUpdates {
 
   #sendPhotos(ids: number[]): void {
     for (const entryFor of photoRows(this.#db, ids))
-      this.#emit(toEach('annotate', ({ name }) => ({ type: 'photo', entry: entryFor(name) })));
+      this.#emit(toEach('annotate', (person) => ({ type: 'photo', entry: entryFor(person) })));
   }
 
   #sendVisit(id: number): void {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { may } from '../../../shared/accounts.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { PHOTO_FILTERS, PHOTO_SORTS } from '../../../shared/screening/lists.ts';
 import { codesOf } from '../../../shared/words.ts';
+import { refuseBlindToModel } from '../annotation/blinding.ts';
 import { dustSpots, predictedLayers } from '../project/observations.ts';
 import { entriesOf } from '../screening/photoEntries.ts';
 import { gradePhoto, settleGrade } from '../screening/photoGrading.ts';
@@ -21,18 +21,11 @@ export const photoProcedures = {
         limit: id,
       }),
     )
-    .query(({ ctx, input }) =>
-      photoPage(
-        ctx.db,
-        { ...input, byPatient: may(ctx.person, 'screen') },
-        input.limit,
-        ctx.open.models.version,
-      ),
-    ),
+    .query(({ ctx, input }) => photoPage(ctx.db, input, ctx.person, input.limit, ctx.open.models.version)),
 
   entries: permitted('annotate')
     .input(someIds)
-    .query(({ ctx, input }) => entriesOf(ctx.db, input, ctx.person.name)),
+    .query(({ ctx, input }) => entriesOf(ctx.db, input, ctx.person)),
 
   viewing: permitted('annotate')
     .input(someIds)
@@ -42,7 +35,10 @@ export const photoProcedures = {
 
   predictedLayers: permitted('annotate')
     .input(id)
-    .query(({ ctx, input }) => predictedLayers(ctx.db, input)),
+    .query(({ ctx, input }) => {
+      refuseBlindToModel(ctx.db, input, ctx.person);
+      return predictedLayers(ctx.db, input);
+    }),
 
   dustSpots: permitted('annotate')
     .input(id)

@@ -72,9 +72,9 @@ export function responder(
     const context = contextOf(request);
     const route = BYTE_ROUTES.find((each) => each.method === request.method && each.path.test(path));
     if (!route) return (callerOf(context) ? signedIn : signedOut)(request, response);
-    const { session } = permittedCaller(context, route.needs);
+    const caller = permittedCaller(context, route.needs);
     const open = context.workstation.projectFor(context.projectKey);
-    await route.handle({ open, session }, route.path.exec(path)?.slice(1) ?? [], request, response);
+    await route.handle({ open, ...caller }, route.path.exec(path)?.slice(1) ?? [], request, response);
   }
 
   return (request, response) => {

@@ -11,6 +11,7 @@ import { callerOf, demand, grantsOf, permittedCaller, windowOf } from './caller.
 import { eventFor, type Announcement, type EngineEvent } from './events.ts';
 import { personName, shortText } from './inputs.ts';
 import { lettersRouter } from './lettersRouter.ts';
+import { measurementsRouter } from './measurementsRouter.ts';
 import { methodsRouter } from './methodsRouter.ts';
 import { modelsRouter } from './modelsRouter.ts';
 import { projectRouter } from './projectRouter.ts';
@@ -18,6 +19,7 @@ import { qualityRouter } from './qualityRouter.ts';
 import { screeningRouter } from './screeningRouter.ts';
 import { sharingRouter } from './sharingRouter.ts';
 import { stateFor } from './state.ts';
+import { studyRouter } from './studyRouter.ts';
 import { tablesRouter } from './tablesRouter.ts';
 
 /** Anyone at this machine may leave a project that they cannot sign in to, unless colleagues are working in it. */
@@ -33,11 +35,12 @@ export const appRouter = router({
   events: signedIn.query(async function* ({ ctx, signal }): AsyncGenerator<EngineEvent> {
     const { workstation, session } = ctx;
     const announced = on(workstation.events, 'event', { signal }) as AsyncIterable<[Announcement]>;
-    signal?.addEventListener('abort', () => workstation.current?.leave(windowOf(ctx)));
+    const leave = (): void => workstation.current?.leave(windowOf(ctx));
+    signal?.addEventListener('abort', leave);
     yield { type: 'refresh' };
     for await (const [announcement] of announced) {
       const caller = callerOf(ctx);
-      if (caller?.session !== session) return;
+      if (caller?.session !== session) return leave();
       const event = eventFor(announcement, caller.person);
       if (event) yield event;
     }
@@ -98,6 +101,8 @@ export const appRouter = router({
   project: projectRouter,
   tables: tablesRouter,
   annotation: annotationRouter,
+  study: studyRouter,
+  measurements: measurementsRouter,
   screening: screeningRouter,
   letters: lettersRouter,
   quality: qualityRouter,

@@ -2,11 +2,17 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { may, type AccountRole, type Person } from '../../../shared/accounts.ts';
+import type { Blindness, StudyDesign } from '../../../shared/annotation/study.ts';
+import type { OwnLayer } from '../../../shared/ownLayers.ts';
 import type { Purpose } from '../../../shared/purposes.ts';
+import { blindnessAnywhere } from '../annotation/blinding.ts';
 import type { JobStatus } from '../jobs/lane.ts';
 import { startsBlank } from '../project/accounts.ts';
+import { hasAssignment } from '../project/assignments.ts';
+import { ownLayersOf } from '../project/ownLayers.ts';
 import { policyOf, type Policy } from '../project/policy.ts';
 import { isProject } from '../project/project.ts';
+import { designOf } from '../project/studyDesign.ts';
 import { purposeOf } from '../screening/purpose.ts';
 import { callerOf } from './caller.ts';
 import { jobsFor } from './jobKinds.ts';
@@ -22,6 +28,11 @@ interface ProjectState {
   purpose: Purpose;
   isSample: boolean;
   policy: Policy;
+  ownLayers: OwnLayer[];
+  design: StudyDesign;
+  /** Whether photos are assigned to the caller, and what is hidden from them on any. */
+  assigned: boolean;
+  blind: Blindness;
   watched: { folder: string; found: boolean } | null;
 }
 
@@ -51,6 +62,10 @@ function projectState({ workstation, address }: Context, open: OpenProject, pers
     purpose: may(person, 'screen') ? purposeOf(db) : 'annotation',
     isSample: folder === workstation.sampleFolder,
     policy: policyOf(db),
+    ownLayers: ownLayersOf(db),
+    design: designOf(db),
+    assigned: person.name !== null && hasAssignment(db, person.name),
+    blind: blindnessAnywhere(db, person),
     watched:
       watched === null
         ? null

@@ -13,6 +13,8 @@ interface AnalyzeFlags extends Flags {
   out: string;
   masks?: boolean;
   probabilities?: boolean;
+  measurements?: boolean;
+  micronsPerPixel?: number;
   models?: string;
   method?: string;
   shard?: Shard;
@@ -24,6 +26,8 @@ export async function analyze(paths: string[], flags: AnalyzeFlags): Promise<voi
     out: flags.out,
     masks: flags.masks ?? false,
     probabilities: flags.probabilities ?? false,
+    measurements: flags.measurements,
+    micronsPerPixel: flags.micronsPerPixel,
     models,
     method: flags.method,
     shard: flags.shard,

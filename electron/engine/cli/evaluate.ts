@@ -40,5 +40,5 @@ export async function evaluate(
   if (evaluation.notAnalysed > 0)
     parts.push(`Photos that could not be analysed, and are in no score: ${evaluation.notAnalysed}`);
   const leftOut = withNames(project.db, evaluation.leftOut);
-  report(flags, { ...evaluation, leftOut }, [...parts, ...listLeftOut(leftOut)].join('\n\n'));
+  report(flags, { ...evaluation, leftOut }, [...parts, ...listLeftOut(project.db, leftOut)].join('\n\n'));
 }

@@ -9,9 +9,8 @@ import {
   type Encoding,
   type TableChoices,
 } from '../../../shared/tables.ts';
-import { parseMaskValues, type MaskValues } from '../formats/maskValues.ts';
+import { personName } from '../api/inputs.ts';
 import { encodingNamed } from '../formats/text.ts';
-import { messageOf } from '../problem.ts';
 
 export interface ReadingFlags extends Pick<
   TableChoices,
@@ -19,7 +18,8 @@ export interface ReadingFlags extends Pick<
 > {
   column?: ColumnNames;
   grade?: TableChoices['grades'];
-  maskValues?: MaskValues;
+  maskValues?: string[];
+  annotator?: string;
 }
 
 function addColumn(pair: string, all?: ColumnNames): ColumnNames {
@@ -43,12 +43,13 @@ function parseEncoding(name: string): Encoding {
   return encoding;
 }
 
-function addMaskValues(pairs: string, all: MaskValues = new Map()): MaskValues {
-  try {
-    return new Map([...all, ...parseMaskValues(pairs)]);
-  } catch (error) {
-    throw new InvalidArgumentError(messageOf(error));
-  }
+/** Read only once the project's own layers are known. */
+const addMaskValues = (pairs: string, all: string[] = []): string[] => [...all, pairs];
+
+function parseName(name: string): string {
+  const { data, error } = personName.safeParse(name);
+  if (error) throw new InvalidArgumentError(error.issues[0].message);
+  return data;
 }
 
 export function withReadingOptions(command: Command): Command {
@@ -67,5 +68,6 @@ export function withReadingOptions(command: Command): Command {
     .addOption(new Option('--dates <order>', 'how to read 03/04/2026').choices(DATE_ORDERS))
     .addOption(new Option('--scale <scale>', "of the tables' grades; icdr by default").choices(SCALE_KEYS))
     .option('--grade <value=grade>', "the ICDR grade that a table's own counts as (repeatable)", addGrade)
-    .option('--mask-values <pairs>', 'the layer for each value of a mask, as in 1=MA,2=HE', addMaskValues);
+    .option('--mask-values <pairs>', 'the layer for each value of a mask, as in 1=MA,2=HE', addMaskValues)
+    .option('--annotator <name>', "the masks are this person's approved work", parseName);
 }

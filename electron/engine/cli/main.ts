@@ -12,6 +12,7 @@ import { EXPORT_FORMATS } from '../../../shared/exports.ts';
 import { withReadingOptions } from './importOptions.ts';
 import { z } from 'zod';
 import { ACCOUNT_ROLE_KEYS } from '../../../shared/accounts.ts';
+import { VOTE_METHODS } from '../../../shared/annotation/vote.ts';
 import { DEFAULT_MINUTES, DEPTHS, MOST_MINUTES, TARGETS } from '../../../shared/training.ts';
 import { models, refit, suggest, train } from './models.ts';
 import { FILTER_KEYS } from '../../../shared/views.ts';
@@ -23,6 +24,7 @@ import type { Shard } from '../formats/shards.ts';
 import { backup, check } from './upkeep.ts';
 import { keepAwake } from '../jobs/keepAwake.ts';
 import { auditCommand } from './audit.ts';
+import { consensusCommand, layersCommand } from './study.ts';
 import { addUser, listUsers, removeUser, setUserPassword } from './users.ts';
 
 // Started through bin/redfree.js, the engine goes when that process does. The channel must not keep it alive.
@@ -68,6 +70,12 @@ command('analyze <paths...>', 'grade files and folders, with no project')
   .requiredOption('--out <dir>', 'folder for results.csv')
   .option('--masks', 'write a mask for each layer')
   .option('--probabilities', 'write a probability map for each layer')
+  .option('--measurements', "write photos.csv and lesions.csv, from the model's masks")
+  .addOption(
+    new Option('--microns-per-pixel <n>', "the camera's scale")
+      .argParser(numberIn(z.number().positive()))
+      .implies({ measurements: true }),
+  )
   .option('--models <dir>', 'use these models instead of the bundled ones')
   .option('--method <dir>', "add a trained method's research grades, from compare --out")
   .option('--shard <i/n>', 'only the ith of n parts, counted from 1', parseShard)
@@ -76,7 +84,7 @@ withReadingOptions(command('import <project> <paths...>', 'add to a project, cre
   .option('--group', 'accept the patients that file and folder names suggest')
   .action(importCommand);
 command('run <project>', 'analyse the photos that have no current prediction').action(runCommand);
-command('export <project>', 'write reports, letters, grades, a data set or a work package')
+command('export <project>', 'write reports, letters, grades, a data set, measurements or a work package')
   .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).makeOptionMandatory())
   .requiredOption('--out <dir>', 'folder to write to')
   .option('--partial', 'also the approved layers of photos that are not fully approved')
@@ -85,7 +93,22 @@ command('export <project>', 'write reports, letters, grades, a data set or a wor
   .option('--deidentify', 'for idrid and coco: codes for names, and nothing outside the retina')
   .option('--contact-sheets', 'only draw what a de-identified export would hold')
   .option('--keep-metadata', "leave EXIF and DICOM tags in the photos' files")
+  .option('--annotator <name>', "for package: only this person's assignment")
   .action(exportCommand);
+command('layers <project>', "list the project's layers, after adding one")
+  .option('--add <name>', 'add a layer, creating the project if needed')
+  .option('--colour <#rrggbb>', 'its colour')
+  .option('--key <key>', 'its key in the editor')
+  .action(layersCommand);
+command('consensus <project>', "combine the annotators' masks by a vote")
+  .addOption(
+    new Option('--method <method>', 'how to vote').choices(Object.keys(VOTE_METHODS)).makeOptionMandatory(),
+  )
+  .option('--approve', 'approve the result, letting the vote decide the disputes too')
+  .addOption(
+    new Option('--approve-undisputed', 'approve only the layers that have no dispute').conflicts('approve'),
+  )
+  .action(consensusCommand);
 command('evaluate <project>', "score the current models against the project's ground truth")
   .option('--plots <dir>', 'write ROC, precision-recall and calibration plots as SVG')
   .option('--models <dir>', 'score these models instead')

@@ -47,7 +47,7 @@ export async function compare(folder: string, flags: CompareFlags): Promise<void
       head,
       table,
       ...rows.flatMap(({ name, note }) => (note ? `${name}: ${note}` : [])),
-      ...listLeftOut(leftOut),
+      ...listLeftOut(project.db, leftOut),
     ].join('\n'),
   );
 }

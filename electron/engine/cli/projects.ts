@@ -1,10 +1,13 @@
+import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
+import { BUILT_IN, type LayerTable } from '../../../shared/layers.ts';
+import { parseMaskValues, type MaskValues } from '../formats/maskValues.ts';
 import { analyseProject } from '../jobs/analyseProject.ts';
 import { describeImport, importFiles } from '../jobs/import/importFiles.ts';
 import { WorkerProcess } from '../jobs/workerProcess.ts';
 import { isOutdated, modelsInUse } from '../project/modelVersions.ts';
-import { Problem } from '../problem.ts';
-import { openProject } from '../project/project.ts';
+import { messageOf, Problem } from '../problem.ts';
+import { isProject, openProject } from '../project/project.ts';
 import {
   COMMAND_LINE,
   listCauses,
@@ -21,6 +24,7 @@ import { placeInVisit } from '../screening/regroup.ts';
 import { proposals } from '../screening/proposals.ts';
 import { updateListings } from '../screening/listings.ts';
 import { Analysts } from '../jobs/analysts.ts';
+import { layerTableOf } from '../project/ownLayers.ts';
 
 const LISTED_OF_A_CAUSE = 20;
 
@@ -28,21 +32,34 @@ export async function importCommand(
   folder: string,
   paths: string[],
   flags: Flags & ReadingFlags & { group?: boolean },
+  command: Command,
 ): Promise<void> {
   // Checked first, so that a typing mistake leaves no empty project behind.
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new Problem(`${missing} does not exist.`);
+  const maskValuesFor = (table: LayerTable): MaskValues | undefined => {
+    try {
+      return (
+        flags.maskValues && new Map(flags.maskValues.flatMap((pairs) => [...parseMaskValues(pairs, table)]))
+      );
+    } catch (error) {
+      return command.error(`error: option '--mask-values' is invalid. ${messageOf(error)}`);
+    }
+  };
+  if (!isProject(folder)) maskValuesFor(BUILT_IN);
   using project = openProject(folder, { create: true });
+  const maskValues = maskValuesFor(layerTableOf(project.db));
   using worker = new WorkerProcess();
   const { db } = project;
   const policy = policyOf(db);
   // The latest choice wins, so `--column` replaces the layouts that were chosen in previews.
   if (flags.column)
     savePolicy(db, { ...policy, columns: { ...policy.columns, ...flags.column }, layouts: {} });
-  const { encoding, sheet, scale, dates, ignore, grade: grades, maskValues } = flags;
+  const { encoding, sheet, scale, dates, ignore, grade: grades, annotator } = flags;
   const summary = await importFiles({ project, worker, onProgress: progressLine('Imported') }, paths, {
     tables: [{ choices: { encoding, sheet, scale, dates, ignore, grades } }],
     maskValues,
+    annotator,
   });
   // Capture times are too weak a hint to apply unreviewed, so those proposals always wait for a person.
   const byName = proposals(db, Number.MAX_SAFE_INTEGER - 1).groups.filter(

@@ -4,6 +4,7 @@ import { ATTENTION, NO_RETINA_CAUSES, UNGRADABLE_CAUSES } from '../../../shared/
 import type { Findings } from '../../../shared/findings.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import { LESIONS } from '../../../shared/layers.ts';
+import type { Shapes } from '../../../shared/measurements/photo.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
 import { codesOf } from '../../../shared/words.ts';
 
@@ -79,3 +80,15 @@ export const findingsSchema: z.ZodType<Findings> = z.discriminatedUnion('status'
   z.object({ status: z.literal('not_retina'), reason: noRetina }),
   z.object({ status: z.literal('unreadable'), reason: z.string() }),
 ]);
+
+export const shapesSchema = z.object({
+  patches: z.array(z.object({ x: n, y: n, area: n, height: n })),
+  vessels: z
+    .object({
+      density: n.nullable(),
+      calibre: n.nullable(),
+      tortuosity: n.nullable(),
+      fractalDimension: n.nullable(),
+    })
+    .nullable(),
+}) satisfies z.ZodType<Shapes>;

@@ -1,5 +1,5 @@
 import type { Size } from '../../../shared/geometry.ts';
-import { isLesion, LAYER_NAMES, LAYERS, type Layer } from '../../../shared/layers.ts';
+import type { Layer, LayerTable } from '../../../shared/layers.ts';
 import { components } from '../../../shared/masks/components.ts';
 import { forEachSpan, measure, pushRun, type Mask } from '../../../shared/masks/mask.ts';
 
@@ -29,15 +29,19 @@ export function columnRuns(mask: Mask, { width, height }: Size): number[] {
 }
 
 /** In COCO, no annotation means "none here". So a file lists only the images that have all of its classes. */
-export function cocoJson(images: readonly CocoImage[], layers: readonly Layer[]): string | null {
+export function cocoJson(
+  images: readonly CocoImage[],
+  layers: readonly Layer[],
+  table: LayerTable,
+): string | null {
   const complete = images.filter(({ masks }) => layers.every((layer) => masks[layer]));
   if (complete.length === 0) return null;
-  const categoryOf = (layer: Layer): number => LAYERS.indexOf(layer) + 1;
+  const categoryOf = (layer: Layer): number => Object.keys(table).indexOf(layer) + 1;
   const annotations = complete.flatMap((image, i) =>
     layers.flatMap((layer) => {
       const mask = image.masks[layer];
       if (!mask?.length) return [];
-      return (isLesion(layer) ? components(mask, image.width) : [mask]).map((patch) => {
+      return (table[layer].kind === 'lesion' ? components(mask, image.width) : [mask]).map((patch) => {
         const { box, area } = measure(patch, image.width);
         const segmentation = { size: [image.height, image.width], counts: columnRuns(patch, image) };
         return {
@@ -58,7 +62,7 @@ export function cocoJson(images: readonly CocoImage[], layers: readonly Layer[])
     categories: layers.map((layer) => ({
       id: categoryOf(layer),
       name: layer,
-      supercategory: LAYER_NAMES[layer],
+      supercategory: table[layer].name,
     })),
     annotations: annotations.map((annotation, i) => ({ id: i + 1, ...annotation })),
   });

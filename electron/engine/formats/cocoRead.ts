@@ -2,7 +2,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Size } from '../../../shared/geometry.ts';
-import type { Layer } from '../../../shared/layers.ts';
+import type { Layer, LayerTable } from '../../../shared/layers.ts';
 import { MAX_PIXELS } from '../../../shared/limits.ts';
 import { area, difference, pushRun, unionAll, type Mask } from '../../../shared/masks/mask.ts';
 import { polygon } from '../../../shared/masks/shapes.ts';
@@ -126,14 +126,18 @@ async function parseFile(path: string): Promise<z.infer<typeof dataSet>> {
   }
 }
 
-export async function readCoco(path: string, values: MaskValues = new Map()): Promise<CocoFile> {
+export async function readCoco(
+  path: string,
+  table: LayerTable,
+  values: MaskValues = new Map(),
+): Promise<CocoFile> {
   const { info, images, categories, annotations } = await parseFile(path);
   if (annotations.some(({ score }) => typeof score === 'number' && score < 1))
     throw new Problem("The annotations have a model's scores, so they are not ground truth.");
   const layers = new Map(
     categories.map(({ id, name }) => {
       const named = name.trim().toLowerCase();
-      return [id, values.has(named) ? values.get(named) : layerNamed(name)];
+      return [id, values.has(named) ? values.get(named) : layerNamed(name, table)];
     }),
   );
   const used = new Set(annotations.map(({ category_id }) => category_id));

@@ -5,7 +5,9 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { z } from 'zod';
 import type { Findings } from '../../../shared/findings.ts';
+import { LAYER_CODE } from '../../../shared/ownLayers.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
+import { shapesSchema } from './analysisSchemas.ts';
 import { writeWhole } from './atomicFiles.ts';
 import { WRITTEN_LIST, type Proof } from './ownFiles.ts';
 
@@ -22,6 +24,8 @@ const schema = z.object({
   rules: z.int().default(1),
   /** Set if there was no profile for the photo's camera. It is analysed again once there is. */
   unknownCamera: z.string().optional(),
+  ownLayers: z.array(z.string().regex(LAYER_CODE)).optional(),
+  drawn: z.array(shapesSchema.extend({ layer: z.string(), source: z.string() })).optional(),
   result: z.object({
     findings: z.custom<Findings>((value) => z.object({ status: z.string() }).safeParse(value).success),
     patient: z.string().optional(),

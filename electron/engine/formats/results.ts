@@ -7,6 +7,7 @@ import { describeCalled, METHODS, type MethodName, type ResearchGrade } from '..
 import type { Capture } from './capture.ts';
 import { toCsv, type Cell } from './csv.ts';
 import { byKey } from '../../../shared/layers.ts';
+import type { Drawn } from '../../../shared/measurements/photo.ts';
 import { DISEASE_KEYS, type Eye } from '../../../shared/screening/eye.ts';
 import { hasModelMark } from './modelMark.ts';
 import { mayBeUnmarked, RECEIPTS, RESULTS_TABLE } from './receipts.ts';
@@ -55,6 +56,8 @@ export interface FileResult {
   eye?: Eye | null;
   date?: string | null;
   research?: ResearchGrade;
+  /** The shapes of the model's masks, if they were measured. */
+  drawn?: Drawn[];
 }
 
 export const statedIn = ({ patient, eye, date }: Capture): Omit<FileResult, 'file' | 'findings'> => ({

@@ -1,7 +1,7 @@
 // What one shard of `analyze` leaves for `import`: all that the networks saw in each photo.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { LAYERS } from '../../../shared/layers.ts';
+import { LAYER_CODE } from '../../../shared/ownLayers.ts';
 import { Problem } from '../problem.ts';
 import type { PackedAnalysis } from '../project/observations.ts';
 import { lesionsSchema, observationSchema, squareSchema } from './analysisSchemas.ts';
@@ -43,7 +43,7 @@ const schema = z.object({
   observation: observationSchema,
   layers: z.array(
     z.object({
-      layer: z.enum(LAYERS),
+      layer: z.string().regex(LAYER_CODE),
       size: z.int().positive(),
       square: squareSchema,
       threshold: z.number(),

@@ -3,7 +3,8 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { showsRetina } from '../../../shared/findings.ts';
-import { LAYERS } from '../../../shared/layers.ts';
+import { BUILT_IN_LAYERS, type Layer } from '../../../shared/layers.ts';
+import { MODEL_SOURCE } from '../../../shared/measurements/photo.ts';
 import { writeWhole } from '../formats/atomicFiles.ts';
 import { listFiles, type FoundFile } from '../formats/folders.ts';
 import { maskPath, type ImageKind } from '../formats/maskImages.ts';
@@ -45,11 +46,14 @@ import { cameraOf } from './cameraSample.ts';
 import { camerasAmong } from './folderCameras.ts';
 import type { Backend } from './chooseBackend.ts';
 import { judge } from '../analysis/judge.ts';
+import { measuredResults, MEASUREMENT_TABLES } from '../formats/measurementTables.ts';
 
 export interface FolderOptions {
   out: string;
   masks: boolean;
   probabilities: boolean;
+  measurements?: boolean;
+  micronsPerPixel?: number;
   models: ModelSet;
   /** A trained method's folder. */
   method?: string;
@@ -71,20 +75,22 @@ async function claimFor({ number, of }: Shard, out: string): Promise<void> {
   });
 }
 
-function imagesOf(out: string, stem: string, kinds: readonly ImageKind[]): string[] {
-  return kinds.flatMap((kind) => LAYERS.map((layer) => maskPath(out, kind, stem, layer)));
+/** `own` are the models' layers beyond the built-in ones. */
+function imagesOf(out: string, stem: string, kinds: readonly ImageKind[], own: readonly Layer[]): string[] {
+  return kinds.flatMap((kind) =>
+    [...BUILT_IN_LAYERS, ...own].map((layer) => maskPath(out, kind, stem, layer)),
+  );
 }
 
 /** Throws if the run could replace a file that Redfree did not write. Returns the test for Redfree's own files. */
-async function checkOutputs(out: string, stems: string[], kinds: readonly ImageKind[]): Promise<Proof> {
+async function checkOutputs(out: string, paths: string[], kinds: readonly ImageKind[]): Promise<Proof> {
   const notFolders = kinds
     .map((kind) => join(out, kind))
     .filter((path) => existsSync(path) && !statSync(path).isDirectory());
   if (notFolders.length > 0) throw new FilesInTheWay(out, notFolders);
   const proofs = [writtenIn(out), writtenUnlisted(out)];
   const proof: Proof = (path, content) => proofs.some((proves) => proves(path, content));
-  const images = stems.flatMap((stem) => imagesOf(out, stem, kinds));
-  await refuseOthersFiles(out, [join(out, RESULTS_TABLE), ...images], proof);
+  await refuseOthersFiles(out, paths, proof);
   return proof;
 }
 
@@ -100,9 +106,15 @@ export async function analyseFolder(
   const files = listed
     .map((file, i) => ({ ...file, stem: stems[i] }))
     .filter(({ name }) => !shard || isInShard(name, shard));
+  const own = models.cards.layers?.classes ?? [];
+  const measurements = MEASUREMENT_TABLES.map((name) => join(out, name));
   const proof = await checkOutputs(
     out,
-    files.map(({ stem }) => stem),
+    [
+      table,
+      ...(options.measurements ? measurements : []),
+      ...files.flatMap(({ stem }) => imagesOf(out, stem, wanted, own)),
+    ],
     wanted,
   );
   const method = options.method && { folder: options.method, name: readMethodFolder(options.method).method };
@@ -114,18 +126,20 @@ export async function analyseFolder(
   if (shard) await claimFor(shard, out);
   // If this run is cut short, the last one's table must not pass for its result.
   await rm(table, { force: true });
+  for (const path of measurements) if (await isOwn(path, proof)) await rm(path);
   const cameras = await camerasAmong(listed, out, await analysts.worker(0));
   let reused = 0;
 
   /** Removes what an earlier run made under this stem, and leaves anyone else's files. */
-  async function forget(stem: string): Promise<void> {
-    for (const path of imagesOf(out, stem, IMAGE_FOLDERS)) if (await isOwn(path, proof)) await rm(path);
+  async function forget(stem: string, earlier: readonly Layer[]): Promise<void> {
+    for (const path of imagesOf(out, stem, IMAGE_FOLDERS, [...own, ...earlier]))
+      if (await isOwn(path, proof)) await rm(path);
     for (const ending of [ANALYSIS_ENDING, '.json'])
       await rm(receiptPath(out, stem, ending), { force: true });
   }
 
   async function resultOf({ stem, ...file }: FoundFile & { stem: string }, slot: number): Promise<Result> {
-    const images = imagesOf(out, stem, wanted);
+    const images = imagesOf(out, stem, wanted, own);
     const unreadable = (reason: string): Result => ({ findings: { status: 'unreadable', reason } });
     const entryPath = receiptPath(out, stem, ANALYSIS_ENDING);
     const hash = file.problem
@@ -139,20 +153,21 @@ export async function analyseFolder(
       receipt.rules === RULES &&
       !(receipt.unknownCamera && cameras[receipt.unknownCamera]) &&
       (!shard || existsSync(entryPath)) &&
+      (!options.measurements || receipt.drawn) &&
       (!showsRetina(receipt.result.findings) || images.every((path) => existsSync(path)))
     ) {
       reused++;
-      return receipt.result;
+      return { ...receipt.result, drawn: receipt.drawn };
     }
     // Cameras reuse names: masks left by another photo must not stay under this one's.
-    if (!current) await forget(stem);
+    if (!current) await forget(stem, receipt?.ownLayers ?? []);
     if (typeof hash !== 'string') return hash;
 
     const analysis = await analysts.analyse(slot, models, (worker) =>
       worker.run('analyseFile', file.path, hash, models, cameras),
     );
     if (typeof analysis === 'string') {
-      await forget(stem);
+      await forget(stem, []);
       return unreadable(analysis);
     }
     const { observation, segmentation, capture } = analysis;
@@ -168,9 +183,24 @@ export async function analyseFolder(
         entryPath,
         entryText({ ...file, hash, networks: models.networks, ...packAnalysis(analysis) }),
       );
+    const shapes =
+      options.measurements && segmentation
+        ? await (await analysts.worker(slot)).run('measureFileShapes', file.path, segmentation)
+        : [];
+    const drawn = options.measurements
+      ? (segmentation?.layers.map(({ layer }, i) => ({ layer, source: MODEL_SOURCE, ...shapes[i] })) ?? [])
+      : undefined;
     const unknownCamera = cameras[cameraOf(analysis)] ? undefined : cameraOf(analysis);
-    await writeReceipt(out, stem, { hash, model: models.version, rules: RULES, unknownCamera, result });
-    return result;
+    await writeReceipt(out, stem, {
+      hash,
+      model: models.version,
+      rules: RULES,
+      unknownCamera,
+      ownLayers: own,
+      drawn,
+      result,
+    });
+    return { ...result, drawn };
   }
 
   const alone: FileResult[] = [];
@@ -198,6 +228,7 @@ export async function analyseFolder(
     );
   }
   await writeOwnFiles(out, {
+    ...(options.measurements && measuredResults(results, own, options.micronsPerPixel ?? null)),
     [RESULTS_TABLE]: resultsCsv(results, models.version, method ? method.name : undefined),
   });
   return { results, reused };

@@ -3,8 +3,7 @@ import { IMPORTED } from '../../../shared/people.ts';
 import { GROUPS, type Group } from '../../../shared/evaluation.ts';
 import { showsRetina } from '../../../shared/findings.ts';
 import { distance } from '../../../shared/geometry.ts';
-import { LAYER_TRAITS, LAYERS } from '../../../shared/layers.ts';
-import { WORKS, type LeftOut } from '../../../shared/leftOut.ts';
+import { worksIn, type LeftOut } from '../../../shared/leftOut.ts';
 import { area } from '../../../shared/masks/mask.ts';
 import type { Task } from '../../../shared/models.ts';
 import { LABEL_KINDS, type Provenance } from '../../../shared/provenance.ts';
@@ -17,7 +16,8 @@ import { hasSeen, type ModelSet } from '../networks/modelSet.ts';
 import { factsOf } from '../project/facts.ts';
 import { finalLandmark, LANDMARKS, landmarksOf, standingLandmarks } from '../project/landmarks.ts';
 import { decidedMasks, layerHeads } from '../project/layers.ts';
-import { loadMap, predictedLayers } from '../project/observations.ts';
+import { loadMap } from '../project/observations.ts';
+import { layerTableOf } from '../project/ownLayers.ts';
 import { hashesOf } from '../project/photoAliases.ts';
 import { allPhotos, type PhotoRecord } from '../project/photos.ts';
 import { predictionOf, type Prediction } from '../project/predictions.ts';
@@ -62,19 +62,18 @@ async function addMasks(
   context: JobContext,
   { photo, patient, casesFor }: Subject,
   { id, findings }: Prediction,
+  { cards }: ModelSet,
 ): Promise<void> {
   const { db } = context.project;
   const truth = decidedMasks(db, photo);
-  const proposed = predictedLayers(db, id).map(({ layer }) => layer);
   const entries = new Map<Cases, Cases['masks'][number]>();
-  for (const layer of LAYERS) {
+  for (const [layer, traits] of Object.entries(layerTableOf(db))) {
     const known = truth[layer];
-    const { network } = LAYER_TRAITS[layer];
-    if (!known.mask || !network || (proposed.length > 0 && !proposed.includes(layer))) continue;
-    const cases = casesFor([network], beganFromProposal(known));
+    if (!known.mask || !cards[traits.network]?.classes.includes(layer)) continue;
+    const cases = casesFor([traits.network], beganFromProposal(known));
     const entry = entries.get(cases) ?? { patient, counts: {} };
     const map = showsRetina(findings) ? loadMap(db, id, layer) : null;
-    entry.counts[layer] = await countAgainst(context, photo, layer, known.mask, map);
+    entry.counts[layer] = await countAgainst(context, photo, traits, known.mask, map);
     entries.set(cases, entry);
   }
   for (const [cases, entry] of entries) cases.masks.push(entry);
@@ -166,7 +165,9 @@ function notInForce({ project: { db } }: JobContext, photo: PhotoRecord): LeftOu
   return [
     ...passedOverWork(id, 'grade', gradeToLearn(db, photo)),
     ...passedOverWork(id, 'diseases', diseasesToLearn(db, photo)),
-    ...LAYERS.flatMap((layer) => passedOverWork(id, layer, maskDecision(heads, layer))),
+    ...Object.keys(layerTableOf(db)).flatMap((layer) =>
+      passedOverWork(id, layer, maskDecision(heads, layer)),
+    ),
     ...LANDMARKS.flatMap((work) =>
       standingLandmarks(marks, work)
         .slice(0, -1)
@@ -184,6 +185,7 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
   await analyseProject(context, { models, only });
 
   const seen = hasSeen(models);
+  const table = layerTableOf(db);
   const tallies = new Map<Group, { cases: Cases; judged: Set<number> }>();
   const leftOut: LeftOut[] = [];
   let notAnalysed = 0;
@@ -206,13 +208,13 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
     };
     const prediction = predictionOf(db, photo.id, models.version);
     if (prediction) {
-      await addMasks(context, subject, prediction);
+      await addMasks(context, subject, prediction, models);
       addReads(context, subject, prediction);
     }
     const diseasesScored = await addDiseases(context, subject, models);
     const restScored = prediction !== null || !only.has(photo.id);
     if (!diseasesScored || !restScored) notAnalysed++;
-    const unscored = WORKS.filter((work) => !(work === 'diseases' ? diseasesScored : restScored));
+    const unscored = worksIn(table).filter((work) => !(work === 'diseases' ? diseasesScored : restScored));
     leftOut.push(...notInForce(context, photo), ...unusedWork(db, [photo], unscored, 'unreadable'));
   }
   const groups: Evaluation['groups'] = [];
@@ -222,7 +224,7 @@ export async function evaluateProject(context: JobContext, models: ModelSet): Pr
       groups.push({
         group,
         judged: [...tally.judged],
-        ...(await context.worker.run('scorecard', tally.cases)),
+        ...(await context.worker.run('scorecard', tally.cases, table)),
       });
   }
   context.onProgress?.(photos.length, photos.length);

@@ -1,4 +1,4 @@
-import { isLesion, type Layer } from '../../../shared/layers.ts';
+import type { LayerTraits } from '../../../shared/layers.ts';
 import type { Mask } from '../../../shared/masks/mask.ts';
 import type { ProbabilityMap } from '../../../shared/masks/proposal.ts';
 import type { MaskCounts } from '../learning/maskScores.ts';
@@ -18,11 +18,11 @@ const NOTHING: CutMap = {
 export async function countAgainst(
   { worker, signal }: JobContext,
   photo: PhotoRecord,
-  layer: Layer,
+  { kind }: LayerTraits,
   truth: Mask,
   map: CutMap | null,
 ): Promise<MaskCounts> {
-  const counts = await worker.run('countMask', map ?? NOTHING, truth, photo, isLesion(layer));
+  const counts = await worker.run('countMask', map ?? NOTHING, truth, photo, kind === 'lesion');
   signal?.throwIfAborted();
   return counts;
 }

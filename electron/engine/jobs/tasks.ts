@@ -1,5 +1,5 @@
 // What a worker process can be asked to do. Anything that decodes a file or runs a network belongs here.
-import type { Analysis } from '../analysis/observe.ts';
+import type { Analysis, Segmentation } from '../analysis/observe.ts';
 import { writeMaskFiles } from '../formats/maskImages.ts';
 import { contentHash, decodePhoto, readPhotoFile, toSharp } from '../formats/photo.ts';
 import type { ModelSet } from '../networks/modelSet.ts';
@@ -23,7 +23,7 @@ import { packageEntries, photoForPackage, unpackEntry } from '../project/workPac
 import { previewDeidentified, writeDeidentified } from '../project/deidentifiedPhotos.ts';
 import { asLogo, documentPdf, writeDocument } from '../project/reportFiles.ts';
 import type { Capture } from '../formats/capture.ts';
-import { compareDiseases, compareGrades, compareMasks } from '../learning/comparison.ts';
+import { compareDiseases, compareGrades, compareMasks, compareOwnLayers } from '../learning/comparison.ts';
 
 import type { ReferenceFeatures } from '../learning/referenceFeatures.ts';
 import type { ReferenceEye } from '../learning/referenceSet.ts';
@@ -37,6 +37,7 @@ import { dirname } from 'node:path';
 import type { Filter } from '../../../shared/views.ts';
 import { FILTERS } from '../imaging/filters.ts';
 import type { Size } from '../../../shared/geometry.ts';
+import { shapesOf, type Measurable } from '../analysis/shapes.ts';
 import { findDust, type CameraProfile } from '../imaging/dust.ts';
 import { shadingOf, type Shading } from '../imaging/shading.ts';
 import { cameraOf } from './cameraSample.ts';
@@ -114,6 +115,12 @@ export const tasks = {
   compareGrades,
   compareDiseases,
   compareMasks,
+  compareOwnLayers,
+
+  measureShapes: (folder: string, photo: StoredPhoto & Size, layers: Measurable[]) =>
+    shapesOf(layers, photo, () => decodeOriginal(folder, photo)),
+  measureFileShapes: (path: string, { layers, photo }: Segmentation) =>
+    shapesOf(layers, photo, async () => decodePhoto(await readPhotoFile(path))),
 
   startTuning: async (...args: Parameters<typeof startTuning>) => (await tuning()).startTuning(...args),
   tuneSlice: async () => (await tuning()).tuneSlice(),

@@ -23,6 +23,8 @@ export function lacks(have: number, need: number, what: string): string[] {
 
 export const lostSensitivity = (row: BeforeAndAfter): string[] => (fallOf(row) > 0 ? [fell(row)] : []);
 
+export const lostScore = (row: BeforeAndAfter): string[] => (fallOf(row) > SLIGHT_FALL ? [fell(row)] : []);
+
 /** A parent that misses disease is specific for that very reason, so its child may trade some of that for sensitivity. */
 export function lostSpecificity(specificity: BeforeAndAfter, sensitivity: BeforeAndAfter): string[] {
   const fall = fallOf(specificity) - ROUNDING;

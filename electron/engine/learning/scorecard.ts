@@ -1,14 +1,7 @@
 // Every figure and plot that a set of labelled photos allows.
 import type { Figure } from '../../../shared/evaluation.ts';
 import { attentionIn, showsRetina, type Findings } from '../../../shared/findings.ts';
-import {
-  isLesion,
-  LAYER_COLOURS,
-  LAYER_NAMES,
-  LAYER_TRAITS,
-  LAYERS,
-  LESIONS,
-} from '../../../shared/layers.ts';
+import { BUILT_IN, LESIONS, type Layer, type LayerTable } from '../../../shared/layers.ts';
 import { type Task } from '../../../shared/models.ts';
 import { axisFor, share, type Plot, type Series } from '../../../shared/plot.ts';
 import { DISEASE_KEYS, DISEASES, type Disease, type Eye } from '../../../shared/screening/eye.ts';
@@ -70,19 +63,18 @@ function measured<T>(task: Task, cases: Of<T>, statistics: Record<string, Statis
   });
 }
 
-function maskFigures(cases: Cases['masks']): Figure[] {
+function maskFigures(cases: Cases['masks'], table: LayerTable): Figure[] {
   const complete = cases.filter(({ counts }) => LESIONS.every((kind) => counts[kind]));
   const allOccur = LESIONS.every((kind) => masks.markedPixels(masks.countsOf(complete, kind)) > 0);
   return [
     ...measured('lesions', allOccur ? complete : [], { 'Lesions, mean AUPR': masks.meanLesionAupr }),
-    ...LAYERS.flatMap((layer) => {
-      const name = LAYER_NAMES[layer];
+    ...Object.entries(table).flatMap(([layer, { name, kind, network }]) => {
       const photos = cases.flatMap(({ patient, counts }) =>
         counts[layer] ? [{ patient, ...counts[layer] }] : [],
       );
-      return measured<masks.MaskCounts>(LAYER_TRAITS[layer].network ?? 'lesions', photos, {
+      return measured<masks.MaskCounts>(network, photos, {
         [`${name}, Dice`]: masks.dice,
-        ...(isLesion(layer) && {
+        ...(kind === 'lesion' && {
           [`${name}, AUPR`]: masks.aupr,
           [`${name}, share found`]: masks.lesionsFound,
           [`${name}, false marks a photo`]: masks.falseLesions,
@@ -134,7 +126,7 @@ function gradeFigures(cases: Cases['grades']): Figure[] {
     ...measured<GradeCase>('grade', eyes, main(' by eye')),
     ...LESIONS.flatMap((kind) =>
       measured('lesions', healthy, {
-        [`${LAYER_NAMES[kind]}, marks on a grade-0 photo`]: meanOf((each) => each[kind]),
+        [`${BUILT_IN[kind].name}, marks on a grade-0 photo`]: meanOf((each) => each[kind]),
       }),
     ),
   ];
@@ -183,7 +175,7 @@ function fieldFigures({ landmarks, quality, eyes }: Cases): Figure[] {
   ];
 }
 
-function plotsOf(cases: Cases): Plot[] {
+function plotsOf(cases: Cases, table: LayerTable): Plot[] {
   const questions: [string, Scored[]][] = [
     ['Referable', cases.grades.map(asReferral)],
     ...DISEASE_KEYS.map((key): [string, Scored[]] => [
@@ -194,16 +186,19 @@ function plotsOf(cases: Cases): Plot[] {
   ];
   const ofQuestions = (curve: typeof rocCurve): Series[] =>
     questions.map(([name, some]) => ({ name, points: curve(some) }));
-  const ofLayers = (layers: readonly (typeof LAYERS)[number][], curve: typeof masks.pixelCurve): Series[] =>
+  const ofLayers = (layers: readonly Layer[], curve: typeof masks.pixelCurve): Series[] =>
     layers.map((layer) => {
       const photos = masks.countsOf(cases.masks, layer);
       return {
-        name: LAYER_NAMES[layer],
-        colour: LAYER_COLOURS[layer],
+        name: table[layer].name,
+        colour: table[layer].colour,
         points: masks.markedPixels(photos) > 0 ? curve(photos) : [],
       };
     });
-  const detections = ofLayers(LESIONS, masks.detectionCurve);
+  const detections = ofLayers(
+    Object.keys(table).filter((layer) => table[layer].kind === 'lesion'),
+    masks.detectionCurve,
+  );
   const calibration = reliability(gradedReferrals(cases.grades)).map(({ given, seen }): [number, number] => [
     given,
     seen,
@@ -226,7 +221,7 @@ function plotsOf(cases: Cases): Plot[] {
       title: 'Precision and recall of pixels',
       x: share('Recall'),
       y: share('Precision'),
-      series: ofLayers(LAYERS, masks.pixelCurve),
+      series: ofLayers(Object.keys(table), masks.pixelCurve),
     },
     {
       title: 'Lesions found',
@@ -243,15 +238,15 @@ function plotsOf(cases: Cases): Plot[] {
     .filter(({ series }) => series.length > 0);
 }
 
-export function scorecard(cases: Cases): Scorecard {
+export function scorecard(cases: Cases, table = BUILT_IN): Scorecard {
   return {
     figures: [
       ...gradeFigures(cases.grades),
-      ...maskFigures(cases.masks),
+      ...maskFigures(cases.masks, table),
       ...diseaseFigures(cases.diseases),
       ...fieldFigures(cases),
     ],
     confusion: cases.grades.length > 0 ? gradeConfusion(cases.grades) : null,
-    plots: plotsOf(cases),
+    plots: plotsOf(cases, table),
   };
 }

@@ -27,7 +27,9 @@ export interface Placed {
   patient: string;
 }
 
-function tiedGroups(photos: readonly Splittable[]): Splittable[][] {
+export function tiedGroups<Photo extends Pick<Splittable, 'id' | 'hash' | 'ties'>>(
+  photos: readonly Photo[],
+): Photo[][] {
   const holders = Map.groupBy(
     photos.flatMap((photo) => photo.ties.map((tie) => ({ tie, photo }))),
     ({ tie }) => tie,

@@ -11,6 +11,7 @@ import {
   type NetworkTask,
   type Task,
 } from '../../../shared/models.ts';
+import { isFreeCode } from '../../../shared/ownLayers.ts';
 import { messageOf, Problem } from '../problem.ts';
 
 /** The outputs that the rules of analysis read by name. A model may have others, and have them in any order. */
@@ -19,6 +20,7 @@ const NEEDED: Record<Task, readonly string[]> = {
   disc: ['OD'],
   vessels: ['VS'],
   lesions: ['MA', 'HE', 'EX', 'SE'],
+  layers: [],
   grader: ['features'],
   encoder: ['features'],
   grade: ['grade-1', 'grade-2', 'grade-3', 'grade-4', 'edema-1', 'edema-2'],
@@ -85,6 +87,8 @@ function checkOutputs({ task, classes, thresholds }: Card): void {
   // The grades are a scale, and so have an order.
   if (task === 'grade' ? classes.join() !== needed.join() : needed.some((name) => !classes.includes(name)))
     throw new Error(`its classes must ${task === 'grade' ? 'be' : 'include'} ${needed.join(', ')}`);
+  if (task === 'layers' && !classes.every(isFreeCode))
+    throw new Error("its classes must be codes of a project's own layers");
   if (new Set(classes).size < classes.length) throw new Error('two of its classes have one name');
   const missing = (task === 'grade' ? ['referable'] : classes).find(
     (name) => !UNTHRESHOLDED.includes(name) && !Object.hasOwn(thresholds, name),

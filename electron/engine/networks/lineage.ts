@@ -10,7 +10,7 @@ export const OWN_DATA = {
 };
 
 export function retrainedIn(cards: Cards): Target[] {
-  return TARGETS.filter((target) => cards[target].training.data.some(({ name }) => name === OWN_DATA.name));
+  return TARGETS.filter((target) => cards[target]?.training.data.some(({ name }) => name === OWN_DATA.name));
 }
 
 export function hasOlderBase(cards: Cards, bundled: Cards): boolean {

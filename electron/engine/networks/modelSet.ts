@@ -70,11 +70,25 @@ export function assembleModelSet(folders: ByTask<string>): ModelSet {
 
 /** From a folder that holds a folder for each task. */
 export function readModelSet(folder: string): ModelSet {
-  const { encoder, ...others } = byKey(TASKS, (task) => join(folder, task));
+  const { encoder, layers, ...others } = byKey(TASKS, (task) => join(folder, task));
   if (!existsSync(others.grade))
     throw new Problem(`${folder} holds no models. Choose a folder that Redfree exported them into.`);
   const grade = readCard(others.grade, 'grade') as HeadCard;
-  return assembleModelSet(grade.encoder ? { ...others, encoder } : others);
+  return assembleModelSet({
+    ...others,
+    ...(grade.encoder && { encoder }),
+    ...(existsSync(layers) && { layers }),
+  });
+}
+
+/** The folder and the card of a model that the set must have. */
+export function partOf<T extends Task>(
+  { folders, cards }: ModelSet,
+  task: T,
+): [string, NonNullable<Cards[T]>] {
+  const [folder, card] = [folders[task], cards[task]];
+  if (!folder || !card) throw new Error(`These models have none for ${task}.`);
+  return [folder, card as NonNullable<Cards[T]>];
 }
 
 export const seenKey = (contentHash: string): string => contentHash.slice(0, SEEN_LENGTH);

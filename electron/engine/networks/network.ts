@@ -68,8 +68,12 @@ export function weightBytes({ model, specs }: Layers): Buffer {
   return Buffer.concat(halves.map(({ buffer }) => new Uint8Array(buffer)));
 }
 
-/** The two large U-Nets take most of the time, and lose nothing in bfloat16. The grading network's features would degrade. */
-const PRECISION: Partial<Record<NetworkTask, Precision>> = { vessels: 'bfloat16', lesions: 'bfloat16' };
+/** The large U-Nets take most of the time, and lose nothing in bfloat16. The grading network's features would degrade. */
+const PRECISION: Partial<Record<NetworkTask, Precision>> = {
+  vessels: 'bfloat16',
+  lesions: 'bfloat16',
+  layers: 'bfloat16',
+};
 
 const compiled = new Map<tf.LayersModel, Compiled>();
 

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import sharp from 'sharp';
 import type { Size } from '../../../shared/geometry.ts';
-import { LAYER_COLOURS, LAYERS, type Layer } from '../../../shared/layers.ts';
+import type { Layer, LayerTable } from '../../../shared/layers.ts';
 import { compose, PLAIN } from '../../../shared/masks/compose.ts';
 import { toPixels, type Mask } from '../../../shared/masks/mask.ts';
 import { greyImage, writeImage } from '../formats/maskImages.ts';
@@ -40,6 +40,7 @@ export async function exportOverlay(
   folder: string,
   photo: StoredPhoto,
   masks: Partial<Record<Layer, Mask>>,
+  table: LayerTable,
   path: string,
 ): Promise<void> {
   const { width, height } = photo;
@@ -47,10 +48,12 @@ export async function exportOverlay(
     .ensureAlpha()
     .raw()
     .toBuffer();
-  const washes = LAYERS.toReversed().flatMap((layer) => {
-    const mask = masks[layer];
-    return mask ? [{ mask, colour: LAYER_COLOURS[layer], outline: false }] : [];
-  });
+  const washes = Object.keys(table)
+    .reverse()
+    .flatMap((layer) => {
+      const mask = masks[layer];
+      return mask ? [{ mask, colour: table[layer].colour, outline: false }] : [];
+    });
   const pixels = new Uint8ClampedArray(rgba.buffer, rgba.byteOffset, rgba.length);
   compose(pixels, { x: 0, y: 0, width, height, zoom: 1 }, width, washes, { ...PLAIN, opacity: 0.55 });
   await writeImage(

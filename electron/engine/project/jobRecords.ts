@@ -1,7 +1,9 @@
 import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
+import { APPROVALS, VOTE_METHODS } from '../../../shared/annotation/vote.ts';
 import { EXPORT_FORMATS, type ExportChoices } from '../../../shared/exports.ts';
 import { METHOD_NAMES } from '../../../shared/methods.ts';
+import { codesOf } from '../../../shared/words.ts';
 import { trainingRequestSchema } from './reportSchema.ts';
 import { tableChoicesSchema } from './tableChoices.ts';
 
@@ -19,9 +21,15 @@ export const exportChoicesSchema = z.object({
   partial: flag,
   deidentify: flag,
   keepMetadata: flag,
+  annotator: z.string().optional(),
   photoIds: ids,
   passedIds: ids,
 }) satisfies z.ZodType<ExportChoices>;
+
+export const consensusSchema = z.object({
+  method: z.enum(codesOf(VOTE_METHODS)),
+  approve: z.enum(APPROVALS),
+});
 
 const train = { kind: z.literal('train'), actor: z.string() };
 
@@ -30,6 +38,8 @@ const requestSchema = z.union([
   z.object({ kind: z.literal('evaluate') }),
   z.object({ kind: z.literal('check') }),
   z.object({ kind: z.literal('sample') }),
+  z.object({ kind: z.literal('measure') }),
+  consensusSchema.extend({ kind: z.literal('consensus') }),
   z.object({ kind: z.literal('backup'), out: z.string() }),
   z.object({
     kind: z.literal('study'),

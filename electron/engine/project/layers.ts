@@ -3,10 +3,11 @@ import type { LayerState } from '../../../shared/annotation/sheet.ts';
 import type { LayerHead, Owner } from '../../../shared/annotation/layerHead.ts';
 import type { Decision } from '../../../shared/decisions/decide.ts';
 import { maskDecision, type MaskOpinion } from '../../../shared/decisions/masks.ts';
-import { byKey, LAYERS, type Layer } from '../../../shared/layers.ts';
+import { byKey, type Layer } from '../../../shared/layers.ts';
 import { digestOf, EMPTY_DIGEST } from '../../../shared/masks/digest.ts';
 import { applyAll, type Mask } from '../../../shared/masks/mask.ts';
 import { packMask, unpackMask } from './maskBlobs.ts';
+import { layerTableOf } from './ownLayers.ts';
 import type { PhotoRecord } from './photos.ts';
 import { parseBasis } from './revisionSchema.ts';
 
@@ -124,7 +125,7 @@ export type DecidedMask = Decision<MaskOpinion> & { mask: Mask | null };
 
 export function decidedMasks(db: Database, photo: PhotoRecord): Record<Layer, DecidedMask> {
   const heads = layerHeads(db, photo.id);
-  return byKey(LAYERS, (layer) => {
+  return byKey(Object.keys(layerTableOf(db)), (layer) => {
     const decision = maskDecision(heads, layer);
     return {
       ...decision,

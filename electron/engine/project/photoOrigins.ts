@@ -18,6 +18,14 @@ export function originsOf(db: Database, visitId: number): Origin[] {
     .all(visitId);
 }
 
+/** With the photo's size, since one camera at two sizes has two scales. */
+export function cameraOfPhoto(db: Database, id: number): string {
+  const name = db.prepare<[number], string>(
+    `SELECT coalesce(camera || ', ', '') || width || ' × ' || height FROM photo WHERE id = ?`,
+  );
+  return name.pluck().get(id) ?? '';
+}
+
 /** Returns whether that was new. */
 export function saveOrigin(
   db: Database,

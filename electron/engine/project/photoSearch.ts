@@ -3,12 +3,14 @@ import type { Database } from 'better-sqlite3';
 import { sum } from 'd3-array';
 import { RISK_FROM } from '../../../shared/grading.ts';
 import type { PhotoQuery } from '../../../shared/screening/lists.ts';
+import { LEFT_TO_DO } from './assignments.ts';
 import { searchFor } from './listings.ts';
 
 const WITH_MASKS = 'id IN (SELECT photo_id FROM mask_layer)';
 
 const FILTERS: Record<PhotoQuery['filter'], string> = {
   all: 'true',
+  assigned: `id IN (${LEFT_TO_DO})`,
   ungraded: 'NOT graded',
   graded: 'graded',
   withMasks: WITH_MASKS,
@@ -30,7 +32,12 @@ export function findPhotos(
     sort,
     search,
     byPatient = true,
-  }: Omit<PhotoQuery, 'filter'> & { filters: PhotoQuery['filter'][]; byPatient?: boolean },
+    toDraw,
+  }: Omit<PhotoQuery, 'filter'> & {
+    filters: PhotoQuery['filter'][];
+    byPatient?: boolean;
+    toDraw?: Record<'person' | 'layers', string>;
+  },
   limit = -1,
 ): number[] {
   const { conditions, values } = searchFor(
@@ -43,7 +50,7 @@ export function findPhotos(
       `SELECT id FROM photo_listing WHERE ${where} ORDER BY ${ORDERS[sort]} LIMIT :limit`,
     )
     .pluck()
-    .all({ ...values, limit });
+    .all({ ...values, ...toDraw, limit });
 }
 
 /** `waiting` counts photos with no prediction by the given models, and `unseen` those with none by any model. */

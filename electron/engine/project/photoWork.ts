@@ -2,8 +2,10 @@
 import type { Database } from 'better-sqlite3';
 import { isDeepStrictEqual } from 'node:util';
 import type { LayerHead } from '../../../shared/annotation/layerHead.ts';
+import type { Comment } from '../../../shared/annotation/study.ts';
 import { sameMask } from '../../../shared/masks/mask.ts';
 import type { Read } from '../../../shared/reads.ts';
+import { commentsOf, saveComment } from './assignments.ts';
 import { addLandmark, landmarksOf, type Landmark } from './landmarks.ts';
 import { appendRevisions, historyOf, layerHeads, revisionsOf, stateAfter, type Revision } from './layers.ts';
 import type { PhotoRecord } from './photos.ts';
@@ -17,12 +19,14 @@ export interface PhotoWork {
   reads: Read[];
   landmarks: Landmark[];
   layers: LayerWork[];
+  comments: Comment[];
 }
 
 export function workOn(db: Database, photo: PhotoRecord): PhotoWork {
   return {
     reads: readsOf(db, photo.id),
     landmarks: landmarksOf(db, photo.id),
+    comments: commentsOf(db, photo.id),
     layers: layerHeads(db, photo.id).map(({ layer, role, annotator, origin }) => {
       const key = { layer, role, annotator, origin };
       return { ...key, revisions: revisionsOf(db, photo, key) };
@@ -78,6 +82,7 @@ export function mergeWork(
   return db.transaction(() => {
     for (const read of lacking(work.reads, readsOf(db, photo.id))) addRead(db, photo.id, read);
     for (const mark of lacking(work.landmarks, landmarksOf(db, photo.id))) addLandmark(db, photo.id, mark);
+    for (const comment of work.comments) saveComment(db, photo.id, comment);
     return work.layers.map((layer) => mergeLayer(db, photo, layer));
   })();
 }

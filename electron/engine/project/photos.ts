@@ -47,11 +47,15 @@ export function discardUnusedCopy(db: Database, folder: string, stored: StoredPh
     rmSync(path, { force: true });
 }
 
-/** Fills in what is not known yet. A split never changes, or a test photo could become a training one. */
+/** Fills in what is not known yet. An import never changes a split, or a test photo could become a training one. */
 export function placePhoto(db: Database, id: number, { collection, split }: Place): void {
   db.prepare(
     'UPDATE photo SET collection = coalesce(collection, ?), split = coalesce(split, ?) WHERE id = ?',
   ).run(collection, split, id);
+}
+
+export function saveSplit(db: Database, id: number, split: Place['split']): void {
+  db.prepare('UPDATE photo SET split = ? WHERE id = ?').run(split, id);
 }
 
 export function allPhotos(db: Database): PhotoRecord[] {

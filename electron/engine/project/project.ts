@@ -6,6 +6,7 @@ import { codeOf, messageOf, Problem } from '../problem.ts';
 import { describeHolder, heldElsewhere, hold, refuseIfHeldElsewhere, release, RENEW_MS } from './holder.ts';
 import { migrate, MIGRATIONS, type Migration } from './migrations.ts';
 import { LRUCache } from 'lru-cache';
+import { personKey } from '../../../shared/people.ts';
 
 export const DATABASE = 'project.sqlite';
 /** Holds the database as it was before each migration. */
@@ -59,6 +60,7 @@ function connect(folder: string, migrations: readonly Migration[]): Database {
       db.pragma(pragma);
     }
     reuseStatements(db);
+    db.function('person_key', { deterministic: true }, personKey);
     db.exec('BEGIN EXCLUSIVE; COMMIT');
     migrate(db, migrations, (format) => backUp(db, folder, format));
     return db;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LEFT_OUT_REASONS, WORKS } from '../../../shared/leftOut.ts';
+import { LEFT_OUT_REASONS } from '../../../shared/leftOut.ts';
 import { DISEASE_KEYS } from '../../../shared/screening/eye.ts';
 import { DEPTHS, REFERRAL_NAMES, TARGETS, type TrainingReport } from '../../../shared/training.ts';
 import { codesOf } from '../../../shared/words.ts';
@@ -12,7 +12,7 @@ const confusion = z.array(z.array(n));
 
 export const labelCountsSchema = z.object({ training: n, heldOut: n, notes: z.array(text) });
 export const leftOutSchema = z.array(
-  z.object({ photoId: n, work: z.enum(WORKS), author: text, reason: z.enum(LEFT_OUT_REASONS) }),
+  z.object({ photoId: n, work: text, author: text, reason: z.enum(LEFT_OUT_REASONS) }),
 );
 export const trainingRequestSchema = z.object({ target: z.enum(TARGETS), depth: z.enum(DEPTHS), minutes: n });
 

@@ -23,7 +23,8 @@ const FILTERS: Record<VisitQuery['filter'], string> = {
   second: "status = 'second'",
   arbitration: "status = 'arbitration'",
   signed: "status = 'signed'",
-  referred: 'referred',
+  // Being listed would tell a blind second reader what the first found.
+  referred: `referred AND NOT (status = 'second' AND ${MINE})`,
   flagged: 'flagged',
 };
 
@@ -74,7 +75,9 @@ export function findVisits(db: Database, { filters, sort, search, person }: Soug
 
 export function everyVisitId(db: Database, filter: 'all' | 'signed' | 'referred'): number[] {
   return db
-    .prepare<[], number>(`SELECT id FROM visit_listing WHERE ${FILTERS[filter]} ORDER BY id`)
+    .prepare<[], number>(
+      `SELECT id FROM visit_listing WHERE ${filter === 'referred' ? filter : FILTERS[filter]} ORDER BY id`,
+    )
     .pluck()
     .all();
 }

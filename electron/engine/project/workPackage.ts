@@ -3,10 +3,11 @@ import Sqlite, { type Database } from 'better-sqlite3';
 import { z } from 'zod';
 import { ORIGINS, ROLES } from '../../../shared/annotation/layerHead.ts';
 import { GRADES } from '../../../shared/grading.ts';
-import { LAYERS } from '../../../shared/layers.ts';
 import { decoded, encoded } from '../../../shared/masks/coding.ts';
+import { layerTable } from '../../../shared/ownLayers.ts';
 import { EYES } from '../../../shared/screening/eye.ts';
 import { SPLITS, type Place } from '../formats/datasets/place.ts';
+import { ownLayersSchema } from '../formats/layerList.ts';
 import { contentHash } from '../formats/photo.ts';
 import { withoutMetadata } from '../formats/withoutMetadata.ts';
 import { codeOf, Problem } from '../problem.ts';
@@ -14,9 +15,11 @@ import { LANDMARKS } from './landmarks.ts';
 import { readOriginal, storePhotoBytes, type NewPhoto, type StoredPhoto } from './photoFiles.ts';
 import type { PhotoWork } from './photoWork.ts';
 import { basisSchema, changeSchema, pointSchema } from './revisionSchema.ts';
+import { designSchema } from './studyDesign.ts';
 
 export const PACKAGE_EXTENSION = '.redfree';
-const FORMAT = 1;
+/** Format 2 adds a study's parts. A package without any stays at 1, which every Redfree reads. */
+const FORMAT = 2;
 
 const person = z.string().min(1).max(200);
 const time = z.iso.datetime();
@@ -29,6 +32,25 @@ const entrySchema = z.object({
   eye: z.enum(EYES).nullable().default(null),
   collection: z.string().nullable(),
   split: z.enum(SPLITS).nullable(),
+  ownLayers: ownLayersSchema.default([]),
+  assignment: designSchema
+    .pick({ blindToModel: true, blindToOthers: true, layers: true })
+    .extend({ annotator: person })
+    .nullable()
+    .default(null),
+  comments: z
+    .array(
+      z.object({
+        uid: z.uuid(),
+        to: person,
+        author: person,
+        madeAt: time,
+        point: pointSchema,
+        text: z.string().max(1000),
+        done: z.boolean(),
+      }),
+    )
+    .default([]),
   reads: z.array(
     z.object({
       grader: person,
@@ -45,7 +67,7 @@ const entrySchema = z.object({
   ),
   layers: z.array(
     z.object({
-      layer: z.enum(LAYERS),
+      layer: z.string(),
       role: z.enum(ROLES),
       annotator: person,
       origin: z.enum(ORIGINS),
@@ -69,15 +91,27 @@ export async function photoForPackage(
 /** Creates the package if it is new. */
 export function addToPackage(
   path: string,
-  { name, hash, aliases, eye, collection, split }: Omit<Entry, keyof PhotoWork>,
+  { name, hash, aliases, eye, collection, split, ownLayers, assignment }: Omit<Entry, keyof PhotoWork>,
   bytes: Uint8Array,
   work: PhotoWork,
 ): void {
   const layers = work.layers.map((layer) => ({ ...layer, revisions: layer.revisions.map(encoded) }));
-  const entry: Entry = { name, hash, aliases, eye, collection, split, ...work, layers };
+  const entry: Entry = {
+    name,
+    hash,
+    aliases,
+    eye,
+    collection,
+    split,
+    ownLayers,
+    assignment,
+    ...work,
+    layers,
+  };
   const db = new Sqlite(path);
   try {
-    db.pragma(`user_version = ${FORMAT}`);
+    const format = ownLayers.length + work.comments.length > 0 || assignment ? FORMAT : 1;
+    db.pragma(`user_version = ${Math.max(format, Number(db.pragma('user_version', { simple: true })))}`);
     db.exec('CREATE TABLE IF NOT EXISTS entry (id INTEGER PRIMARY KEY, work TEXT, photo BLOB)');
     db.prepare('INSERT INTO entry (work, photo) VALUES (?, ?)').run(JSON.stringify(entry), bytes);
   } finally {
@@ -118,7 +152,7 @@ export function packageEntries(path: string): number[] {
   return fromPackage(path, (db) => db.prepare<[], number>('SELECT id FROM entry ORDER BY id').pluck().all());
 }
 
-export interface Unpacked extends Place {
+export interface Unpacked extends Place, Pick<Entry, 'ownLayers' | 'assignment'> {
   name: string;
   stored: NewPhoto;
   aliases: string[];
@@ -132,9 +166,12 @@ export async function unpackEntry(path: string, id: number, folder: string): Pro
     const { work, photo } = z.object({ work: z.string(), photo: z.instanceof(Buffer) }).parse(row);
     const entry = entrySchema.parse(JSON.parse(work));
     if (contentHash(photo) !== entry.hash) throw new Error('a photo has been altered');
+    const table = layerTable(entry.ownLayers);
+    const named = [...entry.layers.map(({ layer }) => layer), ...(entry.assignment?.layers ?? [])];
+    if (!named.every((layer) => Object.hasOwn(table, layer))) throw new Error('a layer is not described');
     return { entry, photo };
   });
-  const { name, aliases, eye, collection, split, reads, landmarks } = entry;
+  const { name, aliases, eye, collection, split, reads, landmarks, comments, ownLayers, assignment } = entry;
   const stored = await storePhotoBytes(folder, photo);
   stored.capture.eye = eye ?? stored.capture.eye;
   const layers = checked(() =>
@@ -143,5 +180,14 @@ export async function unpackEntry(path: string, id: number, folder: string): Pro
       revisions: layer.revisions.map((revision) => decoded(revision, stored)),
     })),
   );
-  return { name, collection, split, stored, aliases, work: { reads, landmarks, layers } };
+  return {
+    name,
+    collection,
+    split,
+    stored,
+    aliases,
+    ownLayers,
+    assignment,
+    work: { reads, landmarks, layers, comments },
+  };
 }

@@ -1,7 +1,7 @@
 import type { Database } from 'better-sqlite3';
 import { setImmediate } from 'node:timers/promises';
-import { maskDecision } from '../../../shared/decisions/masks.ts';
-import { IDRID_LAYERS, LAYERS } from '../../../shared/layers.ts';
+import { isDisputed, maskDecision } from '../../../shared/decisions/masks.ts';
+import { IDRID_LAYERS } from '../../../shared/layers.ts';
 import { layerHeads } from '../project/layers.ts';
 import { findPhotos } from '../project/photoSearch.ts';
 import { updateListings } from './listings.ts';
@@ -16,8 +16,7 @@ export type MaskProgress = Record<'notBegun' | 'begun' | 'disputed' | 'complete'
 
 function stageOf(db: Database, photoId: number): keyof MaskProgress {
   const heads = layerHeads(db, photoId);
-  if (LAYERS.some((layer) => ['disputed', 'outOfDate'].includes(maskDecision(heads, layer).state)))
-    return 'disputed';
+  if (isDisputed(heads)) return 'disputed';
   return IDRID_LAYERS.every((layer) => maskDecision(heads, layer).state === 'final') ? 'complete' : 'begun';
 }
 

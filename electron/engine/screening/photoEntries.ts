@@ -1,6 +1,8 @@
 // A photo's row in the lists, as one grader may see it.
 import type { Database } from 'better-sqlite3';
+import type { Person } from '../../../shared/accounts.ts';
 import type { LayerHead } from '../../../shared/annotation/layerHead.ts';
+import type { Blindness, Comment } from '../../../shared/annotation/study.ts';
 import type { Decision } from '../../../shared/decisions/decide.ts';
 import { gradeDecision, gradeOpinions, type GradeOpinion } from '../../../shared/decisions/grades.ts';
 import type { Findings } from '../../../shared/findings.ts';
@@ -8,10 +10,13 @@ import type { Size } from '../../../shared/geometry.ts';
 import { samePerson } from '../../../shared/people.ts';
 import { stageFor } from '../../../shared/screening/workflow.ts';
 import { landmarksIn, type Landmarks } from '../../../shared/screening/fields.ts';
+import { blindness, isOwnLayer } from '../annotation/blinding.ts';
+import { assigneesOf, commentsOf } from '../project/assignments.ts';
 import { layerHeads } from '../project/layers.ts';
 import { analysisFailures } from '../project/predictions.ts';
 import { policyOf } from '../project/policy.ts';
 import { readsOf } from '../project/reads.ts';
+import { designOf } from '../project/studyDesign.ts';
 import { getVisit, visitIdOf } from '../project/visits.ts';
 import { maySeeModel } from './modelVisibility.ts';
 import { inVisit } from './photoLabel.ts';
@@ -27,11 +32,16 @@ export interface PhotoEntry extends Size, Landmarks {
   /** Every grade that applies to the photo, excluding reads that are not final. */
   opinions: GradeOpinion[];
   layers: LayerHead[];
+  /** What a study hides from this person here. */
+  blind: Blindness;
+  assignees: string[];
+  comments: Comment[];
 }
 
 /** Each photo's row, for whichever grader asks. A photo that has been erased is left out. */
-export function photoRows(db: Database, ids: readonly number[]): ((grader: string | null) => PhotoEntry)[] {
+export function photoRows(db: Database, ids: readonly number[]): ((person: Person) => PhotoEntry)[] {
   const policy = policyOf(db);
+  const design = designOf(db);
   return analysisFailures(db, ids).map(({ id, failure }) => {
     const visit = getVisit(db, visitIdOf(db, id));
     const [{ name, width, height, prediction }] = visit.fields.filter((field) => field.id === id);
@@ -47,21 +57,37 @@ export function photoRows(db: Database, ids: readonly number[]): ((grader: strin
       ...landmarksIn(prediction?.findings ?? null),
       grade: gradeDecision(reads, place),
       layers: layerHeads(db, id),
+      assignees: assigneesOf(db, id),
+      comments: commentsOf(db, id),
     };
-    return (grader) => {
+    return (person) => {
+      const grader = person.name;
+      const blind = blindness(design, common.assignees, person);
       // The first reader's own grade of a photo would give their read away.
       const unseen = stageFor(visit.standing, grader) === 'second' ? visit.standing.round : [];
       return {
         ...common,
+        blind,
+        ...(blind.model && landmarksIn(null)),
+        ...(blind.others && {
+          grade: gradeDecision(
+            reads.filter((read) => samePerson(read.grader, grader)),
+            place,
+          ),
+          layers: common.layers.filter((layer) => isOwnLayer(layer, grader)),
+          comments: common.comments.filter(({ to }) => samePerson(to, grader)),
+        }),
         prediction: prediction && {
           ...prediction,
-          findings: maySeeModel(visit, policy, grader) ? prediction.findings : null,
+          findings: !blind.model && maySeeModel(visit, policy, grader) ? prediction.findings : null,
         },
-        opinions: opinions.filter(({ author }) => !unseen.some((read) => samePerson(read.grader, author))),
+        opinions: opinions.filter(({ author }) =>
+          blind.others ? samePerson(author, grader) : !unseen.some((read) => samePerson(read.grader, author)),
+        ),
       };
     };
   });
 }
 
-export const entriesOf = (db: Database, ids: readonly number[], grader: string | null): PhotoEntry[] =>
-  photoRows(db, ids).map((entryFor) => entryFor(grader));
+export const entriesOf = (db: Database, ids: readonly number[], person: Person): PhotoEntry[] =>
+  photoRows(db, ids).map((entryFor) => entryFor(person));

@@ -16,7 +16,7 @@ export const TOOLS = {
     key: 'V',
     icon: MousePointer2,
     make: select,
-    hint: 'Click or box lesions. Delete removes them; 1 to 6 moves them to that layer.',
+    hint: 'Click or box lesions. Delete removes them; a layer’s key moves them there.',
   },
   Brush: { key: 'B', icon: Brush, make: brush, hint: 'Paint over a lesion. Alt or the right button erases.' },
   Eraser: {
@@ -29,7 +29,7 @@ export const TOOLS = {
     key: 'W',
     icon: WandSparkles,
     make: wand,
-    hint: 'Click a lesion. Drag right to take in more, left for less.',
+    hint: 'Click a lesion; drag right for more. Shift-click what it has wrongly left out or taken in.',
   },
   Lasso: { key: 'L', icon: Lasso, make: lasso, hint: `Draw round a lesion. ${SUBTRACT}` },
   Polygon: { key: 'P', icon: Pentagon, make: polygon, hint: `Click the corners, then Enter. ${SUBTRACT}` },

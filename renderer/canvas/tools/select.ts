@@ -1,5 +1,4 @@
 import { boundingBox, distance, type Point } from '../../../shared/geometry.ts';
-import { isLesion } from '../../../shared/layers.ts';
 import { components } from '../../../shared/masks/components.ts';
 import { overlaps, sameMask, type Mask } from '../../../shared/masks/mask.ts';
 import { polygon, stroke } from '../../../shared/masks/shapes.ts';
@@ -35,7 +34,9 @@ export function select(context: ToolContext): Tool {
       move: (at) => (end = at),
       end() {
         // A box would nearly always catch the vessel tree, so it takes that only when it is the active layer.
-        const boxed = context.pickable().filter((layer) => isLesion(layer) || layer === context.layer);
+        const boxed = context
+          .pickable()
+          .filter((layer) => context.table[layer].kind === 'lesion' || layer === context.layer);
         const picked =
           distance(start, end) <= REACH * start.pixel
             ? clicked(start)

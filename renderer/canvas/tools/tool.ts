@@ -1,6 +1,6 @@
 import type { Edit, Sheet } from '../../../shared/annotation/sheet.ts';
 import type { Box, Point, Size } from '../../../shared/geometry.ts';
-import type { Layer } from '../../../shared/layers.ts';
+import type { Layer, LayerTable } from '../../../shared/layers.ts';
 import type { Mask } from '../../../shared/masks/mask.ts';
 
 /** In the photo's pixels. */
@@ -20,6 +20,7 @@ export interface Picked {
 /** All that a tool may know of the editor, and do to it. It belongs to one photo. */
 export interface ToolContext {
   readonly size: Size;
+  readonly table: LayerTable;
   readonly sheet: Sheet;
   readonly layer: Layer;
   readonly brushWidth: number;
@@ -29,6 +30,8 @@ export interface ToolContext {
   /** The layers that are shown and not locked. */
   pickable: () => Layer[];
   green: (box: Box) => ArrayLike<number>;
+  /** The model's chance of the layer at each pixel, unless it has none or that is hidden. */
+  chances: (layer: Layer) => ((x: number, y: number) => number) | undefined;
   preview: (edit: Edit) => void;
   commit: (action: string, edit: Edit) => void;
   cancel: () => void;

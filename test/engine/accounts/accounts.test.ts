@@ -102,6 +102,12 @@ test('an open visit is reserved, until its reader moves on, signs, vanishes or f
   }
   await until(async () => (await takenBy())[1] === null);
 
+  using _ = await Gil.listen();
+  await Gil.api.screening.reserve.mutate(ids[0]);
+  expect(await takenBy()).toContain('Gil');
+  await Gil.api.accounts.signOut.mutate();
+  await until(async () => !(await takenBy()).includes('Gil'));
+
   const { reservations } = day.workstation.projectFor(Gil.headers['x-project']).lists;
   vi.useFakeTimers();
   reservations.reserve('a silent window', ids[0], 'Gil');

@@ -14,6 +14,7 @@ const OPEN_TO: Record<(typeof RANKS)[number], string> = {
     project.maskProgress project.worklist project.entries project.viewing project.predictedLayers project.dustSpots
     project.grade project.analyse project.cancel models.list models.cards
     annotation.layers annotation.save annotation.history annotation.revision annotation.markSeen
+    study.closeComment measurements.photo measurements.project measurements.measureAll
     photos/1/colour predictions/1/MA`,
   Gil: `browse project.urgentUnread project.refused project.import project.discardUploads project.forgetRefused
     project.heldBack project.importHeldBack tables.find tables.preview tables.import
@@ -22,13 +23,15 @@ const OPEN_TO: Record<(typeof RANKS)[number], string> = {
     screening.summaries screening.visit screening.moveLandmark screening.referrals quality.dashboard
     letters.waiting letters.ofVisit letters.pdf letters.notePrinted letters.markSent letters.putBack
     uploads/00000000-0000-4000-8000-000000000000/a.png`,
-  Arb: 'screening.override project.settleGrade quality.missedDisease',
+  Arb: `screening.override project.settleGrade quality.missedDisease
+    study.progress study.assign study.withdraw study.sendBack study.splits study.consensus study.agreement`,
   Ada: `createProject openProject openSample closeProject
     accounts.turnOn accounts.turnOff accounts.list accounts.add accounts.setPassword accounts.setRole accounts.remove
     accounts.renewRecoveryCode sharing.status sharing.start sharing.stop
     project.export project.contactSheet project.withhold project.deidentifiedPreview project.evaluate project.evaluation
     project.backUp project.check screening.erase screening.eraseByIdentifier quality.auditTrail screening.setPolicy screening.watch
     letters.markAllSent letters.stationery letters.setStationery
+    study.addLayer study.changeLayer study.removeLayer study.design study.setSplit study.drawSplits
     models.train models.refit models.adopt models.rollBack models.export models.import models.doubtfulLabels
     methods.list methods.run methods.export methods.stages methods.grade methods.spread methods.mostSuspect`,
 };

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { isModelOutput } from '../../../electron/engine/formats/results.ts';
-import { LAYERS } from '../../../shared/layers.ts';
+import { BUILT_IN_LAYERS } from '../../../shared/layers.ts';
 import { REDFREE, readCsv, redfree, redfreeJson } from '../../support/cli.ts';
 import { until } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
@@ -61,7 +61,7 @@ test('analyze writes a row for every file, and repeats only what has changed', a
   ]);
 
   const image = (kind: string, layer: string) => folder.path(`out/${kind}/Ann Lee/eye_${layer}.png`);
-  for (const layer of LAYERS)
+  for (const layer of BUILT_IN_LAYERS)
     expect(await sharp(image('masks', layer)).metadata()).toMatchObject({
       width: 800,
       height: 700,

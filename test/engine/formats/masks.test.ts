@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { columnRuns } from '../../../electron/engine/formats/coco.ts';
 import { expandCounts, fromColumnRuns, readCoco } from '../../../electron/engine/formats/cocoRead.ts';
 import { parseMaskValues } from '../../../electron/engine/formats/maskValues.ts';
-import type { Layer } from '../../../shared/layers.ts';
+import { BUILT_IN, type Layer } from '../../../shared/layers.ts';
 import { readMaskFile } from '../../../electron/engine/formats/maskFile.ts';
 import { greyImage } from '../../../electron/engine/formats/maskImages.ts';
 import { EMPTY, toPixels, union } from '../../../shared/masks/mask.ts';
@@ -22,7 +22,7 @@ const coloured = (on: number[], off: number[]) =>
 
 async function read(image: Sharp | Buffer, values = '', layer: Layer | null = 'EX') {
   using folder = scratch({ file: Buffer.isBuffer(image) ? image : await image.toBuffer() });
-  return await readMaskFile(folder.path('file'), layer, parseMaskValues(values));
+  return await readMaskFile(folder.path('file'), layer, parseMaskValues(values, BUILT_IN));
 }
 
 test.each([
@@ -95,7 +95,7 @@ test('a mask of several classes is read by the layers that its values are given,
   const colours = await classes([0, 0, 0], [128, 0, 0], [0, 128, 0]).png().toBuffer();
   await expect(read(colours)).rejects.toThrow(/#008000, #800000/);
   expect((await read(colours, '#800000=HE,#008000=none', null))?.masks).toEqual({ HE: first });
-  expect(() => parseMaskValues('1=cup')).toThrow(/not a pair/);
+  expect(() => parseMaskValues('1=cup', BUILT_IN)).toThrow(/not a pair/);
 });
 
 test('black that is not the background, as the cup within a disc, needs its layer too', async () => {
@@ -149,13 +149,15 @@ test("COCO's polygons and compressed runs are read, and what is no outline is no
   const causes = [/no outline/, /do not add up/, /not annotated/].map((cause) => ({
     problem: expect.stringMatching(cause) as unknown,
   }));
-  expect(await readCoco(folder.path('a.json'))).toMatchObject({
+  expect(await readCoco(folder.path('a.json'), BUILT_IN)).toMatchObject({
     images: [{ masks: { MA: first, HE: mask, SE: EMPTY } }, ...causes],
     unknownCategories: [{ name: 'drusen' }],
   });
-  expect((await readCoco(folder.path('a.json'), parseMaskValues('Drusen=EX'))).images[0]).toMatchObject({
+  expect(
+    (await readCoco(folder.path('a.json'), BUILT_IN, parseMaskValues('Drusen=EX', BUILT_IN))).images[0],
+  ).toMatchObject({
     masks: { EX: second },
   });
-  await expect(readCoco(folder.path('scored.json'))).rejects.toThrow(/model's scores/);
-  await expect(readCoco(folder.path('other.json'))).rejects.toThrow(/not a COCO data set/);
+  await expect(readCoco(folder.path('scored.json'), BUILT_IN)).rejects.toThrow(/model's scores/);
+  await expect(readCoco(folder.path('other.json'), BUILT_IN)).rejects.toThrow(/not a COCO data set/);
 });

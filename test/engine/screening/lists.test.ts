@@ -97,7 +97,7 @@ const SHOWN: Record<VisitQuery['filter'], (visit: VisitSummary & { referred: boo
   second: ({ status }) => status === 'second',
   arbitration: ({ status }) => status === 'arbitration',
   signed: ({ status }) => status === 'signed',
-  referred: ({ referred }) => referred,
+  referred: ({ referred, status, mine }) => referred && !(mine && status === 'second'),
   flagged: ({ warnings, identifier }) => warnings.length > 0 || identifier === null,
 };
 
@@ -143,7 +143,7 @@ async function expectListsToMatch({ db }: Project, search: string) {
   expect(new Set(referred)).toEqual(
     new Set(visits.filter((visit) => referralOf(visit, DEFAULT_OUTCOMES)).map(({ id }) => id)),
   );
-  const entries = entriesOf(db, ids, null).sort(
+  const entries = entriesOf(db, ids, withoutAccount(null)).sort(
     (a, b) => risk(b.prediction?.findings ?? null) - risk(a.prediction?.findings ?? null) || a.id - b.id,
   );
   type Entry = (typeof entries)[number];
@@ -151,6 +151,7 @@ async function expectListsToMatch({ db }: Project, search: string) {
     prediction?.findings ? referralReason(prediction.findings) : null;
   const photoFilters = {
     all: () => true,
+    assigned: ({ assignees }: Entry) => assignees.length > 0,
     graded: ({ grade }: Entry) => grade.state !== 'none',
     ungraded: ({ grade }: Entry) => grade.state === 'none',
     withMasks: ({ layers }: Entry) => layers.length > 0,
@@ -173,13 +174,15 @@ async function expectListsToMatch({ db }: Project, search: string) {
   });
   for (const filter of codesOf(PHOTO_FILTERS))
     for (const sort of codesOf(PHOTO_SORTS))
-      expect(photoPage(db, { filter, sort, search }, 100, 'm0').ids).toEqual(
+      expect(photoPage(db, { filter, sort, search }, withoutAccount(null), 100, 'm0').ids).toEqual(
         foundPhotos
           .filter(photoFilters[filter])
           .sort(photoOrders[sort])
           .map(({ id }) => id),
       );
-  expect(photoPage(db, { filter: 'all', sort: 'risk', search: '' }, 100, 'm0')).toMatchObject({
+  expect(
+    photoPage(db, { filter: 'all', sort: 'risk', search: '' }, withoutAccount(null), 100, 'm0'),
+  ).toMatchObject({
     ids: entries.map(({ id }) => id),
     counts: {
       graded: entries.filter(({ grade }) => grade.state !== 'none').length,

@@ -1,7 +1,6 @@
 // IDRiD's folders and file names, as published.
-import { LAYER_TRAITS } from '../../../../shared/layers.ts';
 import { join } from 'node:path';
-import { isLesion, type Layer } from '../../../../shared/layers.ts';
+import { BUILT_IN, isLesionClass, type Layer, type LayerTraits } from '../../../../shared/layers.ts';
 import { partsOf, type Split } from './place.ts';
 
 const MASKS = '2. All Segmentation Groundtruths';
@@ -19,8 +18,8 @@ const setFolder = (split: Split | null): string => `${letter(split)}. ${word(spl
 export const photoFolder = (part: string, split: Split | null): string =>
   join(part, ORIGINALS, setFolder(split));
 
-export function maskFolder(part: string, split: Split | null, layer: Layer): string {
-  return join(part, MASKS, setFolder(split), LAYER_TRAITS[layer].folder);
+export function maskFolder(part: string, split: Split | null, { folder }: LayerTraits): string {
+  return join(part, MASKS, setFolder(split), folder);
 }
 
 export function gradeTable(split: Split): string {
@@ -42,11 +41,11 @@ export function folderThatImpliesNone(photoPath: string, layer: Layer): string |
   const [part, originals, set] = partsOf(photoPath).slice(-4);
   const split = (['train', 'test'] as const).find((name) => setFolder(name).toLowerCase() === set);
   if (
-    !isLesion(layer) ||
+    !isLesionClass(layer) ||
     !split ||
     originals !== ORIGINALS.toLowerCase() ||
     part !== SEGMENTATION.toLowerCase()
   )
     return null;
-  return maskFolder(join(photoPath, '..', '..', '..'), split, layer);
+  return maskFolder(join(photoPath, '..', '..', '..'), split, BUILT_IN[layer]);
 }

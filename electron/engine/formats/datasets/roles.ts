@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
-import { LAYERS, type Layer } from '../../../../shared/layers.ts';
+import type { Layer, LayerTable } from '../../../../shared/layers.ts';
+import { LAYER_LIST } from '../layerList.ts';
 import { layerNamed, MASK_VALUES_FILE } from '../maskValues.ts';
 import { withoutExtension } from '../results.ts';
 import { partsOf, placeOf } from './place.ts';
@@ -12,39 +13,46 @@ export interface MaskName {
   secondObserver: boolean;
 }
 
-const MASK_NAME = /^(.+)[_\- ](ma|he|ex|se|od|vs|vessels?|manual[12]|observer[12]|1stho|2ndho)$/i;
+const LAST_WORD = /^(.+)[_\- ]([a-z\d]+)$/i;
+const OF_VESSELS = /^(vessels?|manual[12]|observer[12]|1stho|2ndho)$/i;
 const ANY_MASK_ENDING = /(?<=.)[_\-. ](mask|labels?|seg|gt)$/i;
 const MASK_FOLDER = /(^|[ _-])(masks?|labels?|annotations?|ground.?truths?|gt|segmentationclass)$/;
 /** DRIVE's outlines of the field of view, IDRiD's licences, and the lists that Redfree's own exports add. */
 const NOT_FOR_IMPORT = /^\d\d_(training|test)_mask\.gif$|^[a-z]+-(names|left-out)\.csv$/i;
 
 export function isPassedOver(path: string): boolean {
-  return NOT_FOR_IMPORT.test(basename(path)) || (placeOf(path).collection !== null && /\.txt$/i.test(path));
+  return (
+    isLayerList(path) ||
+    NOT_FOR_IMPORT.test(basename(path)) ||
+    (placeOf(path).collection !== null && /\.txt$/i.test(path))
+  );
 }
 
 export const isTable = (path: string): boolean =>
-  /\.(csv|tsv|txt|xls[xmb]?|ods)$/i.test(path) && !isMaskValues(path);
+  /\.(csv|tsv|txt|xls[xmb]?|ods)$/i.test(path) && !isMaskValues(path) && !isLayerList(path);
+export const isLayerList = (path: string): boolean => basename(path) === LAYER_LIST;
 export const isMaskValues = (path: string): boolean => basename(path).toLowerCase() === MASK_VALUES_FILE;
 export const isArchive = (path: string): boolean => /\.zip$/i.test(path);
 export const isCoco = (path: string): boolean => /\.json$/i.test(path);
 
 /** What a file would be if it is a mask. Only its content can tell whether it is. */
-export function maskNameOf(path: string): MaskName | null {
+export function maskNameOf(path: string, table: LayerTable): MaskName | null {
   const name = withoutExtension(basename(path));
-  const match = MASK_NAME.exec(name);
-  if (match) {
+  const match = LAST_WORD.exec(name);
+  const suffix = match?.[2].toUpperCase() ?? '';
+  const isCode = Object.hasOwn(table, suffix);
+  if (match && (isCode || OF_VESSELS.test(suffix))) {
     const stem = match[1];
-    const suffix = match[2].toUpperCase();
     return {
-      layer: LAYERS.find((layer) => layer === suffix) ?? 'VS',
+      layer: isCode ? suffix : 'VS',
       stems: suffix.startsWith('MANUAL') ? [stem, `${stem}_training`, `${stem}_test`] : [stem],
-      secondObserver: suffix.includes('2'),
+      secondObserver: !isCode && suffix.includes('2'),
     };
   }
   // Folders of photos have such names too, so only the formats in which tools save masks are looked into.
   if (!/\.(png|tiff?|gif|bmp)$/i.test(path)) return null;
   const folders = partsOf(path).slice(-4, -1);
-  const layer = layerNamed(folders.at(-1) ?? '') ?? null;
+  const layer = layerNamed(folders.at(-1) ?? '', table) ?? null;
   const stem = name.replace(ANY_MASK_ENDING, '');
   const nearest = folders.filter((folder) => !/^(train(ing)?|val(id(ation)?)?|test(ing)?)$/.test(folder));
   const amongMasks = nearest.slice(layer ? -2 : -1).some((folder) => MASK_FOLDER.test(folder));

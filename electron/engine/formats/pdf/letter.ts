@@ -36,7 +36,11 @@ function toPatient({ final }: Report, pictures: Pictures, say: (key: TextKey) =>
     large(say('patientOpening')),
     {
       heavy: !isRoutine(outcome),
-      boxed: [strong(say('nextHeading'), 14), large(say(pathwayOf(outcome.finding)))],
+      boxed: [
+        strong(say('nextHeading'), 14),
+        large(say(pathwayOf(outcome.finding))),
+        ...(final.override ? [large(say('overridden'))] : []),
+      ],
     },
     strong(say('seenHeading'), 14),
     {

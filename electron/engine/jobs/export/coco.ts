@@ -1,17 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { IDRID_LAYERS, LAYERS, type Layer } from '../../../../shared/layers.ts';
+import { IDRID_LAYERS, type Layer } from '../../../../shared/layers.ts';
 import { cocoJson, type CocoImage } from '../../formats/coco.ts';
 import { exportStems, type Exporter } from './exporter.ts';
 import { masksInForce } from './inForce.ts';
 
 export const exportCoco: Exporter = (context) => {
-  const { folder, partial } = context;
+  const { folder, partial, table } = context;
   const stemOf = exportStems(context.photos);
   const images: CocoImage[] = [];
 
   async function write(name: string, layers: readonly Layer[]): Promise<void> {
-    const json = cocoJson(images, layers);
+    const json = cocoJson(images, layers, table);
     if (json !== null) await writeFile(join(folder, name), json);
   }
 
@@ -26,7 +26,7 @@ export const exportCoco: Exporter = (context) => {
     },
     async finish() {
       await write('instances.json', IDRID_LAYERS);
-      for (const layer of partial ? LAYERS : (['VS'] as const))
+      for (const layer of Object.keys(table).filter((each) => partial || !table[each].required))
         await write(`instances_${layer}.json`, [layer]);
     },
   };

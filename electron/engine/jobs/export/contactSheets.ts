@@ -2,6 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ExportChoices } from '../../../../shared/exports.ts';
 import { keepProblem, Problem } from '../../problem.ts';
+import { layerTableOf } from '../../project/ownLayers.ts';
 import type { PhotoRecord } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
 import { DOUBTS, whyNotRetina } from './deidentified.ts';
@@ -21,6 +22,7 @@ export async function photosWanted(job: JobContext, choices: ExportChoices): Pro
     ...job,
     ...options,
     folder: '',
+    table: layerTableOf(job.project.db),
     photos,
     writePhoto,
     leaveOut: () => undefined,

@@ -7,9 +7,11 @@ import { canBeDeidentified, FORMATS_WITH, isDeidentified } from '../../../../sha
 import { counted } from '../../../../shared/words.ts';
 import { rename } from '../../formats/atomicFiles.ts';
 import { toCsv } from '../../formats/csv.ts';
+import { writeLayerList } from '../../formats/layerList.ts';
 import { keepProblem, Problem } from '../../problem.ts';
 import type { ExportRequest } from '../../project/jobRecords.ts';
 import { refuseInsideProject } from '../../project/outsideProjects.ts';
+import { layerTableOf, ownLayersOf } from '../../project/ownLayers.ts';
 import { addAliases } from '../../project/photoAliases.ts';
 import type { JobContext } from '../job.ts';
 import { deidentified } from './deidentified.ts';
@@ -58,7 +60,9 @@ function checkDeidentified({ format, keepMetadata }: ExportRequest): void {
 }
 
 export async function exportProject(job: JobContext, request: ExportRequest): Promise<ExportSummary> {
-  const { format, partial = false, keepMetadata = false, actor } = request;
+  const { format, partial = false, keepMetadata = false, actor, annotator } = request;
+  if (annotator !== undefined && format !== 'package')
+    throw new Problem('Only a work package can be made for one annotator.');
   const out = resolve(request.out);
   const list = listOf(format);
   const anonymous = isDeidentified(request);
@@ -96,7 +100,19 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
 
   try {
     const begin = anonymous ? deidentified(EXPORTERS[format], request.passedIds) : EXPORTERS[format];
-    const exporter = begin({ ...job, folder, actor, photos, partial, keepMetadata, writePhoto, leaveOut });
+    const table = layerTableOf(job.project.db);
+    const exporter = begin({
+      ...job,
+      folder,
+      actor,
+      annotator,
+      table,
+      photos,
+      partial,
+      keepMetadata,
+      writePhoto,
+      leaveOut,
+    });
     const names: { file: string; exported_as: string }[] = [];
     for (const [done, photo] of photos.entries()) {
       job.onProgress?.(done, photos.length);
@@ -112,6 +128,8 @@ export async function exportProject(job: JobContext, request: ExportRequest): Pr
     }
     summary.files = new Set(names.map(({ exported_as }) => exported_as)).size;
     await exporter.finish?.();
+    if (['idrid', 'coco', 'annotators'].includes(format))
+      await writeLayerList(folder, ownLayersOf(job.project.db));
     // File names or authors in either list would undo the de-identification.
     if (!anonymous)
       await writeFile(join(folder, `${format}-names.csv`), toCsv(['file', 'exported_as'], names));
@@ -145,6 +163,8 @@ function whatWasMade({ format }: ExportRequest, { exported, files }: ExportSumma
     coco: `${photos} as a COCO data set`,
     overlays: `${photos} with masks drawn on`,
     package: `a work package of ${photos}`,
+    annotators: `each annotator's masks of ${photos}, and their agreement`,
+    measurements: `the measurements of ${photos}`,
   }[format];
 }
 

@@ -1,7 +1,10 @@
 import type { Database } from 'better-sqlite3';
 import { posix } from 'node:path';
 import type { ExportChoices } from '../../../../shared/exports.ts';
+import type { LayerTable } from '../../../../shared/layers.ts';
 import { maskStems, withoutExtension } from '../../formats/results.ts';
+import { Problem } from '../../problem.ts';
+import { photosAssignedTo } from '../../project/assignments.ts';
 import { allPhotos, type PhotoRecord } from '../../project/photos.ts';
 import type { JobContext } from '../job.ts';
 
@@ -10,6 +13,8 @@ export interface ExportContext extends JobContext {
   folder: string;
   /** Who is recorded as having sent any letters. */
   actor?: string;
+  annotator?: string;
+  table: LayerTable;
   partial: boolean;
   keepMetadata: boolean;
   photos: PhotoRecord[];
@@ -27,9 +32,11 @@ export type Exporter = (context: ExportContext) => {
   delivered?: () => void;
 };
 
-export function chosenPhotos(db: Database, { photoIds }: ExportChoices): PhotoRecord[] {
+export function chosenPhotos(db: Database, { photoIds, annotator }: ExportChoices): PhotoRecord[] {
   const chosen = photoIds && new Set(photoIds);
-  return allPhotos(db).filter(({ id }) => chosen?.has(id) ?? true);
+  const assigned = annotator === undefined ? undefined : new Set(photosAssignedTo(db, annotator));
+  if (assigned?.size === 0) throw new Problem('No photo is assigned to that person.');
+  return allPhotos(db).filter(({ id }) => (chosen?.has(id) ?? true) && (assigned?.has(id) ?? true));
 }
 
 /** Names come from people and from work packages, and none may lead out of the folder or hide the file. */

@@ -1,8 +1,10 @@
 import type { ExportFormat } from '../../../../shared/exports.ts';
+import { exportAnnotators } from './annotators.ts';
 import { exportCoco } from './coco.ts';
 import { exportPhotos } from './deidentified.ts';
 import type { Exporter } from './exporter.ts';
 import { exportIdrid } from './idrid.ts';
+import { exportMeasurements } from './measurements.ts';
 import { exportOverlays } from './overlays.ts';
 import { exportPackage } from './package.ts';
 import { exportDicom, exportLetters, exportReports } from './reports.ts';
@@ -18,4 +20,6 @@ export const EXPORTERS: Record<ExportFormat, Exporter> = {
   coco: exportCoco,
   overlays: exportOverlays,
   package: exportPackage,
+  annotators: exportAnnotators,
+  measurements: exportMeasurements,
 };

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { IDRID_LAYERS, isLesion, LAYERS } from '../../../../shared/layers.ts';
+import { IDRID_LAYERS, isLesionClass, type Layer } from '../../../../shared/layers.ts';
 import { toCsv, type Cell } from '../../formats/csv.ts';
 import * as layout from '../../formats/datasets/idrid.ts';
 import { LANDMARKS } from '../../project/landmarks.ts';
@@ -15,7 +15,7 @@ const LANDMARK_COLUMNS = ['Image No', 'X- Coordinate', 'Y - Coordinate'];
 const splitOf = ({ split }: PhotoRecord): 'train' | 'test' => (split === 'test' ? 'test' : 'train');
 
 export const exportIdrid: Exporter = (context) => {
-  const { worker, folder } = context;
+  const { worker, folder, table: layers } = context;
   const stemOf = exportStems(context.photos, splitOf);
   const tables = new Map<string, Record<string, Cell>[]>();
 
@@ -34,14 +34,14 @@ export const exportIdrid: Exporter = (context) => {
     const part = approved.complete ? layout.SEGMENTATION : layout.PARTLY_ANNOTATED;
     const copy = await copyInto(part, photo);
     if (!copy) return [];
-    const folderOf = (layer: (typeof LAYERS)[number]): string =>
-      join(folder, layout.maskFolder(part, photo.split, layer));
+    const folderOf = (layer: Layer): string =>
+      join(folder, layout.maskFolder(part, photo.split, layers[layer]));
     if (approved.complete)
       for (const layer of IDRID_LAYERS) await mkdir(folderOf(layer), { recursive: true });
-    for (const layer of LAYERS) {
+    for (const layer of Object.keys(layers)) {
       const mask = approved.masks[layer];
       // In IDRiD's part A, a missing file means "no such lesion". Elsewhere, that needs a blank mask.
-      if (!mask || (mask.length === 0 && approved.complete && isLesion(layer))) continue;
+      if (!mask || (mask.length === 0 && approved.complete && isLesionClass(layer))) continue;
       await worker.run('exportMask', mask, photo, join(folderOf(layer), `${stemOf(photo)}_${layer}.tif`));
     }
     return [copy];

@@ -2,7 +2,7 @@
 import type { GradeOpinion } from '../../../../shared/decisions/grades.ts';
 import { describeReason } from '../../../../shared/decisions/wording.ts';
 import type { Point } from '../../../../shared/geometry.ts';
-import { IDRID_LAYERS, LAYERS, type Layer } from '../../../../shared/layers.ts';
+import { IDRID_LAYERS, type Layer } from '../../../../shared/layers.ts';
 import type { Mask } from '../../../../shared/masks/mask.ts';
 import { landmarksOf, standingLandmarks, type Landmark } from '../../project/landmarks.ts';
 import { decidedMasks } from '../../project/layers.ts';
@@ -30,14 +30,14 @@ export function landmarkInForce(
 
 /** Null if there are none that may be exported. */
 export function masksInForce(
-  { project, partial, leaveOut }: ExportContext,
+  { project, partial, table, leaveOut }: ExportContext,
   photo: PhotoRecord,
 ): { masks: Partial<Record<Layer, Mask>>; complete: boolean } | null {
   const decided = decidedMasks(project.db, photo);
   const complete = IDRID_LAYERS.every((layer) => decided[layer].state === 'final');
   const masks: Partial<Record<Layer, Mask>> = {};
   const missing: { layer: Layer; reason: string; author?: string }[] = [];
-  for (const layer of LAYERS) {
+  for (const layer of Object.keys(table)) {
     const { state, mask, agreeing, passedOver } = decided[layer];
     missing.push(
       ...passedOver.map(({ author, reason }) => ({ layer, author, reason: describeReason(reason) })),
@@ -47,8 +47,8 @@ export function masksInForce(
       const reason = 'approved, but the photo is not fully approved';
       missing.push(...agreeing.map(({ author }) => ({ layer, author, reason })));
     }
-    // Vessels are no part of IDRiD, so their absence is not worth a line.
-    if (state === 'none' && layer !== 'VS') missing.push({ layer, reason: 'not annotated' });
+    // The absence of a layer that is no part of IDRiD is not worth a line.
+    if (state === 'none' && table[layer].required) missing.push({ layer, reason: 'not annotated' });
   }
   for (const group of Map.groupBy(missing, ({ reason, author }) => JSON.stringify([reason, author])).values())
     leaveOut(photo, group.map(({ layer }) => layer).join(' '), group[0].reason, group[0].author);

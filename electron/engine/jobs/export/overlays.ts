@@ -14,6 +14,7 @@ export const exportOverlays: Exporter = (context) => {
         context.project.folder,
         photo,
         approved.masks,
+        context.table,
         join(context.folder, file),
       );
       return [file];

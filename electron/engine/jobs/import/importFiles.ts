@@ -1,9 +1,12 @@
+import type { Database } from 'better-sqlite3';
 import { resolve } from 'node:path';
+import type { LayerTable } from '../../../../shared/layers.ts';
 import { ENCODINGS, type TableChoices } from '../../../../shared/tables.ts';
 import { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
 import {
   isArchive,
   isCoco,
+  isLayerList,
   isMaskValues,
   isPassedOver,
   isTable,
@@ -24,6 +27,9 @@ import { importLabels } from './labels.ts';
 import { implyEmptyMasks, maskImporter } from './masks.ts';
 import { importPackage } from './packages.ts';
 import { counted } from '../../../../shared/words.ts';
+import { readLayerList } from '../../formats/layerList.ts';
+import { keepProblem } from '../../problem.ts';
+import { adoptOwnLayers, layerTableOf } from '../../project/ownLayers.ts';
 import { importPhoto } from './photos.ts';
 import { importShards, shardFolders } from './shards.ts';
 
@@ -35,14 +41,17 @@ export interface ImportOptions extends Omit<ListOptions, 'except'> {
   /** The choices for each table, by its name. Choices with no name apply to all tables. */
   tables?: { name?: string; choices: TableChoices }[];
   maskValues?: MaskValues;
+  annotator?: string;
 }
 
 /** `record` stores the refusals so far. Storing each by itself would wait for the disk each time. */
 function begin(
   context: JobContext,
   files: readonly FoundFile[],
+  annotator: string | undefined,
 ): Intake & Disposable & { record: () => void } {
   const { db } = context.project;
+  const table = layerTableOf(db);
   const summary: ImportSummary = {
     added: 0,
     known: 0,
@@ -57,7 +66,7 @@ function begin(
     tables: [],
   };
   // Only masks and tables look a photo up, and a camera's files come one import at a time.
-  const looksUp = files.some(({ path }) => isTable(path) || isCoco(path) || maskNameOf(path));
+  const looksUp = files.some(({ path }) => isTable(path) || isCoco(path) || maskNameOf(path, table));
   const unrecorded: [FoundFile, string][] = [];
   const refuse: Intake['refuse'] = (file, reason, part) => {
     const name = part === undefined ? file.name : `${file.name}, ${part}`;
@@ -70,16 +79,38 @@ function begin(
       db.transaction(() => unrecorded.splice(0).forEach((refusal) => refuseFile(db, ...refusal)))();
   };
   const index = looksUp ? projectIndex(db) : new PhotoIndex();
-  return { ...context, index, summary, refuse, record, claimed: new Set(), [Symbol.dispose]: record };
+  return {
+    ...context,
+    index,
+    table,
+    annotator,
+    summary,
+    refuse,
+    record,
+    claimed: new Set(),
+    [Symbol.dispose]: record,
+  };
 }
 
 /** Photos come before their masks. `eye_OD.jpg` may prove to be a photo, and its masks have longer names. */
-function inOrder(files: FoundFile[]): FoundFile[] {
+function inOrder(files: FoundFile[], table: LayerTable): FoundFile[] {
   const turn = ({ path }: FoundFile): number => {
     if (isCoco(path)) return Number.MAX_SAFE_INTEGER;
-    return maskNameOf(path)?.stems[0].length ?? 0;
+    return maskNameOf(path, table)?.stems[0].length ?? 0;
   };
   return [...Map.groupBy(files, turn)].sort(([a], [b]) => a - b).flatMap(([, same]) => same);
+}
+
+/** Adds the layers that an export describes, before its masks are looked at. Returns the lists that cannot be used. */
+async function takeLayerLists(db: Database, files: readonly FoundFile[]): Promise<FoundFile[]> {
+  const unusable = [];
+  for (const file of files.filter(({ path }) => isLayerList(path)))
+    try {
+      db.transaction(adoptOwnLayers)(db, await readLayerList(file.path));
+    } catch (error) {
+      unusable.push({ ...file, problem: keepProblem(error).message });
+    }
+  return unusable;
 }
 
 async function plainTextIn({ worker }: JobContext, files: readonly FoundFile[]): Promise<Set<string>> {
@@ -111,10 +142,14 @@ export async function importFiles(
   const shards = shardFolders(listed);
   const ofShard = (path: string): boolean =>
     shards.some((folder) => isWithin(path, folder)) && isModelOutput(path);
-  const files = inOrder(listed.filter(({ path }) => !isPassedOver(path) && !ofShard(path)));
   const { db } = context.project;
+  const badLists = await takeLayerLists(db, listed);
+  const files = inOrder(
+    [...badLists, ...listed.filter(({ path }) => !isPassedOver(path) && !ofShard(path))],
+    layerTableOf(db),
+  );
   db.transaction(() => files.forEach(({ path }) => forgetRefusal(db, path)))();
-  using intake = begin(context, files);
+  using intake = begin(context, files, options.annotator);
   const masks = maskImporter(intake, files, options.maskValues);
   const photos = new Map<string, number>();
   const tables: FoundFile[] = [];
@@ -127,7 +162,7 @@ export async function importFiles(
       updateListings(db);
       plainText = await plainTextIn(context, files.slice(done, done + BATCH));
     }
-    const maskName = maskNameOf(file.path);
+    const maskName = maskNameOf(file.path, intake.table);
     const problem = file.problem ?? (plainText.has(file.path) ? PLAIN_TEXT : undefined);
     if (problem) {
       intake.refuse(file, problem);

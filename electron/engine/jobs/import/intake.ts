@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import type { LayerTable } from '../../../../shared/layers.ts';
 import { PhotoIndex } from '../../formats/datasets/photoIndex.ts';
 import type { FoundFile } from '../../formats/folders.ts';
 import { allPhotos, type RefusedFile } from '../../project/photos.ts';
@@ -29,6 +30,9 @@ export interface ImportSummary {
 /** What the parts of one import share. */
 export interface Intake extends JobContext {
   index: PhotoIndex;
+  table: LayerTable;
+  /** Whose work the masks are. Without one they are a data set's ground truth. */
+  annotator?: string;
   /** The ids of the photos that this import's files have already been matched to. */
   claimed: Set<number>;
   summary: ImportSummary;

@@ -2,8 +2,10 @@ import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { LayerHead } from '../../../../shared/annotation/layerHead.ts';
+import { ownerOf } from '../../../../shared/annotation/owner.ts';
 import { SECOND_OBSERVER } from '../../../../shared/decisions/masks.ts';
-import { LAYERS, type Layer } from '../../../../shared/layers.ts';
+import { LESIONS, type Layer, type LayerTable } from '../../../../shared/layers.ts';
 import { difference, EMPTY, sameMask, type Mask } from '../../../../shared/masks/mask.ts';
 import { folderThatImpliesNone } from '../../formats/datasets/idrid.ts';
 import { isMaskValues, type MaskName } from '../../formats/datasets/roles.ts';
@@ -12,7 +14,14 @@ import { readMaskValues, type MaskValues } from '../../formats/maskValues.ts';
 import { isWithin, type FoundFile } from '../../formats/folders.ts';
 import { isModelOutput, withoutExtension } from '../../formats/results.ts';
 import { keepProblem, Problem } from '../../problem.ts';
-import { appendRevisions, historyOf, revisionsOf, stateAfter } from '../../project/layers.ts';
+import {
+  appendRevisions,
+  historyOf,
+  layerHeads,
+  revisionsOf,
+  stateAfter,
+  type LayerKey,
+} from '../../project/layers.ts';
 import { getPhoto, type PhotoRecord } from '../../project/photos.ts';
 import { IMPORTED } from '../../../../shared/people.ts';
 import type { Intake } from './intake.ts';
@@ -20,6 +29,20 @@ import type { Intake } from './intake.ts';
 const FIRST = { role: 'imported', annotator: IMPORTED, origin: 'imported' } as const;
 /** An opinion to compare with, and not a rival ground truth. */
 const SECOND = { role: 'annotator', annotator: SECOND_OBSERVER, origin: 'blank' } as const;
+
+function keyFor(
+  { project, annotator }: Intake,
+  photoId: number,
+  layer: Layer,
+  secondObserver = false,
+): LayerKey & Pick<LayerHead, 'origin'> {
+  if (secondObserver || annotator === undefined) return { layer, ...(secondObserver ? SECOND : FIRST) };
+  return {
+    layer,
+    origin: 'imported',
+    ...ownerOf({ role: 'annotator', author: annotator }, layer, layerHeads(project.db, photoId)),
+  };
+}
 
 function store(
   intake: Intake,
@@ -30,13 +53,15 @@ function store(
   approved = true,
 ): void {
   const { db } = intake.project;
-  const key = { layer: name.layer, ...(name.secondObserver ? SECOND : FIRST) };
+  const key = keyFor(intake, photo.id, name.layer, name.secondObserver);
   const earlier = revisionsOf(db, photo, key);
   const before = stateAfter(earlier).mask;
   if (earlier.length > 0 && sameMask(before, mask) && earlier.at(-1)?.approved === approved) return;
   const note = { uid: randomUUID(), author: key.annotator, madeAt: new Date().toISOString(), action };
+  // Nothing says that the annotator had seen anyone else's mask, so theirs overrules none.
+  const basis = intake.annotator === undefined ? null : [];
   appendRevisions(db, photo.id, key, [
-    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved, basis: null },
+    { ...note, mask: difference(before, mask), touched: EMPTY, threshold: null, approved, basis },
   ]);
   intake.summary.layers++;
   intake.onPhoto?.(photo.id);
@@ -45,6 +70,7 @@ function store(
 /** Gives each mask the values of the nearest mask-values.txt above it, unless the import was given its own. */
 function valueFinder(
   files: readonly FoundFile[],
+  table: LayerTable,
   given?: MaskValues,
 ): (mask: FoundFile) => Promise<MaskValues | undefined> {
   const lists = files
@@ -52,7 +78,7 @@ function valueFinder(
     .sort((a, b) => b.path.length - a.path.length);
   return async (mask) => {
     const list = lists.find(({ path }) => isWithin(mask.path, dirname(path)));
-    return given ?? (list && readMaskValues(list.path));
+    return given ?? (list && readMaskValues(list.path, table));
   };
 }
 
@@ -64,7 +90,8 @@ interface MaskImporter {
 
 export function maskImporter(intake: Intake, files: readonly FoundFile[], given?: MaskValues): MaskImporter {
   const taken = new Map<string, { name: string; digest: string }>();
-  const valuesFor = valueFinder(files, given);
+  const valuesFor = valueFinder(files, intake.table, given);
+  const codes = Object.keys(intake.table);
 
   function attach(
     file: FoundFile,
@@ -79,7 +106,7 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
         `The mask is ${width} × ${height}, but ${photo.name} is ${photo.width} × ${photo.height}.`,
       );
     }
-    const layers = LAYERS.flatMap((layer) => {
+    const layers = codes.flatMap((layer) => {
       const mask = masks[layer];
       return mask
         ? [{ layer, mask, slot: JSON.stringify([id, layer, secondObserver]), digest: hash('sha256', mask) }]
@@ -97,8 +124,8 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
       store(intake, photo, { layer, secondObserver }, mask, 'Imported from a file');
     }
     // Identical pixels under a layer that the file no longer maps to came from an earlier import with a wrong mapping.
-    for (const layer of layers.length > 1 && !secondObserver ? LAYERS.filter((each) => !masks[each]) : []) {
-      const { mask } = stateAfter(revisionsOf(intake.project.db, photo, { layer, ...FIRST }));
+    for (const layer of layers.length > 1 && !secondObserver ? codes.filter((each) => !masks[each]) : []) {
+      const { mask } = stateAfter(revisionsOf(intake.project.db, photo, keyFor(intake, id, layer)));
       if (mask.length > 0 && layers.some((now) => sameMask(now.mask, mask)))
         store(intake, photo, { layer, secondObserver }, mask, 'Imported again as another layer', false);
     }
@@ -135,6 +162,7 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
         const { images, unknownCategories } = await intake.worker.run(
           'readCoco',
           file.path,
+          intake.table,
           await valuesFor(file),
         );
         for (const { name, problem } of unknownCategories) intake.refuse(file, problem, `category ${name}`);
@@ -172,11 +200,11 @@ export function implyEmptyMasks(
     return (inFolder.get(folder) ?? []).some(({ path }) => basename(path).toLowerCase().startsWith(start));
   };
   for (const [path, id] of photos) {
-    for (const layer of LAYERS) {
+    for (const layer of LESIONS) {
       const folder = folderThatImpliesNone(path, layer);
       if (!folder || !existsSync(folder) || !roots.some((root) => isWithin(folder, root))) continue;
       if (hasFile(folder, path, layer) || unopened.some((file) => isWithin(folder, file.path))) continue;
-      if (historyOf(db, id, { layer, ...FIRST }).length > 0) continue;
+      if (historyOf(db, id, keyFor(intake, id, layer)).length > 0) continue;
       store(
         intake,
         getPhoto(db, id),

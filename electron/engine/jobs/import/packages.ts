@@ -1,6 +1,10 @@
+import type { Database } from 'better-sqlite3';
 import { posix } from 'node:path';
+import { samePerson } from '../../../../shared/people.ts';
 import type { FoundFile } from '../../formats/folders.ts';
 import { keepProblem, Problem } from '../../problem.ts';
+import { assign, assignedPeople } from '../../project/assignments.ts';
+import { adoptOwnLayers } from '../../project/ownLayers.ts';
 import { addAliases } from '../../project/photoAliases.ts';
 import {
   addPhoto,
@@ -11,7 +15,25 @@ import {
 } from '../../project/photos.ts';
 import { mergeWork } from '../../project/photoWork.ts';
 import { readsOf } from '../../project/reads.ts';
+import { designOf, saveDesign } from '../../project/studyDesign.ts';
+import type { Unpacked } from '../../project/workPackage.ts';
 import type { Intake } from './intake.ts';
+
+/** The study's design comes with an assignment. It can add blinding, but only this project's settings can lift it. */
+function takeAssignment(
+  db: Database,
+  photoId: number,
+  { annotator, ...theirs }: NonNullable<Unpacked['assignment']>,
+): void {
+  const ours = designOf(db);
+  saveDesign(db, {
+    ...ours,
+    layers: theirs.layers,
+    blindToModel: ours.blindToModel || theirs.blindToModel,
+    blindToOthers: ours.blindToOthers || theirs.blindToOthers,
+  });
+  assign(db, photoId, annotator);
+}
 
 export async function importPackage(intake: Intake, file: FoundFile): Promise<void> {
   const {
@@ -33,6 +55,13 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
       intake.refuse({ ...file, name: `${file.name}, photo ${entry}` }, unpacked.message);
       continue;
     }
+    try {
+      db.transaction(() => adoptOwnLayers(db, unpacked.ownLayers))();
+    } catch (error) {
+      discardUnusedCopy(db, folder, unpacked.stored);
+      intake.refuse(file, keepProblem(error).message);
+      return;
+    }
     // Photos match by content. The name only chooses among copies of one photo, which keep their own work.
     const { stored, aliases } = unpacked;
     const same = photosWithContent(db, stored.hash, ...aliases).filter(
@@ -45,6 +74,12 @@ export async function importPackage(intake: Intake, file: FoundFile): Promise<vo
     discardUnusedCopy(db, folder, stored);
     addAliases(db, getPhoto(db, id), [stored.hash, ...aliases]);
     placePhoto(db, id, unpacked);
+    // The project that handed it out has others at work too, and may have taken the assignment back.
+    if (
+      unpacked.assignment &&
+      (!known || assignedPeople(db).every((name) => samePerson(name, unpacked.assignment?.annotator ?? null)))
+    )
+      takeAssignment(db, id, unpacked.assignment);
     const before = readsOf(db, id);
     const outcomes = mergeWork(db, getPhoto(db, id), unpacked.work);
     const after = readsOf(db, id);

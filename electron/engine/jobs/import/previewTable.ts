@@ -8,6 +8,7 @@ import type { TableReading } from '../../formats/labels.ts';
 import { isModelOutput } from '../../formats/results.ts';
 import { Problem } from '../../problem.ts';
 import { dryRun } from '../../project/dryRun.ts';
+import { layerTableOf } from '../../project/ownLayers.ts';
 import type { JobContext } from '../job.ts';
 import { Archives } from './archives.ts';
 import { projectIndex } from './intake.ts';
@@ -73,9 +74,10 @@ export function previewTable(
       return { reading: null, fault, understood: [], rows: 0, leftOutCount: 0, leftOut: [] };
     }
     const index = projectIndex(db);
+    const layers = layerTableOf(db);
     // A name that ends in _OD is more often a right eye than a disc's mask.
     const photos = files.filter(
-      ({ path }) => !isTable(path) && (!maskNameOf(path) || /od\.\w+$|\.jpe?g$/i.test(path)),
+      ({ path }) => !isTable(path) && (!maskNameOf(path, layers) || /od\.\w+$|\.jpe?g$/i.test(path)),
     );
     for (const [i, photo] of photos.entries())
       index.add({ ...photo, ...placeOf(photo.path), id: -1 - i, fresh: true });

@@ -1,9 +1,11 @@
 import { isReferable } from '../../../../shared/grading.ts';
+import type { Layer } from '../../../../shared/layers.ts';
 import type { Mask } from '../../../../shared/masks/mask.ts';
+import type { MaskTarget } from '../../../../shared/training.ts';
 import { diseasesLacking, gradesLacking } from '../../learning/comparison.ts';
 import type { GradeLabel } from '../../learning/gradeScores.ts';
 import { diseaseAnswers } from '../../learning/questions.ts';
-import { diseasesToLearn, gradeToLearn, LAYERS_OF, masksToLearn } from '../../screening/trainingLabels.ts';
+import { diseasesToLearn, gradeToLearn, masksToLearn } from '../../screening/trainingLabels.ts';
 import type { Subject } from './material.ts';
 
 const FOR_HEADS = { fewest: { training: 10, heldOut: 4 } };
@@ -28,11 +30,11 @@ export const DISEASE_LABELS: Subject<(boolean | null)[]> = {
   ...FOR_HEADS,
 };
 
-export function maskLabels(task: 'lesions' | 'vessels'): Subject<(Mask | null)[]> {
+export function maskLabels(task: MaskTarget, layers: readonly Layer[]): Subject<(Mask | null)[]> {
   return {
-    labels: `approved masks of ${task}`,
-    works: LAYERS_OF[task],
-    labelOf: (db, photo) => masksToLearn(db, photo, LAYERS_OF[task]),
+    labels: `approved masks of ${task === 'layers' ? "the project's own layers" : task}`,
+    works: layers,
+    labelOf: (db, photo) => masksToLearn(db, photo, layers),
     stratum: (masks) => String(masks.some((mask) => mask?.length)),
     tasks: [task],
     fewest: { training: 2, heldOut: 1 },

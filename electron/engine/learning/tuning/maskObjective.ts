@@ -1,8 +1,9 @@
-import { isLayer, LAYER_TRAITS } from '../../../../shared/layers.ts';
+import { BUILT_IN } from '../../../../shared/layers.ts';
 import * as tf from '@tensorflow/tfjs';
 import { range } from 'd3-array';
 import { toCrop, type Square } from '../../../../shared/geometry.ts';
 import { forEachSpan, type Mask } from '../../../../shared/masks/mask.ts';
+import { OWN_RARITY } from '../../../../shared/ownLayers.ts';
 import type { Picture } from '../../formats/photo.ts';
 import { cutSquare, findRetina, scaleCrop, type Retina } from '../../imaging/retina.ts';
 import type { Network } from '../../networks/network.ts';
@@ -118,7 +119,8 @@ export function maskObjective(network: Network, photos: readonly OutlinedPhoto[]
   return {
     variables: variablesOf(network.model),
     optimiser: tf.train.adam(),
-    rate: 1e-4,
+    // A new last layer has further to go.
+    rate: network.card.task === 'layers' ? 4e-4 : 1e-4,
     metric: 'Soft Dice',
     async draw(random) {
       const drawn: Prepared[] = [];
@@ -134,7 +136,7 @@ export function maskObjective(network: Network, photos: readonly OutlinedPhoto[]
             drawn.flatMap(({ known }) => known),
             [BATCH, 1, 1, classes.length],
           ),
-          classes.map((name) => (isLayer(name) ? LAYER_TRAITS[name].rarity : 1)),
+          classes.map((name) => (Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name].rarity : OWN_RARITY)),
         );
     },
   };

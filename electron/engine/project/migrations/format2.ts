@@ -1,6 +1,7 @@
 // Format 2 records each decision's basis: the masks that existed at an approval, and the signed reads of each photo.
 import type { Database } from 'better-sqlite3';
 import { ACCOUNTS } from './format2Accounts.ts';
+import { ANNOTATION_STUDY } from './format2Annotation.ts';
 import { storeCodes } from './format2Codes.ts';
 import { LETTERS } from './format2Letters.ts';
 import { digestMasks } from './format2Masks.ts';
@@ -70,6 +71,7 @@ export function toFormat2(db: Database): void {
 
     ${ACCOUNTS}
     ${LETTERS}
+    ${ANNOTATION_STUDY}
 
     DROP TRIGGER mask_revision_is_append_only;`);
   storeCodes(db);

@@ -1,0 +1,42 @@
+// A study can hide the model's work, and other people's, from those who draw it.
+import type { Database } from 'better-sqlite3';
+import type { Person } from '../../../shared/accounts.ts';
+import type { Blindness, StudyDesign } from '../../../shared/annotation/study.ts';
+import { samePerson } from '../../../shared/people.ts';
+import { Problem } from '../problem.ts';
+import { assigneesOf, hasAssignment } from '../project/assignments.ts';
+import { designOf } from '../project/studyDesign.ts';
+
+/** It holds on the photos that someone is assigned, and for an annotator's account on every photo, since any may be assigned later. */
+export function blindness(
+  design: StudyDesign,
+  assignees: readonly string[],
+  { name, role }: Person,
+): Blindness {
+  const applies = role === 'annotator' || assignees.some((each) => samePerson(each, name));
+  return { model: applies && design.blindToModel, others: applies && design.blindToOthers };
+}
+
+export const blindnessOn = (db: Database, photoId: number, person: Person): Blindness =>
+  blindness(designOf(db), assigneesOf(db, photoId), person);
+
+export const blindnessAnywhere = (db: Database, person: Person): Blindness =>
+  blindness(
+    designOf(db),
+    person.name !== null && hasAssignment(db, person.name) ? [person.name] : [],
+    person,
+  );
+
+export const isOwnLayer = (
+  { role, annotator }: { role: string; annotator: string },
+  name: string | null,
+): boolean => role === 'annotator' && samePerson(annotator, name);
+
+export function refuseBlindToModel(db: Database, predictionId: number, person: Person): void {
+  const photoId = db
+    .prepare<[number], number>('SELECT photo_id FROM prediction WHERE id = ?')
+    .pluck()
+    .get(predictionId);
+  if (photoId !== undefined && blindnessOn(db, photoId, person).model)
+    throw new Problem("You draw this photo in a blind study, so the model's marks are hidden from you.");
+}
