@@ -153,7 +153,7 @@ const view = shallowRef<{ viewer: Viewer }>();
     <section v-else-if="!editing">
       <button class="primary" @click="dialogs.askName">Enter your name to annotate</button>
     </section>
-    <CommentsPanel v-if="pins.open.value.length" :entry :pins @show="pane?.viewer?.closeUp($event)" />
+    <CommentsPanel :entry :pins @show="pane?.viewer?.closeUp($event)" />
     <template v-if="editor">
       <EditorLayers :editor :entry @differences="comparing = true" />
       <DifferencesPanel
@@ -164,7 +164,6 @@ const view = shallowRef<{ viewer: Viewer }>();
         @done="comparing = false"
       />
       <ReviewPanel v-else :editor @focus="focus = $event" />
-      <CommentsPanel v-if="!pins.open.value.length" :entry :pins />
       <CoverageMap :editor :view />
     </template>
   </aside>

@@ -25,12 +25,17 @@ const hidden = computed(() =>
     .filter(Boolean)
     .join(' or '),
 );
-const notMine = computed(
-  () =>
-    session.project?.assigned &&
-    choices.role === 'annotator' &&
-    !props.entry.assignees.some((name) => samePerson(name, session.state?.grader ?? null)),
-);
+const notMine = computed(() => {
+  const { assignees } = props.entry;
+  if (
+    choices.role !== 'annotator' ||
+    assignees.some((name) => samePerson(name, session.state?.grader ?? null))
+  )
+    return '';
+  if (assignees.length > 0)
+    return `This photo is assigned to ${new Intl.ListFormat('en-GB').format(assignees)}, and not to you.`;
+  return session.project?.assigned ? 'This photo is not assigned to you.' : '';
+});
 const toggleBlank = (): Promise<void> => api.setBlankStart.mutate(!blank.value);
 
 useKeys('Layers', [
@@ -76,7 +81,7 @@ useKeys('Layers', [
       </button>
     </div>
     <p v-if="hidden" class="small quiet">This study is blind: you do not see {{ hidden }}.</p>
-    <p v-if="notMine" class="small caution">This photo is not assigned to you.</p>
+    <p v-if="notMine" class="small caution">{{ notMine }}</p>
     <label v-if="!entry.blind.model" class="row small"
       ><input type="checkbox" :checked="blank" @change="toggleBlank" /> Blank start: hide the model's
       proposal</label

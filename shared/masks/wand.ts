@@ -1,7 +1,7 @@
 // Outlines the lesion under a click, from its contrast with its surroundings and the model's chances.
 import { clamp, distance, type Box, type Point, type Size } from '../geometry.ts';
 import type { Layer } from '../layers.ts';
-import { EMPTY, forEachSpan, pushRun, type Mask } from './mask.ts';
+import { contains, EMPTY, forEachSpan, pushRun, type Mask } from './mask.ts';
 import { lookOf, type Look } from './outlineLooks.ts';
 
 /** In grey levels. Anything fainter is the camera's noise. */
@@ -17,6 +17,24 @@ const USUAL_REACH = 0.08;
 export interface Click extends Point {
   /** Whether it says that this place is part of the lesion. */
   inside: boolean;
+  /** How far it lies from the edge of the outline that it corrects. All that is nearer to it is likely to be wrong too. */
+  depth: number;
+}
+
+const DEEPEST = 100;
+const DIRECTIONS = Array.from({ length: 24 }, (_, i) => (i * Math.PI) / 12);
+
+/** A click that says that `shape` is wrong at this point. */
+export function correctionAt({ x, y }: Point, shape: Mask, width: number): Click {
+  const taken = contains(shape, { x, y }, width);
+  const reachesEdge = (reach: number): boolean =>
+    DIRECTIONS.some(
+      (angle) =>
+        contains(shape, { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle) }, width) !== taken,
+    );
+  let depth = 1;
+  while (depth < DEEPEST && !reachesEdge(depth)) depth++;
+  return { x, y, inside: !taken, depth: depth % DEEPEST };
 }
 
 export interface Scene {
@@ -162,6 +180,10 @@ export function wand(
         if (chanceAt) value += look.model * (chanceAt(x + window.x, y + window.y) / 255 - look.neutral);
         if (excluded.length > 0)
           value -= look.cut * Math.max(0, (2 * near) / (near + nearest(excluded, x, y)) - 1 || 0);
+        for (const { x: across, y: down, inside, depth } of clicks) {
+          const away = ((across - x) ** 2 + (down - y) ** 2) / (look.reach * depth + 1) ** 2;
+          value += (inside ? 1 : -1) * (look.shift + look.sureness / (1 + away * away));
+        }
         for (const push of pushes)
           value +=
             push.by * Math.exp(-((push.x - x) ** 2 + (push.y - y) ** 2) / (2 * (look.spread * radius) ** 2));

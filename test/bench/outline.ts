@@ -1,5 +1,5 @@
 // The outline tool against IDRiD's masks, with simulated clicks (docs/accuracy.md).
-// Usage: node test/bench/outline.ts FOLDER [tune]. It tunes on the training photos, and scores on the test photos.
+// Usage: node test/bench/outline.ts FOLDER [tune [SETTING…]]. It tunes on the training photos, and scores on the test photos.
 import { mean, shuffler } from 'd3-array';
 import { randomLcg } from 'd3-random';
 import { existsSync } from 'node:fs';
@@ -15,7 +15,6 @@ import { LESIONS, type LesionClass } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
 import {
   area,
-  contains,
   EMPTY,
   forEachSpan,
   intersect,
@@ -25,11 +24,11 @@ import {
 } from '../../shared/masks/mask.ts';
 import { LOOKS, type Look } from '../../shared/masks/outlineLooks.ts';
 import { proposedMask, sampler } from '../../shared/masks/proposal.ts';
-import { wand, wandWindow, type Click, type Scene } from '../../shared/masks/wand.ts';
+import { correctionAt, wand, wandWindow, type Click, type Scene } from '../../shared/masks/wand.ts';
 import { redfreeJson } from '../support/cli.ts';
 import { DATA } from '../support/files.ts';
 
-const [folder, tuning] = process.argv.slice(2);
+const [folder, tuning, ...only] = process.argv.slice(2);
 /** Of each class on a photo, by lot, so that one crowded photo does not decide the mean. */
 const MOST = tuning ? 5 : 40;
 
@@ -74,7 +73,7 @@ function diceByClicks({ scene, truth, first }: Lesion, look?: Look) {
         : [];
     const worst = errors.reduce((a, b) => (area(b) > area(a) ? b : a), EMPTY);
     const point = worst.length > 0 && middleOf(worst, width);
-    if (point) clicks.push({ ...point, inside: contains(truth, point, width) });
+    if (point) clicks.push(correctionAt(point, shape, width));
     return (2 * area(intersect(shape, truth))) / (area(shape) + area(truth));
   });
 }
@@ -124,7 +123,7 @@ function tune(layer: LesionClass) {
   const worth = (look: Look) => score(some, look).reduce((one, three) => one + 2 * three);
   let best = { look: LOOKS[layer], worth: worth(LOOKS[layer]) };
   for (const step of [1.5, 1.2])
-    for (const key of Object.keys(best.look) as (keyof Look)[])
+    for (const key of (only.length > 0 ? only : Object.keys(best.look)) as (keyof Look)[])
       for (const factor of [step, 1 / step]) {
         const before = best;
         for (;;) {

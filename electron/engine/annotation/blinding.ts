@@ -5,6 +5,7 @@ import type { Blindness, StudyDesign } from '../../../shared/annotation/study.ts
 import { samePerson } from '../../../shared/people.ts';
 import { Problem } from '../problem.ts';
 import { assigneesOf, hasAssignment } from '../project/assignments.ts';
+import { photoOfPrediction } from '../project/predictions.ts';
 import { designOf } from '../project/studyDesign.ts';
 
 /** It holds on the photos that someone is assigned, and for an annotator's account on every photo, since any may be assigned later. */
@@ -33,10 +34,7 @@ export const isOwnLayer = (
 ): boolean => role === 'annotator' && samePerson(annotator, name);
 
 export function refuseBlindToModel(db: Database, predictionId: number, person: Person): void {
-  const photoId = db
-    .prepare<[number], number>('SELECT photo_id FROM prediction WHERE id = ?')
-    .pluck()
-    .get(predictionId);
+  const photoId = photoOfPrediction(db, predictionId);
   if (photoId !== undefined && blindnessOn(db, photoId, person).model)
     throw new Problem("You draw this photo in a blind study, so the model's marks are hidden from you.");
 }

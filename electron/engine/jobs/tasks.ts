@@ -37,6 +37,9 @@ import { dirname } from 'node:path';
 import type { Filter } from '../../../shared/views.ts';
 import { FILTERS } from '../imaging/filters.ts';
 import type { Size } from '../../../shared/geometry.ts';
+import { byKey, LESIONS, type LesionClass } from '../../../shared/layers.ts';
+import { dice, type Mask } from '../../../shared/masks/mask.ts';
+import { proposedMask } from '../../../shared/masks/proposal.ts';
 import { shapesOf, type Measurable } from '../analysis/shapes.ts';
 import { findDust, type CameraProfile } from '../imaging/dust.ts';
 import { shadingOf, type Shading } from '../imaging/shading.ts';
@@ -138,6 +141,19 @@ export const tasks = {
   async photoFeatures(folder: string, photo: Profiled, models: ModelSet): Promise<Float32Array | null> {
     const { observeFeatures } = await import('../analysis/observe.ts');
     return observeFeatures(await decodeOriginal(folder, photo), await networksFor(models), photo.profile);
+  },
+
+  async overlapWithLesions(
+    folder: string,
+    photo: Profiled & Size,
+    models: ModelSet,
+    mask: Mask,
+  ): Promise<Record<LesionClass, number>> {
+    const { segmentation } = await analyseStored(folder, photo, models);
+    return byKey(LESIONS, (kind) => {
+      const map = segmentation?.layers.find(({ layer }) => layer === kind);
+      return (map && dice(proposedMask(map, photo, map.threshold), mask)) ?? 0;
+    });
   },
 
   findDust,

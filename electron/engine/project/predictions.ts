@@ -78,3 +78,7 @@ export function shownPrediction(db: Database, photoId: number): Prediction | nul
     photoId,
   );
 }
+
+export function photoOfPrediction(db: Database, id: number): number | undefined {
+  return db.prepare<[number], number>('SELECT photo_id FROM prediction WHERE id = ?').pluck().get(id);
+}

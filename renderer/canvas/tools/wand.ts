@@ -1,8 +1,8 @@
 import { change, erase, inTurn, paint, type Edit } from '../../../shared/annotation/sheet.ts';
 import { clamp, type Box } from '../../../shared/geometry.ts';
 import type { Layer } from '../../../shared/layers.ts';
-import { contains, EMPTY, sameMask, type Mask } from '../../../shared/masks/mask.ts';
-import { wand as outliner, wandWindow, type Click } from '../../../shared/masks/wand.ts';
+import { EMPTY, sameMask, type Mask } from '../../../shared/masks/mask.ts';
+import { correctionAt, wand as outliner, wandWindow, type Click } from '../../../shared/masks/wand.ts';
 import { dragTool } from './drag.ts';
 import type { Pointer, ToolContext, Tool } from './tool.ts';
 
@@ -62,10 +62,7 @@ export function wand(context: ToolContext): Tool {
     if (x < left || y < top || x >= left + width || y >= top + height) return undefined;
     return {
       ...last,
-      corrections: [
-        ...last.corrections,
-        { x, y, inside: !contains(last.shape, { x, y }, context.size.width) },
-      ],
+      corrections: [...last.corrections, correctionAt({ x, y }, last.shape, context.size.width)],
     };
   }
 

@@ -14,6 +14,7 @@ test('a study goes from a new layer to assignments, a comment, a consensus and m
   await redfreeJson('import', folder.path('p'), folder.write('eye.jpg', await sample(600).jpeg().toBuffer()));
   const click = (name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
   async function become(name: string) {
+    await expect(page.locator('dialog[open]')).toHaveCount(0);
     await page.keyboard.press('Shift+U');
     await answer(page, 'Your name', name);
     await page.getByRole('banner').getByRole('button', { name, exact: true }).waitFor();

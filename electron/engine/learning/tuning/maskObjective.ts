@@ -119,8 +119,8 @@ export function maskObjective(network: Network, photos: readonly OutlinedPhoto[]
   return {
     variables: variablesOf(network.model),
     optimiser: tf.train.adam(),
-    // A new last layer has further to go.
-    rate: network.card.task === 'layers' ? 4e-4 : 1e-4,
+    // A layer that it has never drawn has further to go.
+    rate: network.card.task === 'layers' ? 2e-4 : 1e-4,
     metric: 'Soft Dice',
     async draw(random) {
       const drawn: Prepared[] = [];
