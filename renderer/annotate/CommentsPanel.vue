@@ -46,7 +46,12 @@ useKeys('Comments', [
 </script>
 
 <template>
-  <section v-if="open.length || recipients.length" aria-label="Comments" @click.capture="dropRepeatedClick">
+  <section
+    v-if="open.length || recipients.length"
+    :class="{ last: !open.length }"
+    aria-label="Comments"
+    @click.capture="dropRepeatedClick"
+  >
     <div v-for="(comment, i) in open" :key="comment.uid" class="note caution small stack comment">
       <p>
         <strong>{{ i + 1 }}. {{ comment.author }} to {{ isMe(comment.to) ? 'you' : comment.to }}:</strong>
@@ -87,6 +92,9 @@ useKeys('Comments', [
 </template>
 
 <style scoped>
+.last {
+  order: 1;
+}
 .comment {
   overflow-wrap: anywhere;
 }

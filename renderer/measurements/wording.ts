@@ -18,5 +18,5 @@ export const shownIn = (pixels: number | null | undefined, unit: Unit, frame: Fr
 /** From the least to the greatest, where there are two or more. */
 export function range(values: (number | null)[]): string {
   const known = values.filter((value) => value !== null);
-  return known.length > 1 ? extent(known).map(shown).join(' to ') : '';
+  return known.length > 1 ? `(${extent(known).map(shown).join(' to ')})` : '';
 }

@@ -40,7 +40,7 @@ useChart(useTemplateRef('canvas'), () => ({
   },
   options: {
     indexAxis: 'y',
-    plugins: { legend: { display: props.series.length > 1 } },
+    plugins: { legend: { display: props.stacked || props.series.length > 1 } },
     scales: {
       x: {
         stacked: props.stacked,
@@ -57,7 +57,7 @@ useChart(useTemplateRef('canvas'), () => ({
 <template>
   <div
     class="plot"
-    :style="{ height: `${4 + categories.length * (stacked ? 1.8 : 1.4 + series.length)}rem` }"
+    :style="{ height: `${(stacked ? 7 : 4) + categories.length * (stacked ? 1.8 : 1.4 + series.length)}rem` }"
   >
     <canvas ref="canvas" role="img" :aria-label="inWords" />
   </div>

@@ -89,7 +89,8 @@ for (const method of ['majority', 'staple']) {
 }
 const exported = async (project: string, format: string) =>
   redfreeJson('export', project, '--format', format, '--out', join(folder, format));
-console.log(await exported(path, 'idrid'), await exported(path, 'annotators'));
+for (const format of ['idrid', 'annotators'])
+  console.log(format, ((await exported(path, format)) as { exported: number }).exported);
 
 await redfreeJson(
   'import',

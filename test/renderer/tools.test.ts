@@ -6,7 +6,7 @@ import { Draft } from '../../shared/annotation/draft.ts';
 import { paint } from '../../shared/annotation/sheet.ts';
 import { BUILT_IN, BUILT_IN_LAYERS, type Layer } from '../../shared/layers.ts';
 import { components } from '../../shared/masks/components.ts';
-import { area, contains, EMPTY, measure, subtract } from '../../shared/masks/mask.ts';
+import { area, contains, EMPTY, measure, subtract, type Mask } from '../../shared/masks/mask.ts';
 import { blankSheet, rectangle } from '../support/masks.ts';
 
 const size = { width: 300, height: 300 };
@@ -174,6 +174,29 @@ test('one click outlines a lesion at half its contrast, and a drag changes that'
   expect(outline('HE', [51, 49], [140, 49])).toBeGreaterThan(140);
   expect(outline('HE', [51, 49], [-40, 49])).toBeLessThan(40);
   expect([outline('EX', [50, 50]), outline('HE', [150, 200]), outline('HE', [-5, 50])]).toEqual([0, 0, 0]);
+});
+
+test('Shift-clicks correct the last outline, a step each, until the layer is changed in another way', () => {
+  const { context, draft, drag } = editorWith();
+  const tool = TOOLS.Outline.make(context);
+  const click = (x: number, shift = true) => drag('Outline', [[x, 50]], { shift }, tool);
+  const has = (mask: Mask) => [46, 50, 57].map((x) => contains(mask, { x, y: 50 }, size.width));
+  const first = click(50, false);
+  expect([first, click(57), click(46)].map(has)).toEqual([
+    [true, true, false],
+    [true, true, true],
+    [false, true, true],
+  ]);
+  draft.undo();
+  draft.undo();
+  expect(draft.sheet.layers.HE.mask).toEqual(first);
+  expect(has(click(47))).toEqual([true, true, false]);
+});
+
+test("the model's chances draw the outline towards its proposal", () => {
+  const { context, drag } = editorWith();
+  context.chances = () => (x) => (x < 50 ? 255 : 0);
+  expect(measure(drag('Outline', [[50, 50]]), size.width).centre.x).toBeLessThan(49);
 });
 
 test("a haemorrhage's outline stops at a vessel", () => {

@@ -65,7 +65,7 @@ export function editTimes(db: Database, photoId: number, annotator: string): str
   return db
     .prepare<[number, string], string>(
       `SELECT made_at FROM mask_revision JOIN mask_layer ON id = layer_id
-       WHERE photo_id = ? AND role = 'annotator' AND person_key(annotator) = ?`,
+       WHERE photo_id = ? AND role = 'annotator' AND person_key(annotator) = ? AND action NOT LIKE 'Imported%'`,
     )
     .pluck()
     .all(photoId, personKey(annotator));

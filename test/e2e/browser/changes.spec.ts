@@ -66,6 +66,21 @@ test('a visit keeps what was entered, and an export takes the visit that is open
     const other = await page.context().newPage();
     await other.goto(await clinic.api.invite.mutate());
     await goTo(other, 'Screening');
+    await Promise.all([page, other].map((each) => each.getByRole('button', { name: 'Settings' }).click()));
+    for (const [each, days] of [
+      [page, 0],
+      [other, 1],
+    ] as const) {
+      await each
+        .getByRole('dialog')
+        .getByRole('spinbutton')
+        .nth(1 + days)
+        .fill('11');
+      await each.getByRole('button', { name: 'Save' }).click();
+      await expect(each.getByRole('dialog')).toHaveCount(0);
+    }
+    const outcomes = Object.values((await clinic.api.state.query()).project?.policy.outcomes ?? {});
+    expect(outcomes.filter(({ days }) => days === 11)).toHaveLength(2);
     await other.getByRole('textbox', { name: 'Refer for another cause' }).fill('Cataract');
     await expect(page.getByRole('textbox', { name: 'Refer for another cause' })).toHaveValue('Cataract');
     await page.getByRole('textbox', { name: 'Refer for another cause' }).fill('');

@@ -72,7 +72,7 @@ test('a study goes from a new layer to assignments, a comment, a consensus and m
     await saved(page);
 
     await goTo(page, 'Annotation', 'Measurements');
-    await expect(page.getByRole('row', { name: /^Drusen Consensus 1 1 to 2/ })).toBeVisible();
+    await expect(page.getByRole('row', { name: /^Drusen Consensus 1 \(1 to 2\)/ })).toBeVisible();
     await expectAccessible(page);
   }
   await redfreeJson('export', folder.path('p'), '--format', 'measurements', '--out', folder.path('out'));

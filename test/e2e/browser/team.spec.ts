@@ -196,3 +196,21 @@ test('an administrator turns accounts on, overrides an outcome, prints a letter,
   await expect(titleOnScreen(page)).toContainText('P1');
   expect(faults).toEqual([]);
 });
+
+test('entries that could not be saved outlast a sign-out', async ({ page, folder }) => {
+  const project = await projectOf(folder, 1);
+  await redfree(['user', 'add', project, 'Gil', '--role', 'grader'], {}, [], PASSWORD);
+  await using engine = await serve(folder.path('home'), project);
+  await page.goto(engine.url);
+  await signInAs(page, 'Gil');
+  await goTo(page, 'Screening', 'Visits');
+  await page.route(/keepUnsigned/, (route) => route.abort());
+  const note = page.getByRole('textbox', { name: 'Note' });
+  await note.fill('New vessels at the disc');
+  await expect(page.getByText('What you entered is not kept')).toBeVisible();
+  await note.blur();
+  await page.keyboard.press('Shift+U');
+  await page.unrouteAll();
+  await signInAs(page, 'Gil');
+  await expect(note).toHaveValue('New vessels at the disc');
+});

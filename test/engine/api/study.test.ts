@@ -213,7 +213,7 @@ test('on the command line, three people’s masks of an own layer become a data 
   });
   const lesions = readCsv(`${await exported('measurements')}/lesions.csv`);
   expect(lesions.map((row) => Object.entries(row).slice(0, 6).join(' '))).toEqual([
-    'file,in/eye.png layer,LS area_px,1 x,1 y,0 source,Consensus',
+    'file,eye.png layer,LS area_px,1 x,1 y,0 source,Consensus',
   ]);
 
   for (const format of ['idrid', 'coco']) {
