@@ -63,7 +63,7 @@ export function forwardTo(address: URL, fingerprint: string): (asked: Request) =
       'content-length': _,
       ...headers
     } = answer.headers as Record<string, string>;
-    const stream = encoding === 'deflate' ? answer.compose(createInflate()) : answer;
+    const stream = encoding === 'deflate' ? answer.compose<Duplex>(createInflate()) : answer;
     const empty = answer.statusCode === 204 || answer.statusCode === 304;
     if (empty) answer.resume();
     return new Response(empty ? null : (Readable.toWeb(stream) as ReadableStream), {

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useBase64, useFileDialog } from '@vueuse/core';
-import { computed, reactive } from 'vue';
+import { computed, reactive, watch } from 'vue';
 import { byKey } from '../../shared/layers.ts';
 import {
   BLANKS,
@@ -30,7 +30,7 @@ const edited = reactive({ ...props.stationery, recipients: [...props.stationery.
 const texts = reactive(byKey(TEXT_KEYS, (key) => props.stationery.texts[key] ?? LETTER_TEXTS[key].text));
 const logo = computed(() => edited.logo && new Blob([bytesOf(edited.logo)]));
 const picker = useFileDialog({ accept: 'image/png,image/jpeg', multiple: false, reset: true });
-picker.onChange(async (files) => {
+watch(picker.files, async (files) => {
   if (files?.length) edited.logo = await useBase64(files[0], { dataUrl: false }).execute();
 });
 

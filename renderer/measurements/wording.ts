@@ -15,8 +15,8 @@ export const shown = (value: number | null | undefined): string =>
 export const shownIn = (pixels: number | null | undefined, unit: Unit, frame: Frame, power = 1): string =>
   shown(inUnit(pixels ?? null, unit, frame, power));
 
-/** From the least to the greatest, where there are two or more. */
+/** From the least to the greatest, where they differ. */
 export function range(values: (number | null)[]): string {
   const known = values.filter((value) => value !== null);
-  return known.length > 1 ? `(${extent(known).map(shown).join(' to ')})` : '';
+  return new Set(known).size > 1 ? `(${extent(known).map(shown).join(' to ')})` : '';
 }

@@ -52,7 +52,10 @@ export const useDialogs = defineStore('dialogs', () => {
 
   /** Lets someone else work in this window. */
   async function handOver(): Promise<void> {
-    if (!useSession().state?.role) return void (await askName());
+    if (!useSession().state?.role) {
+      await askName();
+      return;
+    }
     const drafts = useDrafts();
     await until(() => drafts.unsaved.length).toBe(0, { timeout: SAVING_MS });
     if (drafts.unsaved.length > 0)

@@ -7,12 +7,13 @@ import { useSession } from './session.ts';
 /** The open project's layers. */
 export const useLayers = defineStore('layers', () => {
   const session = useSession();
-  /** Changes only when a layer does. Screens that hold something for each layer start afresh with it. */
-  const revision = computed(() => JSON.stringify(session.project?.ownLayers ?? []));
-  const table = computed(() => layerTable(JSON.parse(revision.value) as OwnLayer[]));
+  // As text, so that the table is made anew only when a layer has changed.
+  const stored = computed(() => JSON.stringify(session.project?.ownLayers ?? []));
+  const table = computed(() => layerTable(JSON.parse(stored.value) as OwnLayer[]));
   const codes = computed(() => Object.keys(table.value));
   return {
-    revision,
+    /** Screens that hold something for each layer or key start afresh when this changes. */
+    revision: computed(() => codes.value.map((layer) => [layer, table.value[layer].key]).join()),
     table,
     codes,
     lesions: computed(() => codes.value.filter((layer) => table.value[layer].kind === 'lesion')),

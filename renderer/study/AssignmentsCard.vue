@@ -33,7 +33,7 @@ const {
   () => null,
   () => api.study.progress.query(),
 );
-useIntervalFn(reload, 10_000);
+useIntervalFn(() => void reload(), 10_000);
 const begin = async (): Promise<boolean> => (assigning.value = await dialogs.ensureName());
 const clock = (seconds: number): string =>
   seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;

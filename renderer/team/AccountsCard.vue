@@ -19,7 +19,7 @@ const { value: people, reload } = useLoaded(
   { keep: true },
 );
 // Signing in is not announced, and another administrator may be at work.
-useIntervalFn(reload, 10_000);
+useIntervalFn(() => void reload(), 10_000);
 
 async function setRole(name: string, was: AccountRole, menu: HTMLSelectElement): Promise<void> {
   const role = menu.value as AccountRole;

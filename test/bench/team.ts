@@ -55,7 +55,8 @@ async function timed<T>(what: string, request: Promise<T>) {
 }
 
 /** Asks for what a page asks for, including the list again after each change that it is told of. */
-async function work(grader: string, { api, headers, listen }: ReturnType<typeof pageAt>) {
+async function work(grader: string, page: ReturnType<typeof pageAt>) {
+  const { api, headers } = page;
   const due = new Set<string>();
   function later(list: string, ask: () => Promise<unknown>) {
     if (due.has(list)) return;
@@ -64,7 +65,7 @@ async function work(grader: string, { api, headers, listen }: ReturnType<typeof 
       .then(() => due.delete(list) && timed(list, ask()))
       .catch(() => undefined);
   }
-  using _ = await listen((event) => {
+  using _ = await page.listen((event) => {
     if (event.type === 'visit') later('visit list', () => api.screening.visits.query(LIST));
     if (event.type === 'photo') later('photo list', () => api.project.worklist.query(LIST));
     if (event.type === 'jobs') analysed = Math.max(analysed, event.jobs.at(0)?.done ?? 0);

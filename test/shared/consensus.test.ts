@@ -46,13 +46,11 @@ test('STAPLE keeps what all agree on, whatever that is', () => {
 test('outlines and specks are voted on; a large lesion, a class or the only lesion goes to a person', () => {
   const photo = { width: 200, height: 100 };
   const voting = { method: 'majority', table: BUILT_IN, photo, discDiameter: 60, smallest: 1 / 12 } as const;
-  const [shared, wider, speck, large, either] = [
-    [10, 10, 9, 9],
-    [9, 9, 12, 12],
-    [40, 10, 2, 2],
-    [60, 10, 8, 8],
-    [90, 10, 2, 2],
-  ];
+  const shared = [10, 10, 9, 9];
+  const wider = [9, 9, 12, 12];
+  const speck = [40, 10, 2, 2];
+  const large = [60, 10, 8, 8];
+  const either = [90, 10, 2, 2];
   const ballot = (layer: string, annotator: string, ...marked: number[][]) => ({
     layer,
     annotator,

@@ -2,9 +2,10 @@
 import type { Database } from 'better-sqlite3';
 import type { Person } from '../../../shared/accounts.ts';
 import type { Blindness, StudyDesign } from '../../../shared/annotation/study.ts';
+import type { ExportChoices } from '../../../shared/exports.ts';
 import { samePerson } from '../../../shared/people.ts';
 import { Problem } from '../problem.ts';
-import { assigneesOf, hasAssignment } from '../project/assignments.ts';
+import { assigneesOf, hasAssignment, hasOthersLayers } from '../project/assignments.ts';
 import { photoOfPrediction } from '../project/predictions.ts';
 import { designOf } from '../project/studyDesign.ts';
 
@@ -37,4 +38,19 @@ export function refuseBlindToModel(db: Database, predictionId: number, person: P
   const photoId = photoOfPrediction(db, predictionId);
   if (photoId !== undefined && blindnessOn(db, photoId, person).model)
     throw new Problem("You draw this photo in a blind study, so the model's marks are hidden from you.");
+}
+
+/** An annotator who works from a package must still be able to send their own work back. */
+export function refuseBlindExport(db: Database, { format, annotator }: ExportChoices, person: Person): void {
+  const { model, others } = blindnessAnywhere(db, person);
+  const holdsMasks =
+    ['idrid', 'coco', 'overlays', 'annotators', 'package'].includes(format) && annotator === undefined;
+  const reveals =
+    format === 'measurements'
+      ? model || others
+      : holdsMasks && others && hasOthersLayers(db, person.name ?? '');
+  if (reveals)
+    throw new Problem(
+      'You draw in this study, which is blind, and this export would show what is hidden from you.',
+    );
 }

@@ -50,9 +50,9 @@ function store(
   const basis = basisFor(key, all);
   const touched = approved ? union(made.settled, unionAll(made.disputes)) : made.settled;
   const stands =
-    before &&
+    before?.approved === approved &&
     sameMask(before.mask, made.mask) &&
-    (before.approved ? sameBasis(before.basis, basis) : !approved && sameMask(before.touched, touched));
+    (approved ? sameBasis(before.basis, basis) : sameMask(before.touched, touched));
   if (stands) return;
   const assisted = all.some((each) => each.layer === layer && each.origin === 'proposal');
   appendRevisions(db, photo.id, { ...key, origin: assisted ? 'proposal' : 'blank' }, [

@@ -2,6 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { z } from 'zod';
 import type { Person } from '../../../shared/accounts.ts';
 import { canBeDeidentified, exportName } from '../../../shared/exports.ts';
+import { refuseBlindExport } from '../annotation/blinding.ts';
 import { photosWanted, previewOf } from '../jobs/export/contactSheets.ts';
 import { audit } from '../project/audit.ts';
 import { exportChoicesSchema } from '../project/jobRecords.ts';
@@ -23,6 +24,7 @@ export const exportProcedures = {
   export: permitted('administer')
     .input(exportChoicesSchema.extend({ parent: z.string() }))
     .mutation(({ ctx, input: { parent, ...request } }) => {
+      refuseBlindExport(ctx.db, request, ctx.person);
       const what = exportName(request);
       const out = newFolder(ctx, parent, what);
       auditExport(ctx, what);

@@ -71,7 +71,10 @@ export function responder(
   ): Promise<void> {
     const context = contextOf(request);
     const route = BYTE_ROUTES.find((each) => each.method === request.method && each.path.test(path));
-    if (!route) return (callerOf(context) ? signedIn : signedOut)(request, response);
+    if (!route) {
+      (callerOf(context) ? signedIn : signedOut)(request, response);
+      return;
+    }
     const caller = permittedCaller(context, route.needs);
     const open = context.workstation.projectFor(context.projectKey);
     await route.handle({ open, ...caller }, route.path.exec(path)?.slice(1) ?? [], request, response);

@@ -40,10 +40,11 @@ export const appRouter = router({
     yield { type: 'refresh' };
     for await (const [announcement] of announced) {
       const caller = callerOf(ctx);
-      if (caller?.session !== session) return leave();
+      if (caller?.session !== session) break;
       const event = eventFor(announcement, caller.person);
       if (event) yield event;
     }
+    leave();
   }),
 
   backend: signedIn.query(({ ctx }) => ctx.workstation.backend()),
@@ -51,7 +52,10 @@ export const appRouter = router({
   invite: signedIn.use(atThisMachine).mutation(({ ctx }) => ctx.invite()),
 
   setBlankStart: signedIn.input(z.boolean()).mutation(({ ctx: { workstation, session }, input }) => {
-    if (!session || !workstation.current) return workstation.remember({ blankStart: input });
+    if (!session || !workstation.current) {
+      workstation.remember({ blankStart: input });
+      return;
+    }
     saveBlankStart(workstation.current.project.db, session.account.id, input);
     workstation.emit({
       type: 'personal',

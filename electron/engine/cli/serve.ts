@@ -48,7 +48,8 @@ export async function serve(project: string | undefined, flags: ServeFlags): Pro
     console.error(
       `Colleagues sign in at this address. Ctrl+C stops Redfree.\nThe certificate's SHA-256 fingerprint is ${fingerprint}`,
     );
-    return report(flags, { url: urls[0], urls, fingerprint }, urls.join('\n'));
+    report(flags, { url: urls[0], urls, fingerprint }, urls.join('\n'));
+    return;
   }
   const url = server.invite();
   console.error('Open this address in a browser on this machine. It works once. Ctrl+C stops Redfree.');

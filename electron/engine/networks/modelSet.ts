@@ -86,7 +86,8 @@ export function partOf<T extends Task>(
   { folders, cards }: ModelSet,
   task: T,
 ): [string, NonNullable<Cards[T]>] {
-  const [folder, card] = [folders[task], cards[task]];
+  const folder = folders[task];
+  const card = cards[task];
   if (!folder || !card) throw new Error(`These models have none for ${task}.`);
   return [folder, card as NonNullable<Cards[T]>];
 }

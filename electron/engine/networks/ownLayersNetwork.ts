@@ -45,7 +45,11 @@ export function withNewLayersNetwork(
   );
   const [name] = kernel.name.split('/');
   const widened = (_: string, value: unknown): unknown =>
-    value instanceof Object && 'filters' in value && 'name' in value && value.name === name
+    typeof value === 'object' &&
+    value !== null &&
+    'filters' in value &&
+    'name' in value &&
+    value.name === name
       ? { ...value, filters: classes.length }
       : value;
 

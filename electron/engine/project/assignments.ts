@@ -60,6 +60,10 @@ export function saveComment(db: Database, photoId: number, { point, done, ...com
   ).run({ ...comment, ...point, photoId, done: Number(done) });
 }
 
+export const hasOthersLayers = (db: Database, annotator: string): boolean =>
+  db.prepare('SELECT 1 FROM mask_layer WHERE person_key(annotator) != ?').get(personKey(annotator)) !==
+  undefined;
+
 /** The times of one person's edits to a photo. */
 export function editTimes(db: Database, photoId: number, annotator: string): string[] {
   return db

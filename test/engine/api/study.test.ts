@@ -87,6 +87,13 @@ test('a blind annotator is sent nothing of the model’s or of anyone else’s',
   await expect(Arb.api.study.agreement.query()).rejects.toThrow(/blind/);
   await expect(draw(Arb, 'Arb', 1, 'MA', 2, 'consensus')).rejects.toThrow(/blind/);
   expect(await mapFor(Ada)).toBe(true);
+
+  await draw(Ann, 'Ann', 1, 'MA', 2);
+  await Ada.api.study.assign.mutate({ annotators: ['Ada', 'Arb'], people: 2, percent: 100 });
+  for (const format of ['measurements', 'annotators', 'package'] as const)
+    await expect(Ada.api.project.export.mutate({ format, parent: day.folder.path() })).rejects.toThrow(
+      /blind/,
+    );
 });
 
 test('assignments are followed, sent back, packed for one person, and voted on when all have finished', async () => {
@@ -148,6 +155,9 @@ test('assignments are followed, sent back, packed for one person, and voted on w
   const before = revisions();
   await vote();
   expect(revisions()).toBe(before);
+  await makeConsensus({ project }, { method: 'majority', approve: 'all' });
+  expect((await study.agreement.query()).toSettle).toEqual([]);
+  await vote();
   const { rows, toSettle } = await study.agreement.query();
   expect([toSettle, rows.map(({ first, second, sharedPixels }) => [first, second, sharedPixels])]).toEqual([
     [1],
@@ -190,6 +200,15 @@ test('on the command line, three people’s masks of an own layer become a data 
     );
   expect((await redfree(['import', project, folder.path('a'), '--annotator', 'Consensus'])).status).toBe(2);
   expect((await redfree(['import', project, folder.path('a'), '--mask-values', '1=NV'])).status).toBe(2);
+  expect(
+    await redfreeJson(
+      'import',
+      project,
+      folder.write('d/eye_CYSTS.png', await dotFile(1)),
+      '--annotator',
+      'D',
+    ),
+  ).toMatchObject({ added: 0, refused: [{ reason: expect.stringContaining('no layer CYSTS') as unknown }] });
   const exported = async (format: string) => {
     await redfreeJson('export', project, '--format', format, '--partial', '--out', folder.path(format));
     return folder.path(format);

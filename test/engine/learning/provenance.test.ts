@@ -7,7 +7,7 @@ import { addRead } from '../../../electron/engine/project/reads.ts';
 import { getVisit, visitIdOf } from '../../../electron/engine/project/visits.ts';
 import { decidedDiseases, decidedGrade } from '../../../electron/engine/screening/photoLabel.ts';
 import { setEye } from '../../../electron/engine/project/placements.ts';
-import { retractable, sign, takeBack } from '../../../electron/engine/screening/signing.ts';
+import { retractable, takeBack } from '../../../electron/engine/screening/signing.ts';
 import { GRADES } from '../../../shared/grading.ts';
 import type { LabelKind } from '../../../shared/provenance.ts';
 import { scratch } from '../../support/files.ts';

@@ -14,7 +14,7 @@ import { referralList } from '../../../electron/engine/screening/referralList.ts
 import { referralOf } from '../../../electron/engine/screening/referrals.ts';
 import { setEye } from '../../../electron/engine/project/placements.ts';
 import { placeInVisit } from '../../../electron/engine/screening/regroup.ts';
-import { sign, takeBack } from '../../../electron/engine/screening/signing.ts';
+import { takeBack } from '../../../electron/engine/screening/signing.ts';
 import { riskOf, summarise, type VisitSummary } from '../../../electron/engine/screening/views.ts';
 import { visitPage } from '../../../electron/engine/screening/visitList.ts';
 import { withoutAccount } from '../../../shared/accounts.ts';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { Layer, LayerTable } from '../../../../shared/layers.ts';
+import { isFreeCode, OFFERED_LAYERS } from '../../../../shared/ownLayers.ts';
 import { LAYER_LIST } from '../layerList.ts';
 import { layerNamed, MASK_VALUES_FILE } from '../maskValues.ts';
 import { withoutExtension } from '../results.ts';
@@ -15,6 +16,7 @@ export interface MaskName {
 
 const LAST_WORD = /^(.+)[_\- ]([a-z\d]+)$/i;
 const OF_VESSELS = /^(vessels?|manual[12]|observer[12]|1stho|2ndho)$/i;
+const MASK_FORMAT = /\.(png|tiff?|gif|bmp)$/i;
 const ANY_MASK_ENDING = /(?<=.)[_\-. ](mask|labels?|seg|gt)$/i;
 const MASK_FOLDER = /(^|[ _-])(masks?|labels?|annotations?|ground.?truths?|gt|segmentationclass)$/;
 /** DRIVE's outlines of the field of view, IDRiD's licences, and the lists that Redfree's own exports add. */
@@ -50,7 +52,7 @@ export function maskNameOf(path: string, table: LayerTable): MaskName | null {
     };
   }
   // Folders of photos have such names too, so only the formats in which tools save masks are looked into.
-  if (!/\.(png|tiff?|gif|bmp)$/i.test(path)) return null;
+  if (!MASK_FORMAT.test(path)) return null;
   const folders = partsOf(path).slice(-4, -1);
   const layer = layerNamed(folders.at(-1) ?? '', table) ?? null;
   const stem = name.replace(ANY_MASK_ENDING, '');
@@ -59,4 +61,12 @@ export function maskNameOf(path: string, table: LayerTable): MaskName | null {
   // By itself, a folder named OD holds right eyes.
   if (!amongMasks && stem === name && (layer === null || layer === 'OD')) return null;
   return { layer, stems: [...new Set([stem, name])], secondObserver: false };
+}
+
+/** For a name that ends in a layer which the project lacks. Among an annotator's masks, any last word is taken for one. */
+export function unknownLayerIn(path: string, onlyMasks: boolean): MaskName | null {
+  const match = MASK_FORMAT.test(path) && LAST_WORD.exec(withoutExtension(basename(path)));
+  const layer = match ? match[2].toUpperCase() : '';
+  const isLayer = onlyMasks ? isFreeCode(layer) : OFFERED_LAYERS.some(({ code }) => code === layer);
+  return match && isLayer ? { layer, stems: [match[1]], secondObserver: false } : null;
 }

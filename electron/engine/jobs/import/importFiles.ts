@@ -11,6 +11,7 @@ import {
   isPassedOver,
   isTable,
   maskNameOf,
+  unknownLayerIn,
 } from '../../formats/datasets/roles.ts';
 import { isWithin, listFiles, type FoundFile, type ListOptions } from '../../formats/folders.ts';
 import type { MaskValues } from '../../formats/maskValues.ts';
@@ -162,7 +163,8 @@ export async function importFiles(
       updateListings(db);
       plainText = await plainTextIn(context, files.slice(done, done + BATCH));
     }
-    const maskName = maskNameOf(file.path, intake.table);
+    const maskName =
+      maskNameOf(file.path, intake.table) ?? unknownLayerIn(file.path, options.annotator !== undefined);
     const problem = file.problem ?? (plainText.has(file.path) ? PLAIN_TEXT : undefined);
     if (problem) {
       intake.refuse(file, problem);

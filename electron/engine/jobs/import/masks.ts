@@ -153,6 +153,10 @@ export function maskImporter(intake: Intake, files: readonly FoundFile[], given?
           throw new Problem("Redfree's models made this mask, so it is not ground truth.");
         const read = await intake.worker.run('readMaskFile', file.path, name.layer, await valuesFor(file));
         intake.signal?.throwIfAborted();
+        if (read && name.layer && !codes.includes(name.layer))
+          throw new Problem(
+            `The project has no layer ${name.layer}. Add the layer, and import the mask again.`,
+          );
         if (read) attach(file, name, read);
         return read !== null;
       }),
