@@ -118,7 +118,9 @@ const lost = acknowledged.filter(
 );
 const summary = (all: number[]) => ({
   answers: all.length,
-  ...Object.fromEntries([0.5, 0.95, 1].map((level) => [level, Math.round(quantile(all, level) ?? 0)])),
+  ...Object.fromEntries(
+    [0.5, 0.95, 1].map((level) => [`${100 * level}% within`, Math.round(quantile(all, level) ?? 0)]),
+  ),
 });
 console.table(
   Object.fromEntries(
