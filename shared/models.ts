@@ -1,5 +1,6 @@
 /** These name the folders of stored models. `grader` is the grading network; everywhere else, a grader is a person. */
-export const NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder', 'layers'] as const;
+export const BUNDLED_NETWORKS = ['field', 'disc', 'vessels', 'lesions', 'grader', 'encoder'] as const;
+export const NETWORKS = [...BUNDLED_NETWORKS, 'layers'] as const;
 /** Small models that read the networks' features. */
 export const HEADS = ['grade', 'diseases'] as const;
 export const TASKS = [...NETWORKS, ...HEADS] as const;

@@ -58,9 +58,12 @@ export function suffices(layout: Layout): boolean {
   return layout.includes('file') ? layout.filter(Boolean).length > 1 : layout.includes('patient');
 }
 
+/** Only Redfree's tables of results and of measurements have these. They hold the model's grade, eye and fovea. */
+const MODEL_COLUMNS = ['referableprobability', 'foveasource', 'tofoveadd'];
+
 /** Why no row can be read under this layout, if that is so. */
 export function layoutFault(headers: readonly string[], layout: Layout): string | null {
-  if (headers.some((header) => folded(header) === 'referableprobability'))
+  if (headers.some((header) => MODEL_COLUMNS.includes(folded(header))))
     return "This table holds a model's results, which are never taken as people's grades.";
   const choose = 'Say what each column is in the preview, or with --column.';
   if (!suffices(layout))

@@ -30,11 +30,13 @@ function startOf(path: string): Buffer {
   }
 }
 
+const MEASUREMENTS_HEADER = /^\uFEFF?file,(eye,disc_diameter_px|layer,area_px),/;
+
 /** Whether `analyze` wrote it. Its masks have the very names that annotators use, so only their content tells. */
 export function isModelOutput(path: string): boolean {
   if (basename(path) === RESULTS_TABLE) return existsSync(join(dirname(path), RECEIPTS));
   const start = startOf(path);
-  return hasModelMark(start) || mayBeUnmarked(path, start);
+  return MEASUREMENTS_HEADER.test(start.toString()) || hasModelMark(start) || mayBeUnmarked(path, start);
 }
 
 // prettier-ignore

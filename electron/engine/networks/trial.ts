@@ -1,6 +1,6 @@
 // Checks and times the back end that this process was started with.
 import { join } from 'node:path';
-import { NETWORKS, type NetworkTask } from '../../../shared/models.ts';
+import { BUNDLED_NETWORKS, type NetworkTask } from '../../../shared/models.ts';
 import { BUNDLED_MODELS } from '../locations.ts';
 import { Problem } from '../problem.ts';
 import { startBackend } from './backend.ts';
@@ -58,6 +58,6 @@ export async function trial(): Promise<number> {
   const { onCard } = BACKENDS[(await startBackend()).backend];
   if (onCard && (await time('disc', 128, 1)) > SLOWEST_MS) throw new Problem('it is too slow');
   // A driver can be right on small tensors and wrong on large ones.
-  for (const task of onCard ? NETWORKS : (['disc'] as const)) await check(task);
+  for (const task of onCard ? BUNDLED_NETWORKS : (['disc'] as const)) await check(task);
   return time('vessels', TIMED_AT, 3);
 }

@@ -235,6 +235,10 @@ test('on the command line, three people’s masks of an own layer become a data 
     'file,eye.png layer,LS area_px,1 x,1 y,0 source,Consensus',
   ]);
 
+  expect(await redfreeJson('import', project, folder.path('measurements'))).toMatchObject({
+    labels: 0,
+    unusable: 2,
+  });
   for (const format of ['idrid', 'coco']) {
     using other = projectAt(folder.path(`from ${format}`), worker);
     expect(await other.import(await exported(format))).toMatchObject({ added: 1, layers: 1, refused: [] });

@@ -13,7 +13,7 @@ import { partFolder, verifyPart } from '../../../electron/engine/project/modelPa
 import { addVersion, adopt, exportModels, modelsOf } from '../../../electron/engine/project/modelVersions.ts';
 import { refusedFiles } from '../../../electron/engine/project/photos.ts';
 import { openProject, type Project } from '../../../electron/engine/project/project.ts';
-import { mapByTask, TASKS } from '../../../shared/models.ts';
+import { mapByTask } from '../../../shared/models.ts';
 import { startEngine } from '../../support/engine.ts';
 import { scratch } from '../../support/files.ts';
 import { photo, projectAt } from '../../support/projects.ts';
@@ -94,7 +94,9 @@ test.each([
       expect((await checkProject({ project })).problems).toEqual(damage);
       expect((await backUpProject({ project }, folder.path('backup'))).leftOut).toEqual(damage);
       expect(readdirSync(folder.path('backup/models')).map((name) => name.split('-')[0])).toEqual(
-        TASKS.filter((task) => task !== 'lesions').toSorted(),
+        Object.keys(models.folders)
+          .filter((task) => task !== 'lesions')
+          .toSorted(),
       );
       expect(() => exportModels(models, folder.path('bad'))).toThrow(/model.json is damaged/);
       expect(existsSync(folder.path('bad'))).toBe(false);

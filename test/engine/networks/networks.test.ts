@@ -16,7 +16,7 @@ import { BUNDLED_MODELS, SAMPLE_PHOTO } from '../../../electron/engine/locations
 import { startBackend } from '../../../electron/engine/networks/backend.ts';
 import type { Card } from '../../../electron/engine/networks/cards.ts';
 import { readModelSet } from '../../../electron/engine/networks/modelSet.ts';
-import { NETWORKS, TASKS } from '../../../shared/models.ts';
+import { BUNDLED_NETWORKS } from '../../../shared/models.ts';
 import { filesUnder } from '../../support/projects.ts';
 import { loadNetworks, weightBytes } from '../../../electron/engine/networks/network.ts';
 import { errorsOf, pattern, referenceOf } from '../../../electron/engine/networks/reference.ts';
@@ -38,7 +38,7 @@ test.runIf(available(native, 'native TensorFlow', 'Run `npm run redfree -- setup
 );
 
 // reference.json is written by the recipe, from PyTorch and its own preprocessing.
-describe.each(NETWORKS)('%s matches the recipe', (task) => {
+describe.each(BUNDLED_NETWORKS)('%s matches the recipe', (task) => {
   const reference = referenceOf(task);
   const network = networks[task];
   assert(network);
@@ -80,7 +80,8 @@ test('the models that ship stay within 100 MB, and no file is over 50', () => {
 
 test('models that are altered, untrained or for something else never load', async () => {
   using folder = scratch();
-  for (const task of TASKS) cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
+  for (const task of Object.keys(models.folders))
+    cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
   const withCard = (change: Partial<Card>) => {
     folder.write('grade/card.json', JSON.stringify({ ...models.cards.grade, ...change }));
     return readModelSet(folder.path());
@@ -109,7 +110,8 @@ test('a back end that computes wrongly fails its trial', async () => {
 
 test('a model with an output that this release does not know works, and so does one that lacks a flag', async () => {
   using folder = scratch();
-  for (const task of TASKS) cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
+  for (const task of Object.keys(models.folders))
+    cpSync(join(BUNDLED_MODELS, task), folder.path(task), { recursive: true });
   const { rows, classes } = models.heads.diseases;
   const always = new Float32Array(rows[0].length).with(-1, 9);
   const weights = headBytes({ rows: [always, rows[classes.indexOf('amd')]] });
