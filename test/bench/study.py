@@ -17,13 +17,19 @@ published = Path(os.environ["REDFREE_DATA"]) / "idrid/A. Segmentation/2. All Seg
 
 def mask_of(path):
     image = Image.open(path)
-    return np.asarray(image.convert("RGB") if image.mode == "RGBA" else image).reshape(*image.size[::-1], -1).any(2)
+    return (
+        np.asarray(image.convert("RGB") if image.mode == "RGBA" else image)
+        .reshape(*image.size[::-1], -1)
+        .any(2)
+    )
 
 
 ours = defaultdict(list)
 with open(folder / "measurements/lesions.csv", encoding="utf-8-sig") as table:
     for row in csv.DictReader(table):
-        ours[f"{Path(row['file']).stem}_{row['layer']}"].append([float(row[key]) for key in ("area_px", "x", "y")])
+        ours[f"{Path(row['file']).stem}_{row['layer']}"].append(
+            [float(row[key]) for key in ("area_px", "x", "y")]
+        )
 
 lesions, furthest = 0, 0.0
 for path in sorted(published.glob("b. Testing Set/[1-4]*/*.tif")):
