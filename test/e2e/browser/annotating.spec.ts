@@ -162,7 +162,7 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await answer(page, 'Your name', 'Annotator B');
   await count(page, 'Microaneurysms', 0);
   await draw(page, [0, 0]);
-  await draw(page, [120, -120]);
+  await draw(page, [110, -120], [150, -120]);
   await page.getByRole('button', { name: 'Compare' }).click();
   await expect(page.getByRole('row', { name: /Microaneurysms/ })).toHaveText(/0\.\d\d\s*2\s*1/);
   await annotate(page);
@@ -170,7 +170,7 @@ test('two windows on one layer lose nothing, and two people settle a consensus',
   await expect(page.getByText('3 differences to settle')).toBeVisible();
   await page.keyboard.press('a');
   await expect(page.getByText('settle the differences first')).toBeVisible();
-  // Top to bottom: B's own dot is taken, then one of A's is taken and one refused.
+  // Largest first: B's long stroke is taken, then A's short one is taken and A's dot refused.
   for (const key of ['q', '2', '1', 'x', 'Shift+A']) await page.keyboard.press(key);
   await count(page, 'Microaneurysms', 3);
   await expect(rowsOf(page).first()).toContainText('5 of 5 masks final');
