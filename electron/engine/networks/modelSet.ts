@@ -89,7 +89,7 @@ export function partOf<T extends Task>(
   const folder = folders[task];
   const card = cards[task];
   if (!folder || !card) throw new Error(`These models have none for ${task}.`);
-  return [folder, card as NonNullable<Cards[T]>];
+  return [folder, card];
 }
 
 export const seenKey = (contentHash: string): string => contentHash.slice(0, SEEN_LENGTH);
