@@ -13,7 +13,7 @@ import { tuneAndTry } from './trainMasks.ts';
 
 const PHOTOS_COMPARED = 4;
 
-/** For each class, the lesion whose proposals overlap its masks most. Drusen, say, are learnt soonest from exudates. */
+/** For each class, the lesion whose proposals overlap its masks most. */
 async function nearestLesions(
   { project, worker, parent }: Training,
   photos: Labelled<(Mask | null)[]>[],
